@@ -1,0 +1,186 @@
+//! Finds the `#[builtin]` functions of a file among its other items, which are not parsed.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+use crate::limits;
+
+/// A `#[builtin]` function, without that attribute.
+pub(super) struct Marked {
+    pub(super) options: TokenStream,
+    pub(super) item: TokenStream,
+}
+
+/// A mistake outside any definition.
+pub(super) struct Problem {
+    pub(super) range: Range<usize>,
+    pub(super) message: String,
+    pub(super) hint: &'static str,
+}
+
+#[derive(Default)]
+pub(super) struct Scan {
+    pub(super) marked: Vec<Marked>,
+    /// Names that rustc would resolve to an ordinary item, an alias or another crate's item.
+    pub(super) shadowed: HashSet<String>,
+    pub(super) problems: Vec<Problem>,
+}
+
+pub(super) fn scan(text: &str) -> Scan {
+    let mut scan = Scan::default();
+    if text.len() > limits::FILE_BYTES {
+        let message = format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20);
+        scan.problems.push(Problem { range: 0..0, message, hint: "split it" });
+        return scan;
+    }
+    match text.parse() {
+        Ok(tokens) => scan.module(tokens, None, 0),
+        Err(error) => {
+            let error: proc_macro2::LexError = error;
+            let hint = "look for a bracket, string or comment that is not closed, or a stray character";
+            scan.problem(error.span(), "this is not Rust's syntax", hint);
+        }
+    }
+    scan
+}
+
+impl Scan {
+    fn problem(&mut self, span: proc_macro2::Span, message: &str, hint: &'static str) {
+        self.problems.push(Problem { range: span.byte_range(), message: message.to_owned(), hint });
+    }
+
+    /// `condition` is a `#[cfg]` on an enclosing module.
+    fn module(&mut self, tokens: TokenStream, condition: Option<&Group>, depth: usize) {
+        let mut tokens = tokens.into_iter().peekable();
+        while tokens.peek().is_some() {
+            let item = Item::take(&mut tokens);
+            let own_condition =
+                item.attributes.iter().map(|(_, group)| group).find(|group| is_condition(group));
+            if own_condition.is_some_and(is_test_only) {
+                continue;
+            }
+            let condition = own_condition.or(condition);
+            if item.attributes.iter().any(|(_, group)| builtin_options(group).is_some()) {
+                if let Some(condition) = condition {
+                    let hint = "the generator cannot know which configuration the host is built with";
+                    self.problem(condition.span(), "a builtin cannot depend on `cfg`", hint);
+                }
+                self.marked.push(item.without_marker());
+            } else {
+                self.ordinary_item(&item.tokens, condition, depth);
+            }
+        }
+    }
+
+    fn ordinary_item(&mut self, tokens: &[TokenTree], condition: Option<&Group>, depth: usize) {
+        let keywords = ["use", "mod", "fn", "type", "impl", "trait", "struct", "enum"];
+        let Some(at) = tokens.iter().position(|token| keywords.iter().any(|word| is_word(token, word)))
+        else {
+            return;
+        };
+        match (tokens[at].to_string().as_str(), &tokens[at + 1..]) {
+            ("use", path) => self.import(path),
+            ("mod", [name, TokenTree::Group(_)]) if depth == limits::BRACKET_DEPTH => {
+                self.problem(name.span(), "modules are nested too deeply", "flatten them");
+            }
+            ("mod", [_, TokenTree::Group(body)]) => self.module(body.stream(), condition, depth + 1),
+            ("fn" | "type" | "struct", [TokenTree::Ident(name), ..]) if depth == 0 => {
+                self.shadowed.insert(name.to_string());
+            }
+            _ => {}
+        }
+    }
+
+    fn import(&mut self, path: &[TokenTree]) {
+        let root = path.iter().find(|token| !matches!(token, TokenTree::Punct(_)));
+        let ours =
+            root.is_some_and(|root| ["builtins", "crate", "self", "super"].iter().any(|w| is_word(root, w)));
+        let mut lists = vec![path.to_vec()];
+        while let Some(list) = lists.pop() {
+            for (at, token) in list.iter().enumerate() {
+                let is_last_segment =
+                    list.get(at + 1).is_none_or(|next| is_punct(next, ',') || is_punct(next, ';'));
+                let is_alias = at > 0 && is_word(&list[at - 1], "as");
+                match token {
+                    TokenTree::Group(group) => lists.push(group.stream().into_iter().collect()),
+                    TokenTree::Ident(name) if is_last_segment && (is_alias || !ours) => {
+                        self.shadowed.insert(name.to_string());
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// The tokens up to a `;` or a `{ ... }`. An item may be cut short, but the next starts cleanly.
+struct Item {
+    /// Each outer attribute's `#` and brackets.
+    attributes: Vec<(TokenTree, Group)>,
+    tokens: Vec<TokenTree>,
+}
+
+impl Item {
+    fn take(tokens: &mut std::iter::Peekable<proc_macro2::token_stream::IntoIter>) -> Item {
+        let mut item = Item { attributes: Vec::new(), tokens: Vec::new() };
+        while let Some(hash) = tokens.next_if(|token| is_punct(token, '#')) {
+            let inner = tokens.next_if(|token| is_punct(token, '!')).is_some();
+            match tokens.next_if(|token| matches!(token, TokenTree::Group(_))) {
+                Some(TokenTree::Group(group)) if !inner => item.attributes.push((hash, group)),
+                _ => {}
+            }
+        }
+        // Stopping at `#` keeps a definition from hiding behind an item that lacks its `;`.
+        while let Some(token) = tokens.next_if(|token| !is_punct(token, '#')) {
+            let is_body = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
+            let ends = is_body || is_punct(&token, ';');
+            item.tokens.push(token);
+            if ends {
+                break;
+            }
+        }
+        item
+    }
+
+    fn without_marker(self) -> Marked {
+        let mut marked = Marked { options: TokenStream::new(), item: TokenStream::new() };
+        for (hash, group) in self.attributes {
+            match builtin_options(&group) {
+                Some(options) => marked.options = options,
+                None => marked.item.extend([hash, group.into()]),
+            }
+        }
+        marked.item.extend(self.tokens);
+        marked
+    }
+}
+
+/// The options of `[builtin]`, `[builtin(options)]` or `[builtins::builtin]`.
+fn builtin_options(attribute: &Group) -> Option<TokenStream> {
+    let tokens: Vec<TokenTree> = attribute.stream().into_iter().collect();
+    let (path, options) = match tokens.split_last()? {
+        (TokenTree::Group(options), path) => (path, options.stream()),
+        _ => (&tokens[..], TokenStream::new()),
+    };
+    let is_path = path.iter().all(|token| matches!(token, TokenTree::Ident(_)) || is_punct(token, ':'));
+    (is_path && is_word(path.last()?, "builtin")).then_some(options)
+}
+
+fn is_condition(attribute: &Group) -> bool {
+    attribute.stream().into_iter().next().is_some_and(|name| is_word(&name, "cfg"))
+}
+
+fn is_test_only(condition: &Group) -> bool {
+    let Some(TokenTree::Group(predicate)) = condition.stream().into_iter().nth(1) else { return false };
+    predicate.stream().into_iter().all(|token| is_word(&token, "test"))
+}
+
+fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(ident) if ident == word)
+}
+
+fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}

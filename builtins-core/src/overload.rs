@@ -1,0 +1,140 @@
+//! The overload matrix: every signature that a definition is exported under.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::library::Builtin;
+use crate::syntax::{Passing, Signature, TypeExpr};
+use crate::{Scalar, Type};
+
+/// One exported signature of a builtin. Displays as `float4 fmin(float4, float)`.
+#[derive(Clone, Debug)]
+pub struct Overload {
+    /// What it is an overload of.
+    pub builtin: Arc<Builtin>,
+    /// Its name on devices, without a prefix: `fmin`, `convert_int4_sat`.
+    pub name: String,
+    /// What callers pass. Masks are integers here, so a `Bool` is a real one.
+    pub params: Vec<Type>,
+    /// What callers get.
+    pub result: Type,
+    /// The type of each type parameter.
+    pub type_args: Vec<Scalar>,
+    /// The width of the lane-wise parameters; 1 if there are none.
+    pub lanes: u8,
+    /// The width of the array parameters; 1 if there are none.
+    pub array_lanes: u8,
+}
+
+impl Overload {
+    /// The parameters' types, then the result's.
+    pub fn types(&self) -> impl Iterator<Item = Type> + '_ {
+        self.params.iter().copied().chain([self.result])
+    }
+}
+
+impl fmt::Display for Overload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params: Vec<String> = self.params.iter().map(Type::to_string).collect();
+        write!(f, "{} {}({})", self.result, self.name, params.join(", "))
+    }
+}
+
+/// Every combination of types for the type parameters.
+pub(crate) fn type_arguments(signature: &Signature) -> Vec<Vec<Scalar>> {
+    signature.type_params.iter().fold(vec![Vec::new()], |prefixes, param| {
+        let extend = |prefix: Vec<Scalar>| param.bound.types().map(move |ty| [&prefix[..], &[ty]].concat());
+        prefixes.into_iter().flat_map(extend).collect()
+    })
+}
+
+/// The widths of the parameters passed in this way, or just 1 if there are none.
+pub(crate) fn widths(signature: &Signature, passing: Passing) -> &[u8] {
+    if signature.params.iter().any(|param| param.passing == passing) { &signature.widths } else { &[1] }
+}
+
+/// One point of the matrix, for given type arguments.
+#[derive(Clone, Copy)]
+struct Form {
+    lanes: u8,
+    array_lanes: u8,
+    scalar_arguments: bool,
+    unsigned_masks: bool,
+}
+
+fn forms(signature: &Signature) -> Vec<Form> {
+    let params = &signature.params;
+    let takes_scalars = params.iter().any(|param| param.passing == Passing::OrScalar);
+    let takes_masks = signature.mask_source().is_some() && params.iter().any(|param| param.ty.is_bool());
+    let choices = |both: bool| if both { &[false, true][..] } else { &[false] };
+    let mut forms = Vec::new();
+    for &array_lanes in widths(signature, Passing::Whole) {
+        for &lanes in widths(signature, Passing::Lanes) {
+            for &scalar_arguments in choices(takes_scalars && lanes > 1) {
+                for &unsigned_masks in choices(takes_masks) {
+                    forms.push(Form { lanes, array_lanes, scalar_arguments, unsigned_masks });
+                }
+            }
+        }
+    }
+    forms
+}
+
+impl Builtin {
+    /// Every overload, ordered by type and then by width. Those on `bf16` are included.
+    pub fn overloads(self: &Arc<Self>) -> Vec<Overload> {
+        let forms = forms(self.signature());
+        let instances = type_arguments(self.signature());
+        instances.iter().flat_map(|args| forms.iter().map(|&form| self.overload(args, form))).collect()
+    }
+
+    fn overload(self: &Arc<Self>, type_args: &[Scalar], form: Form) -> Overload {
+        let signature = self.signature();
+        let mask_source = signature.mask_source().map(|param| param.ty.resolve(type_args));
+        let lane_type = |ty: &TypeExpr, mask: &dyn Fn(Scalar) -> Scalar| {
+            mask_source.filter(|_| ty.is_bool()).map_or(ty.resolve(type_args), mask)
+        };
+        let params = signature.params.iter().map(|param| {
+            let lanes = match param.passing {
+                Passing::Whole => form.array_lanes,
+                Passing::Scalar => 1,
+                Passing::OrScalar if form.scalar_arguments => 1,
+                Passing::OrScalar | Passing::Lanes => form.lanes,
+            };
+            let mask = if form.unsigned_masks { Scalar::unsigned } else { Scalar::signed };
+            lane_type(&param.ty, &mask).with_lanes(lanes)
+        });
+        let truth = |source: Scalar| if form.lanes == 1 { Scalar::I32 } else { source.signed() };
+        let result = lane_type(&signature.result, &truth).with_lanes(form.lanes);
+        Overload {
+            builtin: self.clone(),
+            name: self.device_name(result),
+            params: params.collect(),
+            result,
+            type_args: type_args.to_vec(),
+            lanes: form.lanes,
+            array_lanes: form.array_lanes,
+        }
+    }
+
+    /// The name on devices of the overloads with this result. C cannot overload on the result, so
+    /// a result that the caller chooses is part of the name.
+    pub fn device_name(&self, result: Type) -> String {
+        let signature = self.signature();
+        match (&signature.device_name, signature.chosen_result()) {
+            (Some(pattern), _) => pattern.replace("{type}", &result.to_string()),
+            (None, Some(_)) => format!("{}_{result}", self.name()),
+            (None, None) => self.name().to_owned(),
+        }
+    }
+
+    /// Every name that this builtin has on devices.
+    pub fn device_names(&self) -> Vec<String> {
+        let signature = self.signature();
+        let Some(chosen) = signature.chosen_result() else { return vec![self.name().to_owned()] };
+        let widths = widths(signature, Passing::Lanes);
+        let names =
+            |scalar: Scalar| widths.iter().map(move |&lanes| self.device_name(scalar.with_lanes(lanes)));
+        signature.type_params[chosen].bound.types().flat_map(names).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! The syntax tree of a definition. The attribute macro prints it as Rust, and the checker types it.
+
+mod body;
+mod mapping;
+mod signature;
+
+pub use body::{BinaryOp, Comparison, Constant, Expr, ExprKind, Local, LocalId, Openness, Stmt, UnaryOp};
+pub use mapping::{InstructionSet, Mapping};
+pub use signature::{Bound, Param, Passing, Projection, Signature, TypeBase, TypeExpr, TypeParam};
+
+/// A place in a definition's source: an index into the [`Spans`](crate::parse::Spans) it was parsed with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Span(pub(crate) u32);
+
+/// An identifier, without any `r#`.
+#[derive(Clone, Debug)]
+pub struct Name {
+    /// The identifier.
+    pub text: String,
+    /// Where it stands.
+    pub span: Span,
+}
+
+/// One `#[builtin]` function.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// What callers see.
+    pub signature: Signature,
+    /// Whether it is plain `pub`. Anything else is a helper, which devices do not export.
+    pub exported: bool,
+    /// The lines of its doc comment.
+    pub docs: Vec<String>,
+    /// Its `#[native]` and `#[replaces]` declarations.
+    pub mappings: Vec<Mapping>,
+    /// What it computes.
+    pub body: Body,
+}
+
+/// The body of a definition.
+#[derive(Clone, Debug)]
+pub struct Body {
+    /// The parameters in order, then every other variable.
+    pub locals: Vec<Local>,
+    /// The name in every call, including those in branches that no type takes.
+    pub callees: Vec<Name>,
+    /// The result.
+    pub value: Expr,
+}
+
+impl Body {
+    /// If the whole body is `if T::IS_FLOAT { a } else { b }`: the position of `T` among the type
+    /// parameters, then `a`, in which `T` is a `Float`, and `b`, in which it is an `Int`.
+    pub fn branch_on_kind(&self) -> Option<(usize, &Expr, &Expr)> {
+        let ExprKind::If(condition, float, int) = &self.value.kind else { return None };
+        match condition.kind {
+            ExprKind::Constant(
+                TypeExpr { base: TypeBase::Param(param), projection: None, .. },
+                Constant::IsFloat,
+            ) => Some((param, float, int)),
+            _ => None,
+        }
+    }
+}
+
+/// Declares an enum whose variants have fixed spellings in a definition.
+macro_rules! spelled {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum $name {
+            $(#[doc = concat!("`", $text, "`.")] $(#[$variant_doc])* $variant,)*
+        }
+
+        impl $name {
+            /// Every variant.
+            pub const ALL: &[$name] = &[$($name::$variant),*];
+            /// The spelling of every variant.
+            pub const NAMES: &[&str] = &[$($text),*];
+
+            /// How a definition spells this.
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+
+            /// The variant with this spelling.
+            pub fn from_name(name: &str) -> Option<$name> {
+                Self::ALL.iter().copied().find(|variant| variant.name() == name)
+            }
+        }
+    };
+}
+use spelled;

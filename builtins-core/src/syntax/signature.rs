@@ -1,0 +1,211 @@
+//! What a definition takes and gives.
+
+use super::{Name, Span, spelled};
+use crate::Scalar;
+
+/// A definition's name, types and `#[builtin(...)]` options.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    /// The function's name, in ASCII.
+    pub name: Name,
+    /// Each is the type of a [`Passing::Lanes`] or [`Passing::Whole`] parameter, or of the result.
+    pub type_params: Vec<TypeParam>,
+    /// The `N` of `const N: usize`, which every array parameter has as its length.
+    pub array_length: Option<Name>,
+    /// At least one is [`Passing::Lanes`] or [`Passing::Whole`].
+    pub params: Vec<Param>,
+    /// The type of one lane of the result.
+    pub result: TypeExpr,
+    /// `bools`: a `bool` stays one for callers, instead of following [`Signature::mask_source`].
+    pub real_bools: bool,
+    /// `widths(...)`: the widths of its vectors and arrays. All six by default.
+    pub widths: Vec<u8>,
+    /// `name = "convert_{type}_sat"`: its name on devices, where the caller chooses the result type.
+    pub device_name: Option<String>,
+    /// `alias = ...`: another name for it in the standard-name header.
+    pub alias: Option<String>,
+    /// `also_in = ...`: a family that it belongs to besides its file's.
+    pub second_family: Option<String>,
+}
+
+impl Signature {
+    /// The type parameter that only the result has, so that callers name it: `convert::<Int4>(v)`.
+    pub fn chosen_result(&self) -> Option<usize> {
+        self.result.as_param().filter(|&index| self.params.iter().all(|p| p.ty.as_param() != Some(index)))
+    }
+
+    /// The parameter that sets the width of OpenCL's masks, which stand for `bool` in this signature:
+    /// the first whose type is not written `bool`. `None` means real bools.
+    ///
+    /// A `bool` result is then an `int` 1 for scalars, and -1 in signed lanes of that width for
+    /// vectors. A `bool` parameter is a signed or unsigned integer of that width: true if not zero
+    /// for a scalar, and if its top bit is set for a lane.
+    pub fn mask_source(&self) -> Option<&Param> {
+        self.params.iter().find(|param| !self.real_bools && !param.ty.is_bool())
+    }
+}
+
+/// `T: Float`.
+#[derive(Clone, Debug)]
+pub struct TypeParam {
+    /// `T`.
+    pub name: Name,
+    /// `Float`.
+    pub bound: Bound,
+    /// Where the bound stands.
+    pub bound_span: Span,
+}
+
+spelled! {
+    /// A set of scalar types: a trait on the host.
+    Bound {
+        /// Every number, and `bool`.
+        Scalar = "Scalar",
+        /// Every integer and float.
+        Number = "Number",
+        /// `f16`, `bf16`, `f32` and `f64`.
+        Float = "Float",
+        /// The eight integers.
+        Int = "Int",
+        /// The signed integers.
+        Signed = "Signed",
+        /// The unsigned integers.
+        Unsigned = "Unsigned",
+        /// The integers below 64 bits, which have a `Wide` type.
+        Narrow = "Narrow",
+        /// `i32` and `u32`.
+        Word = "Word",
+        /// `u16`, `u32` and `u64`, which have a `Float` type.
+        FloatBits = "FloatBits",
+    }
+}
+
+impl Bound {
+    /// Whether `scalar` is in the set.
+    pub fn contains(self, scalar: Scalar) -> bool {
+        match self {
+            Bound::Scalar => true,
+            Bound::Number => scalar != Scalar::Bool,
+            Bound::Float => scalar.is_float(),
+            Bound::Int => scalar.is_int(),
+            Bound::Signed => scalar.is_signed(),
+            Bound::Unsigned => scalar.is_int() && !scalar.is_signed(),
+            Bound::Narrow => scalar.is_int() && scalar.bits() < 64,
+            Bound::Word => scalar.is_int() && scalar.bits() == 32,
+            Bound::FloatBits => Bound::Unsigned.contains(scalar) && scalar.bits() > 8,
+        }
+    }
+
+    /// The types in the set.
+    pub fn types(self) -> impl Iterator<Item = Scalar> {
+        Scalar::ALL.into_iter().filter(move |&scalar| self.contains(scalar))
+    }
+
+    /// Whether every type in this set is in `other`.
+    pub fn implies(self, other: Bound) -> bool {
+        self.types().all(|scalar| other.contains(scalar))
+    }
+}
+
+/// One parameter.
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Its name.
+    pub name: Name,
+    /// The type of one lane.
+    pub ty: TypeExpr,
+    /// What a vector overload takes for it.
+    pub passing: Passing,
+}
+
+/// What a vector overload takes for a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// A vector, lane by lane.
+    Lanes,
+    /// `#[or_scalar]`: a vector, or in a second overload where all such parameters are, a scalar.
+    OrScalar,
+    /// `#[scalar]`: always a scalar.
+    Scalar,
+    /// `[T; N]`: a vector of a width of its own, which the body sees whole.
+    Whole,
+}
+
+/// A scalar type as written: `f32`, `T` or `T::Bits`.
+#[derive(Clone, Copy, Debug)]
+pub struct TypeExpr {
+    /// `f32` or `T`.
+    pub base: TypeBase,
+    /// `Bits`. Only a type parameter whose bound has it takes one.
+    pub projection: Option<Projection>,
+    /// Where it stands.
+    pub span: Span,
+}
+
+impl TypeExpr {
+    /// The type parameter's position, if this is one with no projection.
+    pub fn as_param(&self) -> Option<usize> {
+        match (self.base, self.projection) {
+            (TypeBase::Param(index), None) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// Whether this is written `bool`.
+    pub fn is_bool(&self) -> bool {
+        self.base == TypeBase::Concrete(Scalar::Bool)
+    }
+
+    /// The type, given one within its bound for each type parameter.
+    pub fn resolve(&self, type_args: &[Scalar]) -> Scalar {
+        let base = match self.base {
+            TypeBase::Concrete(scalar) => scalar,
+            TypeBase::Param(index) => type_args[index],
+        };
+        match self.projection {
+            None => base,
+            Some(Projection::Bits) => base.unsigned(),
+            Some(Projection::Signed) => base.signed(),
+            Some(Projection::Wide) => Scalar::int(base.bits() * 2, base.is_signed()).unwrap_or(base),
+            Some(Projection::Float) => match base.bits() {
+                16 => Scalar::F16,
+                32 => Scalar::F32,
+                _ => Scalar::F64,
+            },
+        }
+    }
+}
+
+/// The first segment of a type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TypeBase {
+    /// `f32`.
+    Concrete(Scalar),
+    /// The type parameter at this position.
+    Param(usize),
+}
+
+spelled! {
+    /// An associated type.
+    Projection {
+        /// The unsigned integer of the same width.
+        Bits = "Bits",
+        /// The signed integer of the same width.
+        Signed = "Signed",
+        /// The integer of twice the width and the same signedness.
+        Wide = "Wide",
+        /// The IEEE float of the same width.
+        Float = "Float",
+    }
+}
+
+impl Projection {
+    /// The bound that has this associated type.
+    pub fn owner(self) -> Bound {
+        match self {
+            Projection::Bits | Projection::Signed => Bound::Number,
+            Projection::Wide => Bound::Narrow,
+            Projection::Float => Bound::FloatBits,
+        }
+    }
+}

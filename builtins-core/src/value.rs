@@ -1,0 +1,44 @@
+//! Typed bits.
+
+use crate::{Scalar, Type};
+
+/// A scalar or vector as bit patterns. Equality compares bits, so a NaN equals itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Value {
+    ty: Type,
+    lanes: [u64; 16],
+}
+
+impl Value {
+    /// Builds a value from each lane's bits, cut to the width of the type.
+    pub fn from_fn(ty: Type, mut lane: impl FnMut(usize) -> u64) -> Value {
+        let mut lanes = [0; 16];
+        for (index, bits) in lanes.iter_mut().enumerate().take(ty.lanes.into()) {
+            *bits = lane(index) & ty.scalar.mask();
+        }
+        Value { ty, lanes }
+    }
+
+    /// A scalar with these bits, cut to its width.
+    pub fn scalar(scalar: Scalar, bits: u64) -> Value {
+        Value::from_fn(scalar.into(), |_| bits)
+    }
+
+    /// The value's type.
+    pub fn ty(&self) -> Type {
+        self.ty
+    }
+
+    /// The bits of each lane, zero-extended.
+    pub fn lanes(&self) -> &[u64] {
+        &self.lanes[..self.ty.lanes.into()]
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let digits = self.ty.scalar.bits().div_ceil(4) as usize;
+        let lanes: Vec<String> = self.lanes().iter().map(|bits| format!("0x{bits:0digits$x}")).collect();
+        write!(f, "{}:{}", self.ty, lanes.join(","))
+    }
+}

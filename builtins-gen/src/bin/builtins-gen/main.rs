@@ -1,0 +1,50 @@
+//! The `builtins-gen` command.
+
+mod generate;
+mod progress;
+mod shared;
+
+use std::process::ExitCode;
+
+use builtins_gen::Error;
+use clap::{CommandFactory, Parser};
+
+/// OpenCL's builtins as OpenCL C, SPIR-V, GLSL, MLIR and LLVM bitcode, with the same bits everywhere.
+#[derive(Parser)]
+#[command(name = "builtins-gen", version, after_help = AFTER_HELP)]
+enum Command {
+    /// Write the device libraries and their manifest into a folder
+    Generate(generate::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  builtins-gen generate --out generated --target opencl --only fmin,clamp
+  builtins-gen link kernel.spv -o linked.spv --replace-builtins
+  builtins-gen eval med3 float:1 float:nan float:0x40000000
+
+Exit status: 0 on success, 1 for a mistake in the input or a failed check, 2 for one in the arguments.";
+
+fn run(command: Command) -> Result<ExitCode, Error> {
+    match command {
+        Command::Generate(args) => generate::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "builtins-gen", &mut script);
+            Ok(shared::print(String::from_utf8_lossy(&script).trim_end()))
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    run(Command::parse()).unwrap_or_else(|error| {
+        let (message, status) = error.report();
+        eprintln!("{message}");
+        status.into()
+    })
+}

@@ -1,0 +1,35 @@
+//! Device libraries from the definitions of the `builtins` crate, and from your own.
+
+mod error;
+mod job;
+mod library;
+mod manifest;
+mod options;
+mod output;
+mod select;
+mod symbol;
+mod target;
+
+pub use error::Error;
+pub use library::Library;
+pub use options::{Feature, Options, Profile, Symbols, Target};
+pub use output::{Difference, Output};
+
+/// What the command and this project's suites need besides. It changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::job::Job;
+    pub use crate::library::standard_sources;
+    pub use crate::output::replace_file;
+    pub use crate::symbol::{flat, mangled};
+
+    /// The definitions behind a library.
+    pub fn definitions(library: &crate::Library) -> &builtins_core::library::Library {
+        &library.definitions
+    }
+
+    /// A library of these definitions alone.
+    pub fn library_of(definitions: builtins_core::library::Library) -> crate::Library {
+        crate::Library { definitions }
+    }
+}

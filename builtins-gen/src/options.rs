@@ -1,0 +1,100 @@
+//! What to generate.
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+/// What [`Library::generate`](crate::Library::generate) writes. Start from the default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Empty means every target that has the requested features.
+    pub targets: Vec<Target>,
+    /// Names of builtins or families, or `everything`. Empty means every family but `convert` and `shuffle`.
+    pub only: Vec<String>,
+    /// Scalar types, as `float` or as `f32`. Empty means all.
+    pub types: Vec<String>,
+    /// Vector widths; 1 is a scalar. Empty means all.
+    pub widths: Vec<u8>,
+    /// Put before every name. `bi_` by default.
+    pub prefix: String,
+    /// How overloads are told apart in a symbol table.
+    pub symbols: Symbols,
+    /// Whether bodies are the definitions or the target's own instructions.
+    pub profile: Profile,
+    /// Extensions that the native profile may use.
+    pub features: Vec<Feature>,
+}
+
+pub(crate) const DEFAULT_PREFIX: &str = "bi_";
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            targets: Vec::new(),
+            only: Vec::new(),
+            types: Vec::new(),
+            widths: Vec::new(),
+            prefix: DEFAULT_PREFIX.to_owned(),
+            symbols: Symbols::default(),
+            profile: Profile::default(),
+            features: Vec::new(),
+        }
+    }
+}
+
+/// A kind of output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Target {
+    /// OpenCL C headers and external definitions
+    #[value(name = "opencl")]
+    #[serde(rename = "opencl")]
+    OpenCl,
+    /// SPIR-V libraries for OpenCL, with 32-bit and 64-bit addressing
+    SpirvKernel,
+    /// A SPIR-V library for Vulkan
+    SpirvVulkan,
+    /// GLSL functions
+    Glsl,
+    /// MLIR functions in the func and arith dialects
+    Mlir,
+}
+
+/// What a builtin's body is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Profile {
+    /// The definition itself: the same results on every target
+    #[default]
+    Exact,
+    /// The target's own instruction where there is one, with its documented deviations
+    Native,
+}
+
+/// How an overload's symbol is spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Symbols {
+    /// As clang mangles the OpenCL C overload: _Z7bi_fminDv4_fS_
+    #[default]
+    Mangled,
+    /// Every parameter's type after the name: bi_fmin_4f32_4f32
+    Flat,
+}
+
+/// An extension that the native profile may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Feature {
+    /// AMD's three-operand minimum, maximum and median, in Vulkan SPIR-V and GLSL
+    AmdTrinary,
+}
+
+/// An option's value as the command line spells it.
+pub(crate) fn spelling(value: &impl ValueEnum) -> String {
+    value.to_possible_value().expect("no variant is hidden").get_name().to_owned()
+}
