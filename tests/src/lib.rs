@@ -1,1 +1,3 @@
-//! Placeholder.
+//! Oracles, and what the suites share.
+
+pub use builtins_tools as tools;

@@ -1,1 +1,34 @@
-fn main() {}
+//! The project's development commands: `cargo xtask --help`.
+
+mod test;
+
+use std::process::{Command, ExitCode};
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install the outside tools that are missing, then run every test
+    Test(test::Arguments),
+}
+
+fn main() -> ExitCode {
+    let succeeded = match Task::parse() {
+        Task::Test(arguments) => test::run(&arguments),
+    };
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// The cargo that started us, in the root of the repository.
+fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(builtins_tools::repository());
+    command
+}
+
+/// Runs a command with our own standard streams.
+fn succeeds(command: &mut Command) -> bool {
+    let status = command.status().inspect_err(|cause| eprintln!("error: cannot start {command:?}: {cause}"));
+    status.is_ok_and(|status| status.success())
+}

@@ -1,0 +1,68 @@
+//! Every outside tool. `cargo xtask test` installs what this table lists, and nothing else.
+
+use crate::Source::{Conda, Debian, Unpacked};
+use crate::{Source, Tool};
+
+macro_rules! tools {
+    ($($constant:ident: $name:literal, $source:expr, $file:literal;)*) => {
+        $(#[doc = $name] pub const $constant: Tool = Tool { name: $name, source: $source, file: $file };)*
+
+        /// The whole table.
+        pub const ALL: &[Tool] = &[$($constant),*];
+    };
+}
+
+const RUST_FOR_AARCH64: Source = Conda {
+    environment: "rust-aarch64",
+    packages: &["rust=1.94.0", "rust-std-aarch64-unknown-linux-gnu=1.94.0"],
+};
+
+tools! {
+    CLANG: "clang 22", Debian(&["clang-22"]), "usr/bin/clang-22";
+    LLC: "llc 22", Debian(&["llvm-22"]), "usr/bin/llc-22";
+    OPT: "opt 22", Debian(&["llvm-22"]), "usr/bin/opt-22";
+    LLVM_DIS: "llvm-dis 22", Debian(&["llvm-22"]), "usr/bin/llvm-dis-22";
+    LLVM_LINK: "llvm-link 22", Debian(&["llvm-22"]), "usr/bin/llvm-link-22";
+    LLVM_NM: "llvm-nm 22", Debian(&["llvm-22"]), "usr/bin/llvm-nm-22";
+    LLVM_OBJDUMP: "llvm-objdump 22", Debian(&["llvm-22"]), "usr/bin/llvm-objdump-22";
+    CLANG_15: "clang 15", Debian(&["clang-15"]), "usr/bin/clang-15";
+    LLVM_SPIRV_15: "llvm-spirv 15", Debian(&["llvm-spirv-15"]), "usr/bin/llvm-spirv-15";
+    MLIR_OPT: "mlir-opt 22", Debian(&["mlir-22-tools"]), "usr/bin/mlir-opt-22";
+    MLIR_RUNNER: "mlir-runner 22", Debian(&["mlir-22-tools"]), "usr/bin/mlir-runner-22";
+    LIBCLC: "libclc 22's bitcode", Unpacked("libclc-22"), "usr/lib/clc";
+
+    SPIRV_AS: "spirv-as", Debian(&["spirv-tools"]), "usr/bin/spirv-as";
+    SPIRV_DIS: "spirv-dis", Debian(&["spirv-tools"]), "usr/bin/spirv-dis";
+    SPIRV_LINK: "spirv-link", Debian(&["spirv-tools"]), "usr/bin/spirv-link";
+    SPIRV_OPT: "spirv-opt", Debian(&["spirv-tools"]), "usr/bin/spirv-opt";
+    SPIRV_VAL: "spirv-val", Debian(&["spirv-tools"]), "usr/bin/spirv-val";
+    SPIRV_GRAMMARS: "the SPIR-V grammars", Debian(&["spirv-headers"]), "usr/include/spirv/unified1";
+    GLSLANG: "glslang", Debian(&["glslang-tools"]), "usr/bin/glslangValidator";
+
+    OPENCL_LOADER: "the OpenCL loader", Debian(&["ocl-icd-opencl-dev"]), "usr/lib/x86_64-linux-gnu/libOpenCL.so";
+    POCL: "PoCL 3", Debian(&["pocl-opencl-icd"]), "etc/OpenCL/vendors/pocl.icd";
+    POCL_7: "PoCL 7", Conda { environment: "pocl", packages: &["pocl-cpu=7.1"] }, "etc/OpenCL/vendors/pocl.icd";
+    INTEL: "Intel's CPU runtime", Conda { environment: "intel", packages: &["intel-opencl-rt=2026.2"] },
+        "etc/OpenCL/vendors/intel-ocl-cpu.icd";
+    RUSTICL: "rusticl", Debian(&["mesa-opencl-icd"]), "etc/OpenCL/vendors/rusticl.icd";
+    OCLGRIND: "Oclgrind", Debian(&["oclgrind"]), "usr/lib/oclgrind/liboclgrind-rt-icd.so";
+    PIGLIT: "piglit's folder", Unpacked("piglit"), "usr/lib/x86_64-linux-gnu/piglit";
+
+    VULKAN_LOADER: "the Vulkan loader", Debian(&["libvulkan1"]), "usr/lib/x86_64-linux-gnu/libvulkan.so.1";
+    VALIDATION_LAYERS: "Vulkan's validation layers", Debian(&["vulkan-validationlayers"]),
+        "usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json";
+    LAVAPIPE: "lavapipe", Debian(&["mesa-vulkan-drivers"]), "usr/share/vulkan/icd.d/lvp_icd.x86_64.json";
+    RADV: "RADV", Debian(&["mesa-vulkan-drivers"]), "usr/share/vulkan/icd.d/radeon_icd.x86_64.json";
+
+    Z3: "z3", Debian(&["z3"]), "usr/bin/z3";
+    CC: "a C compiler", Debian(&["gcc", "libc6-dev"]), "usr/bin/cc";
+    MAKE: "make", Debian(&["make"]), "usr/bin/make";
+    CMAKE: "CMake", Debian(&["cmake"]), "usr/bin/cmake";
+    PKG_CONFIG: "pkg-config", Debian(&["pkg-config"]), "usr/bin/pkg-config";
+
+    QEMU_AARCH64: "qemu for aarch64", Debian(&["qemu-user"]), "usr/bin/qemu-aarch64";
+    GCC_AARCH64: "gcc for aarch64", Debian(&["gcc-aarch64-linux-gnu"]), "usr/bin/aarch64-linux-gnu-gcc";
+    SYSROOT_AARCH64: "the C library for aarch64", Debian(&["libc6-dev-arm64-cross"]), "usr/aarch64-linux-gnu";
+    CARGO_AARCH64: "cargo with aarch64's standard library", RUST_FOR_AARCH64, "bin/cargo";
+    RUSTC_AARCH64: "rustc with aarch64's standard library", RUST_FOR_AARCH64, "bin/rustc";
+}

@@ -1,0 +1,62 @@
+//! `cargo xtask test`.
+
+use builtins_tools::Tool;
+
+use crate::{cargo, succeeds};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Run only the tests whose names contain one of these
+    filters: Vec<String>,
+    /// Run conversions and shuffles in every mode on every runtime, where the default takes a subset
+    #[arg(long)]
+    full: bool,
+    /// Install the missing tools and stop
+    #[arg(long)]
+    install_only: bool,
+    /// Passed on to the test programs, as in `-- --nocapture`
+    #[arg(last = true)]
+    harness: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> bool {
+    let has_tools = install_missing();
+    if arguments.install_only {
+        return has_tools;
+    }
+    let test = |kind: &str, harness: &[&str]| {
+        let mut command = cargo();
+        command.args(["test", "--workspace", "--no-fail-fast", kind, "--"]).args(harness);
+        command.args(&arguments.filters).args(&arguments.harness);
+        succeeds(command.envs(arguments.full.then_some(("BUILTINS_FULL", "1"))))
+    };
+    // Doctests go apart, because for them `--include-ignored` would compile the blocks marked `ignore`.
+    let passed = test("--tests", &["--include-ignored"]) & test("--doc", &[]);
+    if !has_tools {
+        eprintln!("error: still missing, so the suites that need them cannot pass: {}", names(&missing()));
+    }
+    passed && has_tools
+}
+
+fn install_missing() -> bool {
+    let wanted = missing();
+    if wanted.is_empty() {
+        return true;
+    }
+    eprintln!(
+        "Missing: {}.\nInstalling Debian's packages, and conda-forge's under target/tools.",
+        names(&wanted)
+    );
+    for failure in builtins_tools::install(&wanted) {
+        eprintln!("error: {failure}");
+    }
+    missing().is_empty()
+}
+
+fn missing() -> Vec<Tool> {
+    builtins_tools::ALL.iter().copied().filter(|tool| !tool.is_installed()).collect()
+}
+
+fn names(tools: &[Tool]) -> String {
+    Vec::from_iter(tools.iter().map(|tool| tool.name)).join(", ")
+}
