@@ -47,6 +47,7 @@ tools! {
     RUSTICL: "rusticl", Debian(&["mesa-opencl-icd"]), "etc/OpenCL/vendors/rusticl.icd";
     OCLGRIND: "Oclgrind", Debian(&["oclgrind"]), "usr/lib/oclgrind/liboclgrind-rt-icd.so";
     PIGLIT: "piglit's folder", Unpacked("piglit"), "usr/lib/x86_64-linux-gnu/piglit";
+    EGL: "libEGL, which piglit loads", Debian(&["libegl1"]), "usr/lib/x86_64-linux-gnu/libEGL.so.1";
 
     VULKAN_LOADER: "the Vulkan loader", Debian(&["libvulkan1"]), "usr/lib/x86_64-linux-gnu/libvulkan.so.1";
     VALIDATION_LAYERS: "Vulkan's validation layers", Debian(&["vulkan-validationlayers"]),
