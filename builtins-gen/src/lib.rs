@@ -1,6 +1,7 @@
 //! Device libraries from the definitions of the `builtins` crate, and from your own.
 
 mod error;
+mod inputs;
 mod job;
 mod library;
 mod manifest;
@@ -22,6 +23,11 @@ pub mod internal {
     pub use crate::library::standard_sources;
     pub use crate::output::replace_file;
     pub use crate::symbol::{flat, mangled};
+
+    /// Arguments to test an overload with.
+    pub mod inputs {
+        pub use crate::inputs::{KnownCase, cases, known_cases, thorough_cases};
+    }
 
     /// The definitions behind a library.
     pub fn definitions(library: &crate::Library) -> &builtins_core::library::Library {
