@@ -1,5 +1,6 @@
 //! Device libraries from the definitions of the `builtins` crate, and from your own.
 
+mod device;
 mod error;
 mod inputs;
 mod job;
@@ -23,6 +24,11 @@ pub mod internal {
     pub use crate::library::standard_sources;
     pub use crate::output::replace_file;
     pub use crate::symbol::{flat, mangled};
+
+    /// The runners, and the harness on top of them.
+    pub mod device {
+        pub use crate::device::*;
+    }
 
     /// Arguments to test an overload with.
     pub mod inputs {

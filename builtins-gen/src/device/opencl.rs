@@ -1,0 +1,251 @@
+//! The little of OpenCL that running a kernel takes, made safe.
+//!
+//! Kernels are trusted to stay inside their buffers. On a CPU device they run in this process.
+
+use std::ffi::{CString, c_void};
+use std::ptr::{null, null_mut};
+
+use cl3::error_codes::{self, error_text};
+use cl3::types::{CL_BLOCKING, cl_device_id, cl_int};
+use cl3::{command_queue, context, device, event, kernel, memory, platform, program};
+
+use crate::Error;
+
+/// What the loader answers when no driver is installed.
+const PLATFORM_NOT_FOUND_KHR: cl_int = -1001;
+
+/// A device, before it is opened.
+#[derive(Clone, Debug)]
+pub struct Device {
+    id: cl_device_id,
+    /// The platform's name, the device's, and the driver's version.
+    pub name: String,
+    /// As the driver lists them.
+    pub extensions: Vec<String>,
+    /// Whether float arithmetic keeps denormals.
+    pub float_denormals: bool,
+    /// Whether `-cl-fp32-correctly-rounded-divide-sqrt` is accepted.
+    pub exact_division: bool,
+}
+
+/// Every device of every platform. With no loader or no driver, there are none.
+pub fn devices() -> Result<Vec<Device>, Error> {
+    let platforms = match platform::get_platform_ids() {
+        Err(error_codes::DLOPEN_RUNTIME_LOAD_FAILED | PLATFORM_NOT_FOUND_KHR) => Vec::new(),
+        platforms => platforms.map_err(failed("clGetPlatformIDs"))?,
+    };
+    let mut devices = Vec::new();
+    for platform in platforms {
+        for id in
+            device::get_device_ids(platform, device::CL_DEVICE_TYPE_ALL).map_err(failed("clGetDeviceIDs"))?
+        {
+            devices.push(Device::describe(platform, id).map_err(failed("clGetDeviceInfo"))?);
+        }
+    }
+    Ok(devices)
+}
+
+impl Device {
+    fn describe(platform: *mut c_void, id: cl_device_id) -> Result<Device, cl_int> {
+        let text = |name| device::get_device_info(id, name).map(String::from);
+        let vendor = String::from(platform::get_platform_info(platform, platform::CL_PLATFORM_NAME)?);
+        let (model, version) = (text(device::CL_DEVICE_NAME)?, text(device::CL_DRIVER_VERSION)?);
+        let float = u64::from(device::get_device_info(id, device::CL_DEVICE_SINGLE_FP_CONFIG)?);
+        Ok(Device {
+            id,
+            name: format!("{vendor}, {}, driver {version}", model.trim()),
+            extensions: text(device::CL_DEVICE_EXTENSIONS)?.split_whitespace().map(String::from).collect(),
+            float_denormals: float & device::CL_FP_DENORM != 0,
+            exact_division: float & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
+        })
+    }
+
+    /// Whether the driver lists this extension.
+    pub fn has(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|listed| listed == extension)
+    }
+
+    /// Makes a context and a queue.
+    pub fn open(self) -> Result<Context, Error> {
+        let context = context::create_context(&[self.id], null(), None, null_mut());
+        let context = Handle(context.map_err(failed("clCreateContext"))?, context::release_context);
+        // SAFETY: the context was made for this device.
+        let queue = unsafe { command_queue::create_command_queue(context.0, self.id, 0) };
+        let queue =
+            Handle(queue.map_err(failed("clCreateCommandQueue"))?, command_queue::release_command_queue);
+        Ok(Context { queue, context, device: self })
+    }
+}
+
+/// One reference to an OpenCL object, and the function that releases it.
+struct Handle(*mut c_void, unsafe fn(*mut c_void) -> Result<(), cl_int>);
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        // SAFETY: this is the release function of the object's kind, and we hold the reference.
+        let _ = unsafe { self.1(self.0) };
+    }
+}
+
+/// An open device.
+pub struct Context {
+    queue: Handle,
+    context: Handle,
+    /// What was opened.
+    pub device: Device,
+}
+
+/// Built kernels.
+pub struct Program<'a> {
+    handle: Handle,
+    context: &'a Context,
+}
+
+/// Device memory.
+pub struct Buffer<'a> {
+    handle: Handle,
+    context: &'a Context,
+    size: usize,
+}
+
+impl Context {
+    /// Opens the first device that the loader finds.
+    pub fn first() -> Result<Context, Error> {
+        devices()?.into_iter().next().ok_or_else(|| Error::input("there is no OpenCL device"))?.open()
+    }
+
+    /// Builds OpenCL C. An error holds the compiler's log.
+    pub fn build(&self, source: &str, options: &str) -> Result<Program<'_>, Error> {
+        self.source(source)?.built(options)
+    }
+
+    /// Builds a SPIR-V module.
+    pub fn build_spirv(&self, module: &[u8], options: &str) -> Result<Program<'_>, Error> {
+        self.program(program::create_program_with_il(self.context.0, module))?.built(options)
+    }
+
+    /// Compiles each source by itself, then joins them with `clLinkProgram`.
+    pub fn compile_and_link(&self, sources: &[&str], options: &str) -> Result<Program<'_>, Error> {
+        let (devices, options) = ([self.device.id], c_string(options)?);
+        let objects = sources.iter().map(|source| self.source(source)).collect::<Result<Vec<_>, _>>()?;
+        for object in &objects {
+            program::compile_program(object.handle.0, &devices, &options, &[], &[], None, null_mut())
+                .map_err(|code| object.failure("clCompileProgram", code))?;
+        }
+        let handles = Vec::from_iter(objects.iter().map(|object| object.handle.0));
+        // SAFETY: the objects were compiled in this context, for this device.
+        let linked =
+            unsafe { program::link_program(self.context.0, &devices, c"", &handles, None, null_mut()) };
+        let handle = Handle(linked.map_err(failed("clLinkProgram"))?, program::release_program);
+        Ok(Program { handle, context: self })
+    }
+
+    /// Device memory that starts as a copy of `bytes`.
+    pub fn buffer(&self, bytes: &[u8]) -> Result<Buffer<'_>, Error> {
+        let flags = memory::CL_MEM_READ_WRITE | memory::CL_MEM_COPY_HOST_PTR;
+        // SAFETY: with these flags the driver only reads the slice, and only during the call.
+        let buffer =
+            unsafe { memory::create_buffer(self.context.0, flags, bytes.len(), bytes.as_ptr() as _) };
+        let handle = Handle(buffer.map_err(failed("clCreateBuffer"))?, memory::release_mem_object);
+        Ok(Buffer { handle, context: self, size: bytes.len() })
+    }
+
+    fn source(&self, source: &str) -> Result<Program<'_>, Error> {
+        self.program(program::create_program_with_source(self.context.0, &[source]))
+    }
+
+    fn program(&self, created: Result<*mut c_void, cl_int>) -> Result<Program<'_>, Error> {
+        let handle = Handle(created.map_err(failed("clCreateProgram"))?, program::release_program);
+        Ok(Program { handle, context: self })
+    }
+}
+
+impl Program<'_> {
+    /// Runs a kernel whose arguments are all buffers, and copies each of them back.
+    pub fn run(&self, kernel: &str, work_items: usize, buffers: &mut [&mut [u8]]) -> Result<(), Error> {
+        let copies = buffers.iter().map(|bytes| self.context.buffer(bytes)).collect::<Result<Vec<_>, _>>()?;
+        self.launch(kernel, work_items, None, &Vec::from_iter(&copies))?;
+        for (bytes, copy) in buffers.iter_mut().zip(&copies) {
+            bytes.copy_from_slice(&copy.read()?);
+        }
+        Ok(())
+    }
+
+    /// Runs a kernel on device memory and waits for it. With no `group_size` the driver chooses one.
+    pub fn launch(
+        &self,
+        name: &str,
+        work_items: usize,
+        group_size: Option<usize>,
+        buffers: &[&Buffer<'_>],
+    ) -> Result<(), Error> {
+        let kernel = kernel::create_kernel(self.handle.0, &c_string(name)?);
+        let kernel =
+            Handle(kernel.map_err(|code| self.failure("clCreateKernel", code))?, kernel::release_kernel);
+        for (index, buffer) in (0..).zip(buffers) {
+            let memory = &raw const buffer.handle.0;
+            // SAFETY: the argument is a live `cl_mem`, which is as large as a pointer.
+            unsafe { kernel::set_kernel_arg(kernel.0, index, size_of::<usize>(), memory.cast()) }
+                .map_err(failed("clSetKernelArg"))?;
+        }
+        let (queue, group_size) =
+            (self.context.queue.0, group_size.as_ref().map_or(null(), std::ptr::from_ref));
+        // SAFETY: each size is one number for the one dimension, and the buffers outlive the wait below.
+        let launched = unsafe {
+            command_queue::enqueue_nd_range_kernel(
+                queue,
+                kernel.0,
+                1,
+                null(),
+                &work_items,
+                group_size,
+                0,
+                null(),
+            )
+        };
+        let launched = Handle(launched.map_err(failed("clEnqueueNDRangeKernel"))?, event::release_event);
+        event::wait_for_events(&[launched.0]).map_err(failed("clWaitForEvents"))
+    }
+
+    fn built(self, options: &str) -> Result<Self, Error> {
+        program::build_program(
+            self.handle.0,
+            &[self.context.device.id],
+            &c_string(options)?,
+            None,
+            null_mut(),
+        )
+        .map_err(|code| self.failure("clBuildProgram", code))?;
+        Ok(self)
+    }
+
+    fn failure(&self, call: &str, code: cl_int) -> Error {
+        let device = self.context.device.id;
+        let log = program::get_program_build_info(self.handle.0, device, program::CL_PROGRAM_BUILD_LOG);
+        Error::input(
+            format!("{}\n{}", failed(call)(code), log.map(String::from).unwrap_or_default()).trim_end(),
+        )
+    }
+}
+
+impl Buffer<'_> {
+    /// What it holds now.
+    pub fn read(&self) -> Result<Vec<u8>, Error> {
+        let mut bytes = vec![0; self.size];
+        let (queue, memory, host) = (self.context.queue.0, self.handle.0, bytes.as_mut_ptr().cast());
+        // SAFETY: the read blocks, and `bytes` is as large as the buffer.
+        let read = unsafe {
+            command_queue::enqueue_read_buffer(queue, memory, CL_BLOCKING, 0, self.size, host, 0, null())
+        };
+        drop(Handle(read.map_err(failed("clEnqueueReadBuffer"))?, event::release_event));
+        Ok(bytes)
+    }
+}
+
+fn c_string(text: &str) -> Result<CString, Error> {
+    CString::new(text).map_err(|_| Error::input(format!("{text:?} has a zero byte")))
+}
+
+fn failed(call: &str) -> impl Fn(cl_int) -> Error {
+    move |code| Error::input(format!("{call} failed: {} ({code})", error_text(code)))
+}

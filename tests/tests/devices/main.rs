@@ -1,0 +1,3 @@
+//! The OpenCL C, SPIR-V and GLSL outputs, run on real runtimes against the oracle.
+
+mod runners;
