@@ -31,6 +31,11 @@ impl Overload {
     pub fn types(&self) -> impl Iterator<Item = Type> + '_ {
         self.params.iter().copied().chain([self.result])
     }
+
+    /// Whether `name` is its name on devices, or its builtin's alias.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == name || self.builtin.signature().alias.as_deref() == Some(name)
+    }
 }
 
 impl fmt::Display for Overload {
@@ -86,6 +91,23 @@ impl Builtin {
         let forms = forms(self.signature());
         let instances = type_arguments(self.signature());
         instances.iter().flat_map(|args| forms.iter().map(|&form| self.overload(args, form))).collect()
+    }
+
+    /// The overload that a call to `name` with these argument types means.
+    pub fn overload_for(self: &Arc<Self>, name: &str, args: &[Type]) -> Option<Overload> {
+        let params = || self.signature().params.iter().zip(args);
+        // Most of the matrix is ruled out before an overload is built.
+        let has_types = |type_args: &Vec<Scalar>| {
+            params().all(|(param, arg)| param.ty.is_bool() || param.ty.resolve(type_args) == arg.scalar)
+        };
+        let mut forms = forms(self.signature());
+        forms.retain(|form| {
+            params().all(|(param, arg)| param.passing != Passing::Lanes || arg.lanes == form.lanes)
+        });
+        type_arguments(self.signature()).into_iter().filter(has_types).find_map(|type_args| {
+            let mut candidates = forms.iter().map(|&form| self.overload(&type_args, form));
+            candidates.find(|overload| overload.params == args && overload.is_named(name))
+        })
     }
 
     fn overload(self: &Arc<Self>, type_args: &[Scalar], form: Form) -> Overload {

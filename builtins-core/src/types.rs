@@ -90,6 +90,12 @@ impl Scalar {
         ((bits << unused) as i64) >> unused
     }
 
+    /// Whether this integer type, or `Bool`, has `value` in its range.
+    pub fn holds(self, value: i128) -> bool {
+        let lowest = if self.is_signed() { -i128::from(self.sign_bit()) } else { 0 };
+        (lowest..=lowest + i128::from(self.mask())).contains(&value)
+    }
+
     /// Whether this is a floating-point type.
     pub fn is_float(self) -> bool {
         matches!(self, F16 | BF16 | F32 | F64)

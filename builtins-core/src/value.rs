@@ -33,12 +33,16 @@ impl Value {
     pub fn lanes(&self) -> &[u64] {
         &self.lanes[..self.ty.lanes.into()]
     }
+
+    /// The lanes' bits as `0x3f800000,0x00000000`.
+    pub fn hex(&self) -> String {
+        let digits = self.ty.scalar.bits().div_ceil(4) as usize;
+        Vec::from_iter(self.lanes().iter().map(|bits| format!("0x{bits:0digits$x}"))).join(",")
+    }
 }
 
 impl std::fmt::Debug for Value {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let digits = self.ty.scalar.bits().div_ceil(4) as usize;
-        let lanes: Vec<String> = self.lanes().iter().map(|bits| format!("0x{bits:0digits$x}")).collect();
-        write!(f, "{}:{}", self.ty, lanes.join(","))
+        write!(f, "{}:{}", self.ty, self.hex())
     }
 }

@@ -2,6 +2,7 @@
 
 mod device;
 mod error;
+mod eval;
 mod inputs;
 mod job;
 mod library;
@@ -11,11 +12,13 @@ mod output;
 mod select;
 mod symbol;
 mod target;
+mod value;
 
 pub use error::Error;
 pub use library::Library;
 pub use options::{Feature, Options, Profile, Symbols, Target};
 pub use output::{Difference, Output};
+pub use value::{ScalarType, Value};
 
 /// What the command and this project's suites need besides. It changes without notice.
 #[doc(hidden)]

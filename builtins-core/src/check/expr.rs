@@ -135,8 +135,7 @@ impl Checker<'_> {
     fn int_literal(&mut self, value: i128, ty: Option<Scalar>, span: Span) -> Checked<Id> {
         let id = self.open_int(value as u64, ty, span)?;
         let ty = self.scalar_of(id);
-        let lowest = if ty.is_signed() { -i128::from(ty.sign_bit()) } else { 0 };
-        if (lowest..=lowest + i128::from(ty.mask())).contains(&value) {
+        if ty.holds(value) {
             return Ok(id);
         }
         let error = self.type_error(span, format!("{value} does not fit `{}`", ty.rust_name()));

@@ -82,6 +82,14 @@ fn option(meta: &ParseNestedMeta, signature: &mut Signature) -> syn::Result<()> 
         "bools" => signature.real_bools = true,
         "alias" => signature.alias = ident()?,
         "also_in" => signature.second_family = ident()?,
+        "defines" => meta.parse_nested_meta(|item| {
+            let name = item.path.require_ident()?.to_string();
+            if !is_plain_name(&name, "_") {
+                return Err(item.error("expected an ASCII identifier"));
+            }
+            signature.defines.push((name, item.value()?.parse::<syn::LitInt>()?.base10_parse()?));
+            Ok(())
+        })?,
         "widths" => {
             let list;
             syn::parenthesized!(list in meta.input);
@@ -104,7 +112,11 @@ fn option(meta: &ParseNestedMeta, signature: &mut Signature) -> syn::Result<()> 
             }
             signature.device_name = Some(text);
         }
-        _ => return Err(meta.error("unknown option; the options are bools, widths, name, alias and also_in")),
+        _ => {
+            return Err(
+                meta.error("unknown option; the options are bools, widths, name, alias, defines and also_in")
+            );
+        }
     }
     Ok(())
 }

@@ -33,6 +33,7 @@ impl Parser<'_> {
             widths: WIDTHS.to_vec(),
             device_name: None,
             alias: None,
+            defines: Vec::new(),
             second_family: None,
         };
         self.report(expandable(&signature).map(|()| signature))

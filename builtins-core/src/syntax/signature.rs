@@ -24,6 +24,8 @@ pub struct Signature {
     pub device_name: Option<String>,
     /// `alias = ...`: another name for it in the standard-name header.
     pub alias: Option<String>,
+    /// `defines(NAME = 1)`: the `int` macros that the standard-name header redefines along with it.
+    pub defines: Vec<(String, i32)>,
     /// `also_in = ...`: a family that it belongs to besides its file's.
     pub second_family: Option<String>,
 }

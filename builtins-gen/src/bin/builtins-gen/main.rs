@@ -1,6 +1,8 @@
 //! The `builtins-gen` command.
 
+mod eval;
 mod generate;
+mod list;
 mod progress;
 mod shared;
 
@@ -15,6 +17,10 @@ use clap::{CommandFactory, Parser};
 enum Command {
     /// Write the device libraries and their manifest into a folder
     Generate(generate::Args),
+    /// Evaluate a builtin, and print the result's bits and its value
+    Eval(eval::Args),
+    /// Show the builtins, with their families and signatures
+    List(list::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -33,6 +39,8 @@ Exit status: 0 on success, 1 for a mistake in the input or a failed check, 2 for
 fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
         Command::Generate(args) => generate::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::List(args) => list::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "builtins-gen", &mut script);

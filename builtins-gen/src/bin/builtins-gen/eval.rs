@@ -1,0 +1,22 @@
+//! `builtins-gen eval`.
+
+use std::process::ExitCode;
+
+use builtins_gen::{Error, Value};
+
+use crate::shared::{Definitions, print};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The builtin: fmin, op_is_nan, convert_int4_sat
+    name: String,
+    /// Its arguments: float:1.5, f32:nan, int:0xff (bits), uchar4:1,2,3,4
+    #[arg(value_name = "TYPE:VALUE")]
+    args: Vec<Value>,
+    #[command(flatten)]
+    definitions: Definitions,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    Ok(print(&args.definitions.library()?.eval(&args.name, &args.args)?.to_string()))
+}

@@ -1,0 +1,56 @@
+//! Constant folding: a builtin by name, on typed bits.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use builtins_core::Type;
+use builtins_core::expand::Lowering;
+use builtins_core::ir::Interpreter;
+use builtins_core::library::Builtin;
+use builtins_core::suggest::did_you_mean;
+
+use crate::{Error, Library, Value};
+
+impl Library {
+    /// The result of a builtin in the exact profile: the bits that the host and the devices give.
+    ///
+    /// `name` is the name on devices, without a prefix: `fmin`, `op_is_nan`, `convert_int4_sat`. The
+    /// arguments must have the types of one overload exactly.
+    ///
+    /// ```
+    /// use builtins_gen::{Library, ScalarType, Value};
+    ///
+    /// let zeros = Value::new(ScalarType::F32, &[0x0000_0000, 0x8000_0000])?;
+    /// let lower = Library::standard().eval("fmin", &[zeros, "float:-0".parse()?])?;
+    /// assert_eq!(lower.lanes(), [0x8000_0000, 0x8000_0000]);
+    /// # Ok::<(), builtins_gen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// No builtin has this name, or no overload these types. The error lists those that exist.
+    pub fn eval(&self, name: &str, args: &[Value]) -> Result<Value, Error> {
+        let builtin = self.definitions.get(name).ok_or_else(|| {
+            Error::input(format!("no builtin is named `{name}`"))
+                .hint(did_you_mean(name, self.definitions.names()))
+        })?;
+        let types: Vec<Type> = args.iter().map(|arg| arg.0.ty()).collect();
+        let overload =
+            builtin.overload_for(name, &types).ok_or_else(|| no_overload(builtin, name, &types))?;
+        let args: Vec<_> = args.iter().map(|arg| arg.0).collect();
+        Ok(Value(Interpreter::new(&overload.expand(&Lowering::default())).run(&args)))
+    }
+}
+
+fn no_overload(builtin: &Arc<Builtin>, name: &str, types: &[Type]) -> Error {
+    let types: Vec<String> = types.iter().map(Type::to_string).collect();
+    let error = Error::input(format!("no overload matches `{name}({})`", types.join(", ")));
+    let mut overloads = builtin.overloads();
+    overloads.retain(|overload| overload.is_named(name));
+    if overloads.is_empty() {
+        let names: BTreeSet<String> = builtin.device_names().into_iter().collect();
+        return error
+            .hint(format!("the name includes the result type: {}", Vec::from_iter(names).join(", ")));
+    }
+    let listed: String = overloads.iter().map(|overload| format!("\n    {overload}")).collect();
+    error.hint(format!("these exist:{listed}"))
+}

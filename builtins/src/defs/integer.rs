@@ -1,0 +1,236 @@
+//! OpenCL's integer functions, and those of `cl_khr_extended_bit_ops`.
+
+use crate::prelude::*;
+
+/// `|x|`, as the unsigned type, which holds it for the lowest value too.
+#[builtin]
+#[native(T = Signed, opencl = "abs", opencl_std = "s_abs", glsl_std = "SAbs", glsl = "abs")]
+#[replaces(T = Unsigned, opencl_std = "u_abs")]
+pub fn abs<T: Int>(x: T) -> T::Bits {
+    (if x < 0 { -x } else { x }) as T::Bits
+}
+
+/// `|x - y|` without overflow, as the unsigned type.
+#[builtin]
+#[native(opencl = "abs_diff")]
+#[native(T = Signed, opencl_std = "s_abs_diff")]
+#[native(T = Unsigned, opencl_std = "u_abs_diff")]
+pub fn abs_diff<T: Int>(x: T, y: T) -> T::Bits {
+    (max(x, y) - min(x, y)) as T::Bits
+}
+
+/// The end of the range that lies on the side of `x`.
+#[builtin]
+fn extreme<T: Int>(x: T) -> T {
+    if x < 0 { T::MIN } else { T::MAX }
+}
+
+/// `x + y`, limited to the range of the type.
+#[builtin]
+#[native(opencl = "add_sat")]
+#[native(T = Signed, opencl_std = "s_add_sat")]
+#[native(T = Unsigned, opencl_std = "u_add_sat")]
+pub fn add_sat<T: Int>(x: T, y: T) -> T {
+    let sum = x + y;
+    let overflows = if T::IS_SIGNED { (sum ^ x) & (sum ^ y) < 0 } else { sum < x };
+    if overflows { extreme(x) } else { sum }
+}
+
+/// `x - y`, limited to the range of the type.
+#[builtin]
+#[native(opencl = "sub_sat")]
+#[native(T = Signed, opencl_std = "s_sub_sat")]
+#[native(T = Unsigned, opencl_std = "u_sub_sat")]
+pub fn sub_sat<T: Int>(x: T, y: T) -> T {
+    let difference = x - y;
+    if !T::IS_SIGNED {
+        max(x, y) - y
+    } else if (x ^ y) & (x ^ difference) < 0 {
+        extreme(x)
+    } else {
+        difference
+    }
+}
+
+/// `(x + y) >> 1`, without overflow.
+#[builtin]
+#[native(opencl = "hadd")]
+#[native(T = Signed, opencl_std = "s_hadd")]
+#[native(T = Unsigned, opencl_std = "u_hadd")]
+pub fn hadd<T: Int>(x: T, y: T) -> T {
+    (x & y) + ((x ^ y) >> 1)
+}
+
+/// `(x + y + 1) >> 1`, without overflow.
+#[builtin]
+#[native(opencl = "rhadd")]
+#[native(T = Signed, opencl_std = "s_rhadd")]
+#[native(T = Unsigned, opencl_std = "u_rhadd")]
+pub fn rhadd<T: Int>(x: T, y: T) -> T {
+    (x | y) - ((x ^ y) >> 1)
+}
+
+/// Long multiplication in half-width digits, since a device may have no wider type.
+#[builtin]
+fn unsigned_high_half<T: Unsigned>(x: T, y: T) -> T {
+    let digit = T::BITS / 2;
+    let low = T::MAX >> digit;
+    let inner = (x >> digit) * (y & low) + (((x & low) * (y & low)) >> digit);
+    let outer = (x & low) * (y >> digit) + (inner & low);
+    (x >> digit) * (y >> digit) + (inner >> digit) + (outer >> digit)
+}
+
+/// The high half of the full product `x * y`.
+#[builtin]
+#[native(opencl = "mul_hi")]
+#[native(T = Signed, opencl_std = "s_mul_hi")]
+#[native(T = Unsigned, opencl_std = "u_mul_hi")]
+pub fn mul_hi<T: Int>(x: T, y: T) -> T {
+    if T::BITS < 32 {
+        return ((x as i32 * y as i32) >> T::BITS) as T;
+    }
+    // Read as unsigned, a negative factor is too large by one unit of the high half.
+    let excess = (if x < 0 { y } else { 0 }) + (if y < 0 { x } else { 0 });
+    unsigned_high_half(x.to_bits(), y.to_bits()) as T - excess
+}
+
+/// `mul_hi(a, b) + c`, wrapping.
+#[builtin]
+#[native(opencl = "mad_hi")]
+#[native(T = Signed, opencl_std = "s_mad_hi")]
+#[native(T = Unsigned, opencl_std = "u_mad_hi")]
+pub fn mad_hi<T: Int>(a: T, b: T, c: T) -> T {
+    mul_hi(a, b) + c
+}
+
+/// `a * b + c`, limited to the range of the type only at the end.
+#[builtin]
+#[native(opencl = "mad_sat")]
+#[native(T = Signed, opencl_std = "s_mad_sat")]
+#[native(T = Unsigned, opencl_std = "u_mad_sat")]
+pub fn mad_sat<T: Int>(a: T, b: T, c: T) -> T {
+    let low = a * b + c;
+    let carry = low.to_bits() < c.to_bits();
+    let high = mul_hi(a, b) + carry as T - (c < 0) as T;
+    if high == -((low < 0) as T) { low } else { extreme(high) }
+}
+
+/// The product of the low 24 bits of `x` and `y`, sign-extended if the type is signed. It wraps.
+#[builtin]
+#[native(opencl = "mul24")]
+#[native(T = Signed, opencl_std = "s_mul24")]
+#[native(T = Unsigned, opencl_std = "u_mul24")]
+pub fn mul24<T: Word>(x: T, y: T) -> T {
+    (x << 8 >> 8) * (y << 8 >> 8)
+}
+
+/// `mul24(x, y) + z`, wrapping.
+#[builtin]
+#[native(opencl = "mad24")]
+#[native(T = Signed, opencl_std = "s_mad24")]
+#[native(T = Unsigned, opencl_std = "u_mad24")]
+pub fn mad24<T: Word>(x: T, y: T, z: T) -> T {
+    mul24(x, y) + z
+}
+
+/// `hi` and `lo` as the two halves of an integer of twice the width.
+#[builtin]
+#[native(opencl = "upsample")]
+#[native(T = Signed, opencl_std = "s_upsample")]
+#[native(T = Unsigned, opencl_std = "u_upsample")]
+pub fn upsample<T: Narrow>(hi: T, lo: T::Bits) -> T::Wide {
+    ((hi as T::Wide) << T::BITS) | lo as T::Wide
+}
+
+/// `x` rotated left by `count`, modulo the width.
+#[builtin]
+#[native(opencl = "rotate", opencl_std = "rotate")]
+pub fn rotate<T: Int>(x: T, count: T) -> T {
+    ((x.to_bits() << count) | (x.to_bits() >> -count)) as T
+}
+
+/// The number of set bits.
+#[builtin]
+#[native(opencl = "popcount", opencl_std = "popcount", spirv = "BitCount")]
+#[native(T = Word, glsl = "bitCount")]
+pub fn popcount<T: Int>(x: T) -> T {
+    let each_byte = T::Bits::MAX / 0xff;
+    let pairs = x.to_bits() - ((x.to_bits() >> 1) & (each_byte * 0x55));
+    let nibbles = (pairs & (each_byte * 0x33)) + ((pairs >> 2) & (each_byte * 0x33));
+    let bytes = (nibbles + (nibbles >> 4)) & (each_byte * 0x0f);
+    ((bytes * each_byte) >> (T::BITS - 8)) as T
+}
+
+/// The number of zeros above the highest set bit. 0 gives the width.
+#[builtin]
+#[native(opencl = "clz", opencl_std = "clz")]
+pub fn clz<T: Int>(x: T) -> T {
+    let mut smeared = x.to_bits();
+    for level in 0..6 {
+        let distance = 1u32 << level;
+        if distance < T::BITS {
+            smeared |= smeared >> distance;
+        }
+    }
+    popcount(!smeared) as T
+}
+
+/// The number of zeros below the lowest set bit. 0 gives the width.
+#[builtin]
+#[native(opencl_std = "ctz")]
+pub fn ctz<T: Int>(x: T) -> T {
+    popcount(!x & (x - 1))
+}
+
+/// The bits of `x` in the opposite order.
+#[builtin]
+#[native(spirv = "BitReverse")]
+#[native(T = Word, glsl = "bitfieldReverse")]
+pub fn bit_reverse<T: Int>(x: T) -> T {
+    let mut bits = x.to_bits();
+    for level in 0..6 {
+        let distance = 1u32 << level;
+        if distance < T::BITS {
+            // 0x55.., 0x33.., 0x0f.. and so on.
+            let lower = T::Bits::MAX / ((1 << distance) + 1);
+            bits = ((bits & lower) << distance) | ((bits >> distance) & lower);
+        }
+    }
+    bits as T
+}
+
+/// The `count` bits from `offset` up, as far as the type has them.
+#[builtin]
+fn field_mask<T: Unsigned>(offset: u32, count: u32) -> T {
+    let ones = if count < T::BITS { (1 << count) - 1 } else { T::MAX };
+    if offset < T::BITS { ones << offset } else { 0 }
+}
+
+/// `base`, with `count` bits from `offset` up replaced by the low bits of `insert`.
+///
+/// The offset is limited to the width, then the count to what is left.
+#[builtin]
+#[native(spirv = "BitFieldInsert")]
+pub fn bitfield_insert<T: Int>(base: T, insert: T, #[scalar] offset: u32, #[scalar] count: u32) -> T {
+    bitselect(base, insert << offset, field_mask::<T::Bits>(offset, count) as T)
+}
+
+/// `count` bits of `base` from `offset` up, sign-extended. No bits give 0.
+///
+/// The offset is limited to the width, then the count to what is left.
+#[builtin]
+#[native(spirv = "BitFieldSExtract")]
+pub fn bitfield_extract_signed<T: Int>(base: T, #[scalar] offset: u32, #[scalar] count: u32) -> T::Signed {
+    let width = min(count, T::BITS - min(offset, T::BITS));
+    let at_top = (base as T::Signed) << (T::BITS - offset - width);
+    if width == 0 { 0 } else { at_top >> (T::BITS - width) }
+}
+
+/// `count` bits of `base` from `offset` up, zero-extended.
+///
+/// The offset is limited to the width, then the count to what is left.
+#[builtin]
+#[native(spirv = "BitFieldUExtract")]
+pub fn bitfield_extract_unsigned<T: Int>(base: T, #[scalar] offset: u32, #[scalar] count: u32) -> T::Bits {
+    (base.to_bits() & field_mask::<T::Bits>(offset, count)) >> offset
+}

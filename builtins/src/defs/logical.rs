@@ -1,0 +1,269 @@
+//! SPIR-V's relational and logical instructions, on real booleans.
+
+use super::encoding::{magnitude, signed_bits};
+use crate::prelude::*;
+
+/// An integer that orders as the number `x` does: both zeros give 0.
+#[builtin]
+fn rank<T: Float>(x: T) -> T::Signed {
+    if signed_bits(x) < 0 { -magnitude(x) } else { magnitude(x) }
+}
+
+/// `OpAny`: whether some lane is true.
+#[builtin(bools, widths(2, 3, 4, 8, 16))]
+#[native(spirv = "Any", glsl = "any")]
+pub fn op_any<const N: usize>(x: [bool; N]) -> bool {
+    let mut found = false;
+    for lane in 0..N {
+        found |= x[lane];
+    }
+    found
+}
+
+/// `OpAll`: whether every lane is true.
+#[builtin(bools, widths(2, 3, 4, 8, 16))]
+#[native(spirv = "All", glsl = "all")]
+pub fn op_all<const N: usize>(x: [bool; N]) -> bool {
+    let mut holds = true;
+    for lane in 0..N {
+        holds &= x[lane];
+    }
+    holds
+}
+
+/// `OpIsNan`: whether `x` is a NaN, quiet or signalling.
+#[builtin(bools)]
+#[native(spirv = "IsNan", opencl = "isnan", glsl = "isnan")]
+pub fn op_is_nan<T: Float>(x: T) -> bool {
+    magnitude(x) > signed_bits(T::INFINITY)
+}
+
+/// `OpIsInf`: whether `x` is an infinity of either sign.
+#[builtin(bools)]
+#[native(spirv = "IsInf", opencl = "isinf", glsl = "isinf")]
+pub fn op_is_inf<T: Float>(x: T) -> bool {
+    magnitude(x) == signed_bits(T::INFINITY)
+}
+
+/// `OpIsFinite`: whether `x` is neither an infinity nor a NaN.
+#[builtin(bools)]
+#[native(spirv = "IsFinite", opencl = "isfinite")]
+pub fn op_is_finite<T: Float>(x: T) -> bool {
+    magnitude(x) < signed_bits(T::INFINITY)
+}
+
+/// `OpIsNormal`: whether `x` is finite, and neither zero nor denormal.
+#[builtin(bools)]
+#[native(spirv = "IsNormal", opencl = "isnormal")]
+pub fn op_is_normal<T: Float>(x: T) -> bool {
+    let lowest = signed_bits(T::MIN_POSITIVE);
+    ((magnitude(x) - lowest) as T::Bits) < ((signed_bits(T::INFINITY) - lowest) as T::Bits)
+}
+
+/// `OpSignBitSet`: whether the sign bit is set, of a zero or a NaN too.
+#[builtin(bools)]
+#[native(spirv = "SignBitSet", opencl = "signbit")]
+pub fn op_sign_bit_set<T: Float>(x: T) -> bool {
+    signed_bits(x) < 0
+}
+
+/// `OpLessOrGreater`: the same as [`op_f_ord_not_equal`](fn@op_f_ord_not_equal), which replaces it in SPIR-V 1.6.
+#[builtin(bools)]
+#[replaces(spirv = "LessOrGreater")]
+pub fn op_less_or_greater<T: Float>(x: T, y: T) -> bool {
+    op_f_ord_not_equal(x, y)
+}
+
+/// `OpOrdered`: whether neither is a NaN.
+#[builtin(bools)]
+#[native(spirv = "Ordered", opencl = "isordered")]
+pub fn op_ordered<T: Float>(x: T, y: T) -> bool {
+    !op_is_nan(x) && !op_is_nan(y)
+}
+
+/// `OpUnordered`: whether either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "Unordered", opencl = "isunordered")]
+pub fn op_unordered<T: Float>(x: T, y: T) -> bool {
+    op_is_nan(x) || op_is_nan(y)
+}
+
+/// `OpLogicalEqual`: whether both are true or both false.
+#[builtin(bools)]
+pub fn op_logical_equal(x: bool, y: bool) -> bool {
+    x == y
+}
+
+/// `OpLogicalNotEqual`: whether exactly one is true.
+#[builtin(bools)]
+pub fn op_logical_not_equal(x: bool, y: bool) -> bool {
+    x != y
+}
+
+/// `OpLogicalOr`: whether either is true.
+#[builtin(bools)]
+pub fn op_logical_or(x: bool, y: bool) -> bool {
+    x || y
+}
+
+/// `OpLogicalAnd`: whether both are true.
+#[builtin(bools)]
+pub fn op_logical_and(x: bool, y: bool) -> bool {
+    x && y
+}
+
+/// `OpLogicalNot`: whether `x` is false.
+#[builtin(bools)]
+pub fn op_logical_not(x: bool) -> bool {
+    !x
+}
+
+/// `OpSelect`: `a` where `condition` is true, and otherwise `b`. It moves bits, and never quiets a NaN.
+#[builtin(bools)]
+pub fn op_select<T: Scalar>(#[or_scalar] condition: bool, a: T, b: T) -> T {
+    if condition { a } else { b }
+}
+
+/// `OpIEqual`: `x == y`.
+#[builtin(bools)]
+pub fn op_i_equal<T: Int>(x: T, y: T) -> bool {
+    x == y
+}
+
+/// `OpINotEqual`: `x != y`.
+#[builtin(bools)]
+pub fn op_i_not_equal<T: Int>(x: T, y: T) -> bool {
+    x != y
+}
+
+/// `OpUGreaterThan`: `x > y`, reading both as unsigned whatever their type.
+#[builtin(bools)]
+pub fn op_u_greater_than<T: Int>(x: T, y: T) -> bool {
+    x.to_bits() > y.to_bits()
+}
+
+/// `OpSGreaterThan`: `x > y`, reading both as signed whatever their type.
+#[builtin(bools)]
+pub fn op_s_greater_than<T: Int>(x: T, y: T) -> bool {
+    signed_bits(x) > signed_bits(y)
+}
+
+/// `OpUGreaterThanEqual`: `x >= y`, reading both as unsigned whatever their type.
+#[builtin(bools)]
+pub fn op_u_greater_than_equal<T: Int>(x: T, y: T) -> bool {
+    x.to_bits() >= y.to_bits()
+}
+
+/// `OpSGreaterThanEqual`: `x >= y`, reading both as signed whatever their type.
+#[builtin(bools)]
+pub fn op_s_greater_than_equal<T: Int>(x: T, y: T) -> bool {
+    signed_bits(x) >= signed_bits(y)
+}
+
+/// `OpULessThan`: `x < y`, reading both as unsigned whatever their type.
+#[builtin(bools)]
+pub fn op_u_less_than<T: Int>(x: T, y: T) -> bool {
+    x.to_bits() < y.to_bits()
+}
+
+/// `OpSLessThan`: `x < y`, reading both as signed whatever their type.
+#[builtin(bools)]
+pub fn op_s_less_than<T: Int>(x: T, y: T) -> bool {
+    signed_bits(x) < signed_bits(y)
+}
+
+/// `OpULessThanEqual`: `x <= y`, reading both as unsigned whatever their type.
+#[builtin(bools)]
+pub fn op_u_less_than_equal<T: Int>(x: T, y: T) -> bool {
+    x.to_bits() <= y.to_bits()
+}
+
+/// `OpSLessThanEqual`: `x <= y`, reading both as signed whatever their type.
+#[builtin(bools)]
+pub fn op_s_less_than_equal<T: Int>(x: T, y: T) -> bool {
+    signed_bits(x) <= signed_bits(y)
+}
+
+/// `OpFOrdEqual`: `x == y`, false with a NaN. The two zeros are equal.
+#[builtin(bools)]
+#[native(spirv = "FOrdEqual", operator = "==")]
+pub fn op_f_ord_equal<T: Float>(x: T, y: T) -> bool {
+    op_ordered(x, y) && rank(x) == rank(y)
+}
+
+/// `OpFUnordEqual`: `x == y`, or either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "FUnordEqual")]
+pub fn op_f_unord_equal<T: Float>(x: T, y: T) -> bool {
+    !op_f_ord_not_equal(x, y)
+}
+
+/// `OpFOrdNotEqual`: `x != y`, but false with a NaN.
+#[builtin(bools)]
+#[native(spirv = "FOrdNotEqual", opencl = "islessgreater")]
+pub fn op_f_ord_not_equal<T: Float>(x: T, y: T) -> bool {
+    op_ordered(x, y) && rank(x) != rank(y)
+}
+
+/// `OpFUnordNotEqual`: `x != y`, or either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "FUnordNotEqual")]
+pub fn op_f_unord_not_equal<T: Float>(x: T, y: T) -> bool {
+    !op_f_ord_equal(x, y)
+}
+
+/// `OpFOrdLessThan`: `x < y`, false with a NaN.
+#[builtin(bools)]
+#[native(spirv = "FOrdLessThan", operator = "<")]
+pub fn op_f_ord_less_than<T: Float>(x: T, y: T) -> bool {
+    op_ordered(x, y) && rank(x) < rank(y)
+}
+
+/// `OpFUnordLessThan`: `x < y`, or either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "FUnordLessThan")]
+pub fn op_f_unord_less_than<T: Float>(x: T, y: T) -> bool {
+    !op_f_ord_greater_than_equal(x, y)
+}
+
+/// `OpFOrdGreaterThan`: `x > y`, false with a NaN.
+#[builtin(bools)]
+#[native(spirv = "FOrdGreaterThan", operator = ">")]
+pub fn op_f_ord_greater_than<T: Float>(x: T, y: T) -> bool {
+    op_ordered(x, y) && rank(x) > rank(y)
+}
+
+/// `OpFUnordGreaterThan`: `x > y`, or either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "FUnordGreaterThan")]
+pub fn op_f_unord_greater_than<T: Float>(x: T, y: T) -> bool {
+    !op_f_ord_less_than_equal(x, y)
+}
+
+/// `OpFOrdLessThanEqual`: `x <= y`, false with a NaN.
+#[builtin(bools)]
+#[native(spirv = "FOrdLessThanEqual", operator = "<=")]
+pub fn op_f_ord_less_than_equal<T: Float>(x: T, y: T) -> bool {
+    op_ordered(x, y) && rank(x) <= rank(y)
+}
+
+/// `OpFUnordLessThanEqual`: `x <= y`, or either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "FUnordLessThanEqual")]
+pub fn op_f_unord_less_than_equal<T: Float>(x: T, y: T) -> bool {
+    !op_f_ord_greater_than(x, y)
+}
+
+/// `OpFOrdGreaterThanEqual`: `x >= y`, false with a NaN.
+#[builtin(bools)]
+#[native(spirv = "FOrdGreaterThanEqual", operator = ">=")]
+pub fn op_f_ord_greater_than_equal<T: Float>(x: T, y: T) -> bool {
+    op_ordered(x, y) && rank(x) >= rank(y)
+}
+
+/// `OpFUnordGreaterThanEqual`: `x >= y`, or either is a NaN.
+#[builtin(bools)]
+#[native(spirv = "FUnordGreaterThanEqual")]
+pub fn op_f_unord_greater_than_equal<T: Float>(x: T, y: T) -> bool {
+    !op_f_ord_less_than(x, y)
+}

@@ -1,0 +1,244 @@
+//! OpenCL's math functions that have an exact result, and the NaN-propagating minimum and maximum.
+
+use super::encoding::{
+    assemble, exponent, flip_negative, magnitude, nan_highest, quieted, signed_bits, significand,
+};
+use crate::prelude::*;
+
+/// The lower number: IEEE 754-2019's minimumNumber.
+///
+/// -0 is below +0. One NaN, quiet or signalling, gives the other operand bit for bit. Two give the
+/// NaN with every bit set but the sign.
+///
+/// ```
+/// use builtins::{Float4, fmin};
+///
+/// let v = Float4::from([1.0, f32::NAN, -3.0, 4.0]);
+/// assert_eq!(fmin(v, 2.0).to_array(), [1.0, 2.0, -3.0, 2.0]);
+/// ```
+#[builtin]
+#[native(opencl = "fmin", opencl_std = "fmin", glsl_std = "NMin", mlir = "arith.minnumf")]
+pub fn fmin<T: Float>(x: T, #[or_scalar] y: T) -> T {
+    let a = nan_highest(x);
+    let b = nan_highest(y);
+    // If either is negative, the lower number has the higher unsigned bits.
+    let highest = max(a as T::Bits, b as T::Bits) as T::Signed;
+    T::from_bits((if highest < 0 { highest } else { min(a, b) }) as T::Bits)
+}
+
+/// The higher number: IEEE 754-2019's maximumNumber.
+///
+/// -0 is below +0. One NaN, quiet or signalling, gives the other operand bit for bit. Two give the
+/// NaN with every bit set but the sign.
+#[builtin]
+#[native(opencl = "fmax", opencl_std = "fmax", glsl_std = "NMax", mlir = "arith.maxnumf")]
+pub fn fmax<T: Float>(x: T, #[or_scalar] y: T) -> T {
+    // All ones is the most negative bit pattern, so it loses to every number.
+    let a = if isnan(x) { -1 } else { signed_bits(x) };
+    let b = if isnan(y) { -1 } else { signed_bits(y) };
+    // If both are negative, the higher number has the lower unsigned bits.
+    let lowest = min(a as T::Bits, b as T::Bits) as T::Signed;
+    let higher = if lowest < 0 { lowest } else { max(a, b) };
+    if lowest == -1 { T::NAN } else { T::from_bits(higher as T::Bits) }
+}
+
+/// The lower number, or a NaN if either is one: IEEE 754-2019's minimum. -0 is below +0.
+#[builtin]
+#[native(mlir = "arith.minimumf")]
+pub fn fminimum<T: Float>(x: T, y: T) -> T {
+    let key = min(flip_negative(signed_bits(x)), flip_negative(signed_bits(y)));
+    if isunordered(x, y) { T::NAN } else { T::from_bits(flip_negative(key) as T::Bits) }
+}
+
+/// The higher number, or a NaN if either is one: IEEE 754-2019's maximum. -0 is below +0.
+#[builtin]
+#[native(mlir = "arith.maximumf")]
+pub fn fmaximum<T: Float>(x: T, y: T) -> T {
+    let key = max(flip_negative(nan_highest(x)), flip_negative(nan_highest(y)));
+    T::from_bits(flip_negative(key) as T::Bits)
+}
+
+/// The one of greater magnitude. Equal magnitudes and NaNs go to `fmax`.
+#[builtin]
+#[native(opencl = "maxmag", opencl_std = "maxmag")]
+pub fn maxmag<T: Float>(x: T, y: T) -> T {
+    if isunordered(x, y) || magnitude(x) == magnitude(y) {
+        fmax(x, y)
+    } else if magnitude(x) > magnitude(y) {
+        x
+    } else {
+        y
+    }
+}
+
+/// The one of lesser magnitude. Equal magnitudes and NaNs go to `fmin`.
+#[builtin]
+#[native(opencl = "minmag", opencl_std = "minmag")]
+pub fn minmag<T: Float>(x: T, y: T) -> T {
+    if isunordered(x, y) || magnitude(x) == magnitude(y) {
+        fmin(x, y)
+    } else if magnitude(x) < magnitude(y) {
+        x
+    } else {
+        y
+    }
+}
+
+/// `x` with its sign bit clear. It never quiets a NaN.
+#[builtin]
+#[native(opencl = "fabs", opencl_std = "fabs", glsl_std = "FAbs", glsl = "abs")]
+pub fn fabs<T: Float>(x: T) -> T {
+    T::from_bits(magnitude(x) as T::Bits)
+}
+
+/// `x` with the sign bit of `y`. It never quiets a NaN.
+#[builtin]
+#[native(opencl = "copysign", opencl_std = "copysign")]
+pub fn copysign<T: Float>(x: T, y: T) -> T {
+    T::from_bits((magnitude(x) | (signed_bits(y) & T::Signed::MIN)) as T::Bits)
+}
+
+/// `x - y` if `x > y`, and otherwise +0. A NaN gives a NaN.
+#[builtin]
+#[native(opencl = "fdim", opencl_std = "fdim")]
+pub fn fdim<T: Float>(x: T, y: T) -> T {
+    if islessequal(x, y) { T::ZERO } else { x - y }
+}
+
+/// The bits of `x` below its units bit, for `|x| >= 1`.
+#[builtin]
+fn fraction_mask<T: Float>(x: T) -> T::Bits {
+    let whole_bits = (magnitude(x) >> T::MANTISSA_BITS) - T::EXPONENT_BIAS;
+    let fraction = (T::Bits::ONE << T::MANTISSA_BITS) - 1;
+    fraction >> min(whole_bits, T::MANTISSA_BITS)
+}
+
+/// Adds `bias` to the fraction of `x`, then drops it. Below 1 there is no units bit to carry into, so
+/// `reaches_one` says whether the result is 1 or 0.
+#[builtin]
+fn integral<T: Float>(x: T, bias: T::Bits, reaches_one: bool) -> T {
+    if magnitude(x) < signed_bits(T::ONE) {
+        copysign(if reaches_one { T::ONE } else { T::ZERO }, x)
+    } else {
+        T::from_bits((quieted(x).to_bits() + bias) & !fraction_mask(x))
+    }
+}
+
+/// `x` rounded toward zero. The sign of a zero result is that of `x`, and a NaN is quieted.
+#[builtin]
+#[native(opencl = "trunc", opencl_std = "trunc", glsl_std = "Trunc", glsl = "trunc")]
+pub fn trunc<T: Float>(x: T) -> T {
+    integral(x, 0, false)
+}
+
+/// `x` rounded toward positive infinity. The sign of a zero result is that of `x`, and a NaN is quieted.
+#[builtin]
+#[native(opencl = "ceil", opencl_std = "ceil", glsl_std = "Ceil", glsl = "ceil")]
+pub fn ceil<T: Float>(x: T) -> T {
+    let away = signed_bits(x) > 0;
+    integral(x, if away { fraction_mask(x) } else { 0 }, away)
+}
+
+/// `x` rounded toward negative infinity. The sign of a zero result is that of `x`, and a NaN is quieted.
+#[builtin]
+#[native(opencl = "floor", opencl_std = "floor", glsl_std = "Floor", glsl = "floor")]
+pub fn floor<T: Float>(x: T) -> T {
+    let away = signed_bits(-x) > 0;
+    integral(x, if away { fraction_mask(x) } else { 0 }, away)
+}
+
+/// The integer nearest to `x`, ties away from zero. A zero result keeps the sign, and a NaN is quieted.
+#[builtin]
+#[native(opencl = "round", opencl_std = "round")]
+#[replaces(glsl_std = "Round")]
+pub fn round<T: Float>(x: T) -> T {
+    let one_half: T = 0.5;
+    integral(x, (fraction_mask(x) + 1) >> 1, magnitude(x) >= signed_bits(one_half))
+}
+
+/// The integer nearest to `x`, ties to even. A zero result keeps the sign, and a NaN is quieted.
+#[builtin]
+#[native(opencl = "rint", opencl_std = "rint", glsl_std = "RoundEven", glsl = "roundEven")]
+pub fn rint<T: Float>(x: T) -> T {
+    let one_half: T = 0.5;
+    let mask = fraction_mask(x);
+    let odd = x.to_bits() & (mask + 1) != 0;
+    integral(x, ((mask >> 1) + odd as T::Bits) & mask, magnitude(x) > signed_bits(one_half))
+}
+
+/// The power of two of the highest set bit of a finite `x` that is not zero.
+#[builtin]
+fn binade<T: Float>(x: T) -> T::Signed {
+    exponent(x) - clz(significand(x)) as T::Signed
+}
+
+/// The exponent of `x` as an `int`, of a denormal too. 0 gives `INT_MIN`; a NaN or an infinity, `INT_MAX`.
+#[builtin(defines(FP_ILOGB0 = -2147483648, FP_ILOGBNAN = 2147483647))]
+#[native(opencl = "ilogb", opencl_std = "ilogb")]
+pub fn ilogb<T: Float>(x: T) -> i32 {
+    if magnitude(x) == 0 {
+        i32::MIN
+    } else if isfinite(x) {
+        binade(x) as i32
+    } else {
+        i32::MAX
+    }
+}
+
+/// The exponent of `x` as a float, of a denormal too. 0 gives negative infinity, an infinity gives
+/// positive infinity, and a NaN is quieted.
+#[builtin]
+#[native(opencl = "logb", opencl_std = "logb")]
+pub fn logb<T: Float>(x: T) -> T {
+    if magnitude(x) == 0 {
+        T::NEG_INFINITY
+    } else if isfinite(x) {
+        convert(binade(x))
+    } else if isnan(x) {
+        quieted(x)
+    } else {
+        T::INFINITY
+    }
+}
+
+/// `x` times two to the power `n`, rounded once to nearest even. A NaN is quieted.
+#[builtin]
+#[native(opencl = "ldexp", opencl_std = "ldexp", glsl_std = "Ldexp", glsl = "ldexp")]
+pub fn ldexp<T: Float>(x: T, #[or_scalar] n: i32) -> T {
+    let to_nearest_even = 2;
+    // Further than from the least denormal to overflow, and near enough that no sum wraps.
+    let reach = 4 * T::EXPONENT_BIAS;
+    let power = binade(x) + clamp(n, -reach, reach) as T::Signed;
+    let digits = significand(x) << clz(significand(x));
+    if isfinite(x) { assemble(signbit(x), digits, power, to_nearest_even) } else { quieted(x) }
+}
+
+/// The next float after `x` in the direction of `y`, or `y` if they are equal. A NaN gives the NaN with
+/// every bit set but the sign.
+#[builtin]
+#[native(opencl = "nextafter", opencl_std = "nextafter")]
+pub fn nextafter<T: Float>(x: T, y: T) -> T {
+    if isunordered(x, y) {
+        T::NAN
+    } else if x.to_bits() == y.to_bits() || magnitude(x) | magnitude(y) == 0 {
+        y
+    } else if magnitude(x) == 0 {
+        copysign(T::from_bits(1), y)
+    } else {
+        let outward = signed_bits(x) ^ signed_bits(y) >= 0 && magnitude(y) > magnitude(x);
+        T::from_bits(if outward { x.to_bits() + 1 } else { x.to_bits() - 1 })
+    }
+}
+
+#[builtin]
+fn quiet_nan<T: Float, C: Unsigned>(code: C) -> T {
+    let quiet_bit = 1 << (T::MANTISSA_BITS - 1);
+    T::from_bits(T::INFINITY.to_bits() | quiet_bit | (code as T::Bits & (quiet_bit - 1)))
+}
+
+/// A positive quiet NaN as wide as `code`, with the low bits of `code` below its quiet bit.
+#[builtin]
+#[native(opencl = "nan", opencl_std = "nan")]
+pub fn nan<C: FloatBits>(code: C) -> C::Float {
+    quiet_nan(code)
+}

@@ -1,0 +1,54 @@
+//! The minimum, maximum and median of three, as AMD's hardware computes them.
+
+use super::common::{greatest, least};
+use super::encoding::{flip_negative, nan_highest};
+use crate::prelude::*;
+
+/// The lowest of three. For floats it is `fmin` twice: NaNs are ignored, and -0 is below +0.
+#[builtin(alias = amd_min3)]
+#[native(amd_trinary_glsl = "min3")]
+#[native(T = Float, amd_trinary = "FMin3AMD")]
+#[native(T = Signed, amd_trinary = "SMin3AMD")]
+#[native(T = Unsigned, amd_trinary = "UMin3AMD")]
+pub fn min3<T: Number>(x: T, y: T, z: T) -> T {
+    least(least(x, y), z)
+}
+
+/// The highest of three. For floats it is `fmax` twice: NaNs are ignored, and -0 is below +0.
+#[builtin(alias = amd_max3)]
+#[native(amd_trinary_glsl = "max3")]
+#[native(T = Float, amd_trinary = "FMax3AMD")]
+#[native(T = Signed, amd_trinary = "SMax3AMD")]
+#[native(T = Unsigned, amd_trinary = "UMax3AMD")]
+pub fn max3<T: Number>(x: T, y: T, z: T) -> T {
+    greatest(greatest(x, y), z)
+}
+
+/// The median of three, with -0 below +0. With any NaN it is `min3`.
+///
+/// ```
+/// assert_eq!(builtins::med3(7, 1, 4), 4);
+/// assert_eq!(builtins::med3(1.0, 2.0, f32::NAN), 1.0);
+/// ```
+#[builtin(alias = amd_median3)]
+#[native(amd_trinary_glsl = "mid3")]
+#[native(T = Float, amd_trinary = "FMid3AMD")]
+#[native(T = Signed, amd_trinary = "SMid3AMD")]
+#[native(T = Unsigned, amd_trinary = "UMid3AMD")]
+pub fn med3<T: Number>(x: T, y: T, z: T) -> T {
+    if T::IS_FLOAT {
+        let a = flip_negative(nan_highest(x));
+        let b = flip_negative(nan_highest(y));
+        let c = flip_negative(nan_highest(z));
+        let has_nan = max(max(a, b), c) == T::Signed::MAX;
+        let key = if has_nan { min(min(a, b), c) } else { median(a, b, c) };
+        T::from_bits(flip_negative(key) as T::Bits)
+    } else {
+        median(x, y, z)
+    }
+}
+
+#[builtin]
+fn median<T: Int>(x: T, y: T, z: T) -> T {
+    max(min(x, y), min(max(x, y), z))
+}
