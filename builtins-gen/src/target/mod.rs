@@ -1,0 +1,48 @@
+//! The back ends. Each knows the IR's few operations, and no builtin by name.
+
+pub(crate) mod glsl;
+pub(crate) mod mlir;
+pub(crate) mod opencl;
+pub(crate) mod spirv;
+
+use clap::ValueEnum;
+
+use crate::job::{Emitted, Job};
+use crate::options::spelling;
+use crate::{Error, Feature, Options, Target};
+
+impl Target {
+    pub(crate) fn emit(self, job: &Job) -> Result<Emitted, Error> {
+        match self {
+            Target::OpenCl => opencl::emit(job),
+            Target::SpirvKernel => spirv::emit_kernel(job),
+            Target::SpirvVulkan => spirv::emit_vulkan(job),
+            Target::Glsl => glsl::emit(job),
+            Target::Mlir => mlir::emit(job),
+        }
+    }
+
+    fn has(self, feature: Feature) -> bool {
+        match feature {
+            Feature::AmdTrinary => matches!(self, Target::SpirvVulkan | Target::Glsl),
+        }
+    }
+}
+
+/// The targets to generate, each once and in a fixed order.
+pub(crate) fn chosen(options: &Options) -> Result<Vec<Target>, Error> {
+    let lacks = |target: Target| options.features.iter().find(|&&feature| !target.has(feature));
+    let capable = Target::value_variants().iter().copied().filter(|&target| lacks(target).is_none());
+    match options.targets.iter().find_map(|&target| Some((target, lacks(target)?))) {
+        Some((target, feature)) => {
+            let (target, feature) = (spelling(&target), spelling(feature));
+            let capable: Vec<String> = capable.map(|target| spelling(&target)).collect();
+            let reason = "it is an extension of shaders, which that target's compilers do not take";
+            Err(Error::arguments(format!("the feature `{feature}` does not apply to `{target}`: {reason}"))
+                .hint(format!("use `--target {}`", capable.join(","))))
+        }
+        None => Ok(capable
+            .filter(|target| options.targets.is_empty() || options.targets.contains(target))
+            .collect()),
+    }
+}

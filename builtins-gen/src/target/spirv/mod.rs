@@ -1,0 +1,12 @@
+//! Not written yet.
+
+use crate::Error;
+use crate::job::{Emitted, Job};
+
+pub(crate) fn emit_kernel(_: &Job) -> Result<Emitted, Error> {
+    Err(Error::input("this back end is not written yet"))
+}
+
+pub(crate) fn emit_vulkan(_: &Job) -> Result<Emitted, Error> {
+    Err(Error::input("this back end is not written yet"))
+}
