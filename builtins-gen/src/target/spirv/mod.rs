@@ -1,12 +1,44 @@
-//! Not written yet.
+//! SPIR-V, for OpenCL and for Vulkan.
+//!
+//! One [`Writer`] serves the libraries here and the linker: it adds functions, and the declarations
+//! that they need, to a module that it is told about.
 
-use crate::Error;
-use crate::job::{Emitted, Job};
+mod function;
+pub(crate) mod grammar;
+mod library;
+mod native;
+mod section;
+mod writer;
 
-pub(crate) fn emit_kernel(_: &Job) -> Result<Emitted, Error> {
-    Err(Error::input("this back end is not written yet"))
+use builtins_core::{Scalar, Type};
+#[expect(unused_imports, reason = "for the linker")]
+pub(crate) use function::{Argument, sole_instruction};
+pub(crate) use library::{emit_kernel, emit_vulkan};
+pub(crate) use native::{Bodies, Conversion};
+pub(crate) use section::Section;
+pub(crate) use writer::{Needs, Writer};
+
+/// Which API a module is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flavor {
+    /// OpenCL.
+    Kernel,
+    /// Vulkan.
+    Shader,
 }
 
-pub(crate) fn emit_vulkan(_: &Job) -> Result<Emitted, Error> {
-    Err(Error::input("this back end is not written yet"))
+/// What decides the instructions that a module may hold.
+#[derive(Clone, Copy)]
+pub(crate) struct Environment {
+    pub(crate) flavor: Flavor,
+    /// The `x` of SPIR-V 1.x.
+    pub(crate) minor_version: u8,
+    /// Whether the module uses `SPV_KHR_float_controls2`, which has its own way to forbid contraction.
+    pub(crate) float_controls2: bool,
+}
+
+impl Environment {
+    pub(crate) fn has_type(self, ty: Type) -> bool {
+        ty.scalar != Scalar::BF16 && (self.flavor == Flavor::Kernel || ty.lanes <= 4)
+    }
 }
