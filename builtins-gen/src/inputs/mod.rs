@@ -53,6 +53,7 @@ impl<'a> Inputs<'a> {
         let lanes = usize::from(self.overload.lanes);
         if self.overload.array_lanes > 1 {
             self.add_arrays(size.random_rows / 4);
+            self.add_known();
             return self.cases;
         }
         let step = if size.in_every_lane { 1 } else { lanes };
@@ -63,12 +64,16 @@ impl<'a> Inputs<'a> {
         if step > 1 {
             self.add_windows(&self.diagonal_rows(), 1, 0);
         }
-        for row in known::rows(self.overload) {
-            self.add_windows(&[row], 1, 0);
-        }
+        self.add_known();
         let random: Vec<Row> = (0..size.random_rows).map(|_| self.random_row()).collect();
         self.add_windows(&random, lanes, 0);
         self.cases
+    }
+
+    fn add_known(&mut self) {
+        for row in known::rows(self.overload) {
+            self.add_windows(&[row], 1, 0);
+        }
     }
 
     /// How many special values of each parameter to cross.

@@ -1,0 +1,122 @@
+//! Our overloads against those that clang declares, and against the SPIR-V grammar.
+
+use std::collections::BTreeSet;
+
+use builtins_core::Scalar;
+use builtins_core::overload::Overload;
+use builtins_tests::tools;
+
+use crate::every_overload;
+
+const CORE: &str = "isfinite isinf isnan isnormal fmin fmax clamp min3 max3 med3";
+
+/// Sections of the OpenCL C specification, with the number of overloads and the names in each.
+/// A final `*` stands for any ending.
+const SECTIONS: [(&str, usize, &str); 6] = [
+    (
+        "relational",
+        498,
+        "isequal isnotequal isgreater isgreaterequal isless islessequal islessgreater isfinite isinf isnan \
+         isnormal isordered isunordered signbit any all bitselect select",
+    ),
+    (
+        "common and integer",
+        1200,
+        "clamp degrees max min mix radians sign smoothstep step abs abs_diff add_sat clz ctz hadd mad24 \
+         mad_hi mad_sat mul24 mul_hi popcount rhadd rotate sub_sat upsample",
+    ),
+    ("bit operations", 192, "bitfield_insert bitfield_extract_signed bitfield_extract_unsigned bit_reverse"),
+    (
+        "exact math",
+        351,
+        "ceil copysign fabs fdim floor fmax fmin ilogb ldexp logb maxmag minmag nan nextafter rint round trunc",
+    ),
+    ("conversions", 6270, "convert_*"),
+    ("shuffles", 352, "shuffle shuffle2"),
+];
+
+fn is_among(name: &str, names: &str) -> bool {
+    names
+        .split(' ')
+        .any(|listed| listed.strip_suffix('*').map_or(listed == name, |start| name.starts_with(start)))
+}
+
+fn device_overloads() -> impl Iterator<Item = Overload> {
+    every_overload().into_iter().filter(|overload| overload.types().all(|ty| ty.scalar != Scalar::BF16))
+}
+
+/// Each name in clang's header, with its declaration as an [`Overload`] displays.
+fn clang_declarations() -> Vec<(String, String)> {
+    let mut clang = tools::CLANG.command();
+    clang.args(["-x", "cl", "-cl-std=CL3.0", "-target", "spir64", "-cl-no-stdinc", "-E", "-P"]);
+    let header = tools::run(clang.args(["-include", "opencl-c.h", "/dev/null"]));
+    let declaration = |statement: &str| {
+        let (before, after) = statement.split_once("__attribute__((overloadable))")?;
+        let (name, params) =
+            after.replace("__attribute__((const))", "").split_once('(').map(|(name, rest)| {
+                let types =
+                    rest.trim_end_matches(')').split(',').filter_map(|param| param.split_whitespace().next());
+                (name.trim().to_owned(), Vec::from_iter(types).join(", "))
+            })?;
+        let signature = format!("{} {name}({params})", before.split_whitespace().last()?);
+        Some((name, signature))
+    };
+    header.split(';').filter_map(declaration).collect()
+}
+
+#[test]
+fn the_core_builtins_have_457_overloads() {
+    let core: Vec<String> =
+        device_overloads().filter(|overload| is_among(&overload.name, CORE)).map(|o| o.to_string()).collect();
+    assert_eq!((core.len(), BTreeSet::from_iter(&core).len()), (457, 457));
+}
+
+#[test]
+fn each_section_has_its_number_of_overloads() {
+    let names: Vec<String> = device_overloads().map(|overload| overload.name).collect();
+    for (section, count, listed) in SECTIONS {
+        assert_eq!(names.iter().filter(|name| is_among(name, listed)).count(), count, "{section}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang; run cargo xtask test"]
+fn a_standard_name_has_exactly_the_overloads_that_clang_declares() {
+    let ours: Vec<Overload> = device_overloads().collect();
+    let our_names: BTreeSet<&str> = ours.iter().map(|overload| overload.name.as_str()).collect();
+    let declared = clang_declarations();
+    let declared_names: BTreeSet<&str> = declared.iter().map(|(name, _)| name.as_str()).collect();
+    let is_wanted =
+        |name: &str| our_names.contains(name) || SECTIONS.iter().any(|(_, _, listed)| is_among(name, listed));
+
+    let theirs: BTreeSet<String> =
+        declared.iter().filter(|(name, _)| is_wanted(name)).map(|(_, signature)| signature.clone()).collect();
+    let standard = ours.iter().filter(|overload| declared_names.contains(overload.name.as_str()));
+    let standard: BTreeSet<String> = standard.map(Overload::to_string).collect();
+    assert_eq!(Vec::from_iter(theirs.difference(&standard)), [""; 0], "we lack these");
+    assert_eq!(Vec::from_iter(standard.difference(&theirs)), [""; 0], "clang lacks these");
+    assert!(theirs.len() >= SECTIONS.iter().map(|(_, count, _)| count).sum(), "the header was misread");
+}
+
+#[test]
+#[ignore = "needs the SPIR-V headers; run cargo xtask test"]
+fn the_logical_family_is_the_grammars_relational_and_logical_instructions() {
+    let grammar = std::fs::read(tools::SPIRV_GRAMMARS.path().join("spirv.core.grammar.json")).unwrap();
+    let grammar: serde_json::Value = serde_json::from_slice(&grammar).unwrap();
+    let snake_case = |name: &str| {
+        let word_start = |(index, c): (usize, char)| (index > 0 && c.is_uppercase()).then_some('_');
+        let letters = name.char_indices().flat_map(|letter| word_start(letter).into_iter().chain([letter.1]));
+        letters.collect::<String>().to_lowercase()
+    };
+    // An instruction's first two operands are its result's type and id.
+    let theirs: BTreeSet<(String, usize)> = (grammar["instructions"].as_array().unwrap().iter())
+        .filter(|instruction| (154..=191).contains(&instruction["opcode"].as_u64().unwrap()))
+        .map(|op| (snake_case(op["opname"].as_str().unwrap()), op["operands"].as_array().unwrap().len() - 2))
+        .collect();
+    let ours: BTreeSet<(String, usize)> = device_overloads()
+        .filter(|overload| overload.builtin.families().any(|family| family == "logical"))
+        .map(|overload| (overload.name, overload.params.len()))
+        .collect();
+    assert_eq!(theirs.len(), 38);
+    assert_eq!(ours, theirs);
+}

@@ -1,0 +1,22 @@
+//! The standard definitions, run by the interpreter, and the oracles and inputs that judge them.
+
+mod completeness;
+mod harness;
+mod interpreter;
+
+use builtins_core::overload::Overload;
+use builtins_gen::{Library, internal};
+
+/// Every standard overload, however the run is narrowed.
+fn every_overload() -> Vec<Overload> {
+    let library = Library::standard();
+    internal::definitions(&library).builtins().iter().flat_map(|builtin| builtin.overloads()).collect()
+}
+
+/// The overload that displays as `signature`.
+fn overload(signature: &str) -> Overload {
+    let name = signature.split([' ', '(']).nth(1).expect("a result, then a name");
+    let library = Library::standard();
+    let overloads = internal::definitions(&library).get(name).expect("a standard name").overloads();
+    overloads.into_iter().find(|overload| overload.to_string() == signature).expect("a standard overload")
+}
