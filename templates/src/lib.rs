@@ -1,1 +1,26 @@
-//! Placeholder.
+//! The [tera](https://keats.github.io/tera/) frames of `builtins-gen`'s text outputs.
+//!
+//! This crate is internal: its interface changes between releases. A frame holds what surrounds the
+//! functions; `builtins-gen` prints the functions themselves.
+
+#![no_std]
+
+/// The pieces that frames include, and their names there.
+pub const INCLUDES: [(&str, &str); 2] = [
+    ("entries", include_str!("../frames/entries.tera")),
+    ("opencl_extensions", include_str!("../frames/opencl_extensions.tera")),
+];
+/// `opencl/builtins.h`.
+pub const OPENCL_HEADER: &str = include_str!("../frames/builtins.h.tera");
+/// `opencl/builtins_FAMILY.h`.
+pub const OPENCL_FAMILY: &str = include_str!("../frames/builtins_family.h.tera");
+/// `opencl/builtins_std.h`.
+pub const OPENCL_STANDARD_NAMES: &str = include_str!("../frames/builtins_std.h.tera");
+/// `opencl/builtins_decl.h`.
+pub const OPENCL_PROTOTYPES: &str = include_str!("../frames/builtins_decl.h.tera");
+/// `opencl/builtins.cl`, and the source of LLVM bitcode.
+pub const OPENCL_DEFINITIONS: &str = include_str!("../frames/builtins.cl.tera");
+/// `glsl/builtins.glsl`.
+pub const GLSL: &str = include_str!("../frames/builtins.glsl.tera");
+/// `mlir/builtins.mlir`.
+pub const MLIR: &str = include_str!("../frames/builtins.mlir.tera");

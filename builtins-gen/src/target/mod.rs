@@ -1,7 +1,10 @@
 //! The back ends. Each knows the IR's few operations, and no builtin by name.
 
+mod c_like;
+mod frame;
 pub(crate) mod glsl;
 pub(crate) mod mlir;
+mod names;
 pub(crate) mod opencl;
 pub(crate) mod spirv;
 

@@ -1,8 +1,109 @@
-//! Not written yet.
+//! GLSL: overloaded functions at widths 1 to 4.
 
-use crate::Error;
-use crate::job::{Emitted, Job};
+mod dialect;
+mod native;
+mod reserved;
 
-pub(crate) fn emit(_: &Job) -> Result<Emitted, Error> {
-    Err(Error::input("this back end is not written yet"))
+use std::collections::BTreeSet;
+
+use builtins_core::Scalar::{self, F16, I8, I16, I64, U8, U16, U64};
+use builtins_core::expand::Lowering;
+use builtins_core::ir::Op;
+use builtins_core::overload::Overload;
+use builtins_core::syntax::InstructionSet;
+use serde::Serialize;
+use serde_json::json;
+
+use super::c_like;
+use super::frame::{self, Entry, by_builtin};
+use crate::job::{Emitted, Export, Job};
+use crate::{Error, Feature};
+
+/// An extension that brings types.
+#[derive(Serialize)]
+struct Optional {
+    name: &'static str,
+    /// Ends the names of the macros that turn it off and that say it is on.
+    switch: &'static str,
+    #[serde(skip)]
+    types: &'static [Scalar],
+}
+
+const OPTIONAL: [Optional; 4] = [
+    Optional { name: "GL_EXT_shader_explicit_arithmetic_types_int8", switch: "INT8", types: &[I8, U8] },
+    Optional { name: "GL_EXT_shader_explicit_arithmetic_types_int16", switch: "INT16", types: &[I16, U16] },
+    Optional { name: "GL_EXT_shader_explicit_arithmetic_types_int64", switch: "INT64", types: &[I64, U64] },
+    Optional { name: "GL_EXT_shader_explicit_arithmetic_types_float16", switch: "FLOAT16", types: &[F16] },
+];
+
+const AMD_TRINARY: &str = "GL_AMD_shader_trinary_minmax";
+
+struct Function<'a> {
+    overload: &'a Overload,
+    export: Export,
+    condition: String,
+    code: String,
+}
+
+pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
+    if job.options.prefix.is_empty() {
+        let reason = "a function of a standard name would hide GLSL's own, which the bodies call";
+        return Err(Error::arguments(format!("the target `glsl` needs a prefix: {reason}"))
+            .hint("keep the prefix, or choose other targets with `--target`".to_owned()));
+    }
+    let sets = [InstructionSet::AmdTrinaryGlsl, InstructionSet::Glsl];
+    let sets = if job.has(Feature::AmdTrinary) { &sets[..] } else { &sets[1..] };
+    let lowering = Lowering { native: job.native(sets, &native::accepts), ..Lowering::default() };
+    let functions = (job.overloads.iter().enumerate())
+        .filter(|(_, overload)| overload.types().all(|ty| ty.lanes <= 4 && ty.scalar != Scalar::BF16))
+        .map(|(position, overload)| function(job, position, overload, &lowering))
+        .collect::<Result<Vec<_>, _>>()?;
+
+    let is_needed = |name: &str| functions.iter().any(|f| f.export.requires.iter().any(|own| own == name));
+    let entry = |functions: &[Function]| {
+        let overloads = functions.iter().map(|function| (function.condition.as_str(), function.code.clone()));
+        Entry::new(&functions[0].overload.builtin, overloads)
+    };
+    let values = json!({
+        "banner": job.banner(),
+        "prefix": job.options.prefix,
+        "families": BTreeSet::from_iter(functions.iter().map(|f| &f.overload.builtin.source().family)),
+        "optional": Vec::from_iter(OPTIONAL.iter().filter(|extension| is_needed(extension.name))),
+        "required": Vec::from_iter(is_needed(AMD_TRINARY).then_some(AMD_TRINARY)),
+        "entries": Vec::from_iter(by_builtin(&functions, |function| function.overload).map(entry)),
+    });
+    Ok(Emitted {
+        files: vec![frame::file("glsl/builtins.glsl", builtins_templates::GLSL, &values)],
+        exports: functions.into_iter().map(|function| function.export).collect(),
+    })
+}
+
+fn function<'a>(
+    job: &Job,
+    position: usize,
+    overload: &'a Overload,
+    lowering: &Lowering,
+) -> Result<Function<'a>, Error> {
+    let name = job.name(overload);
+    if reserved::is_keyword(&name) {
+        return Err(Error::arguments(format!("GLSL reserves the name `{name}`"))
+            .hint("choose another `--prefix`".to_owned()));
+    }
+    let ir = overload.expand(lowering);
+    let is_used =
+        |extension: &&Optional| ir.nodes.iter().any(|node| extension.types.contains(&node.ty.scalar));
+    let optional: Vec<&Optional> = OPTIONAL.iter().filter(is_used).collect();
+    let is_trinary =
+        |op: &Op| matches!(op, Op::Call(callee, _) if callee.set == InstructionSet::AmdTrinaryGlsl);
+    let trinary = ir.nodes.iter().any(|node| is_trinary(&node.op)).then_some(AMD_TRINARY);
+    let requires =
+        optional.iter().map(|extension| extension.name).chain(trinary).map(str::to_owned).collect();
+    let switches = optional.iter().map(|extension| format!("defined(BUILTINS_{})", extension.switch));
+    let printed = c_like::print(&ir, &dialect::Glsl);
+    Ok(Function {
+        overload,
+        condition: Vec::from_iter(switches).join(" && "),
+        code: format!("{} {name}({}) {}", printed.result, printed.params, printed.block(&[])),
+        export: Export { overload: position, symbol: name, requires },
+    })
 }

@@ -1,8 +1,35 @@
-//! Not written yet.
+//! MLIR: a `func.func` for every overload, under its flat symbol.
 
-use crate::Error;
-use crate::job::{Emitted, Job};
+mod function;
+mod native;
 
-pub(crate) fn emit(_: &Job) -> Result<Emitted, Error> {
-    Err(Error::input("this back end is not written yet"))
+use builtins_core::expand::Lowering;
+use builtins_core::overload::Overload;
+use builtins_core::syntax::InstructionSet;
+use serde_json::json;
+
+use super::frame::{self, Entry, by_builtin};
+use crate::job::{Emitted, Export, Job};
+use crate::{Error, symbol};
+
+pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
+    let lowering =
+        Lowering { native: job.native(&[InstructionSet::Mlir], &native::accepts), ..Lowering::default() };
+    let flat = |overload: &Overload| symbol::flat(&job.name(overload), overload.params.iter().copied());
+    let symbols: Vec<(String, &Overload)> =
+        job.overloads.iter().map(|overload| (flat(overload), overload)).collect();
+    frame::check_distinct(symbols.iter().map(|(symbol, overload)| (symbol.as_str(), *overload)))?;
+
+    let entry = |symbols: &[(String, &Overload)]| {
+        let print =
+            |(symbol, overload): &(String, &Overload)| function::print(symbol, &overload.expand(&lowering));
+        Entry::new(&symbols[0].1.builtin, symbols.iter().map(|symbol| ("", print(symbol))))
+    };
+    let entries: Vec<Entry> = by_builtin(&symbols, |(_, overload)| overload).map(entry).collect();
+    let values = json!({ "banner": job.banner(), "entries": entries });
+    let export = |(overload, (symbol, _))| Export { overload, symbol, requires: Vec::new() };
+    Ok(Emitted {
+        files: vec![frame::file("mlir/builtins.mlir", builtins_templates::MLIR, &values)],
+        exports: symbols.into_iter().enumerate().map(export).collect(),
+    })
 }

@@ -1,8 +1,170 @@
-//! Not written yet.
+//! OpenCL C: a header of inline overloads, headers that select from it or rename it, and external
+//! definitions with their prototypes.
 
-use crate::Error;
-use crate::job::{Emitted, Job};
+mod dialect;
+mod function;
+mod redirect;
+mod reserved;
 
-pub(crate) fn emit(_: &Job) -> Result<Emitted, Error> {
-    Err(Error::input("this back end is not written yet"))
+use std::collections::{BTreeSet, HashSet};
+
+use builtins_core::ir::Instruction;
+use builtins_core::syntax::InstructionSet;
+use builtins_core::{Scalar, Type, WIDTHS};
+use builtins_templates as frames;
+use function::Function;
+use redirect::Redirects;
+use serde::Serialize;
+use serde_json::json;
+
+use super::frame::{self, Entry, by_builtin};
+use crate::job::{Emitted, Export, File, Job};
+use crate::{Error, Symbols};
+
+/// What the native profile may call.
+pub(crate) trait Instructions {
+    /// The preferred first.
+    fn sets(&self) -> &[InstructionSet];
+
+    /// Whether [`Instructions::call`] can print this.
+    fn accepts(&self, instruction: &Instruction, operands: &[Type], result: Type) -> bool;
+
+    /// A postfix expression of the type `result`. Each argument is one too, of exactly its type.
+    ///
+    /// A vector of bool, in or out, is a mask of -1 or 0 as wide as the first operand that is a
+    /// number. A scalar bool is an integer 1 or 0.
+    fn call(&self, instruction: &Instruction, args: &[(String, Type)], result: Type) -> String;
+}
+
+/// The library of an OpenCL runtime.
+struct RuntimeLibrary;
+
+impl Instructions for RuntimeLibrary {
+    fn sets(&self) -> &[InstructionSet] {
+        &[InstructionSet::OpenCl]
+    }
+
+    fn accepts(&self, _: &Instruction, _: &[Type], _: Type) -> bool {
+        true
+    }
+
+    fn call(&self, instruction: &Instruction, args: &[(String, Type)], _: Type) -> String {
+        let args: Vec<&str> = args.iter().map(|(text, _)| text.as_str()).collect();
+        format!("{}({})", instruction.name, args.join(", "))
+    }
+}
+
+pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
+    if job.options.prefix.is_empty() {
+        let reason = "runtimes silently keep their own functions of the standard names";
+        return Err(Error::arguments(format!("the target `opencl` needs a prefix: {reason}")).hint(
+            "keep the prefix and include builtins_std.h, or choose other targets with `--target`".to_owned(),
+        ));
+    }
+    let functions = Function::all(job, &RuntimeLibrary);
+    check_names(job, &functions)?;
+    let banner = job.banner();
+    let overloadable = job.options.symbols == Symbols::Mangled;
+
+    let header =
+        json!({ "banner": banner, "prefix": job.options.prefix, "sections": sections(job, &functions) });
+    let redirects = json!({ "banner": banner, "redirects": Redirects::new(job, &functions) });
+    let prototypes = entries(&functions, |f| f.prototype("BUILTINS_EXTERN", &external_name(job, f)) + ";");
+    let prototypes = json!({ "banner": banner, "overloadable": overloadable, "entries": prototypes });
+    let definitions = external_definitions(job, &functions, "weak, always_inline", &[]);
+    let mut files = vec![
+        frame::file("opencl/builtins.h", frames::OPENCL_HEADER, &header),
+        frame::file("opencl/builtins_std.h", frames::OPENCL_STANDARD_NAMES, &redirects),
+        frame::file("opencl/builtins_decl.h", frames::OPENCL_PROTOTYPES, &prototypes),
+        File { path: "opencl/builtins.cl".to_owned(), bytes: definitions.into_bytes() },
+    ];
+
+    let families: BTreeSet<&str> = functions.iter().flat_map(|f| f.overload.builtin.families()).collect();
+    let mut paths: HashSet<String> = files.iter().map(|file| file.path.clone()).collect();
+    for family in families {
+        let path = format!("opencl/builtins_{family}.h");
+        if !paths.insert(path.to_ascii_lowercase()) {
+            return Err(Error::input(format!("the family `{family}` cannot have a header: {path} is taken"))
+                .hint("give `also_in` another name".to_owned()));
+        }
+        files.push(frame::file(&path, frames::OPENCL_FAMILY, &json!({ "banner": banner, "family": family })));
+    }
+
+    let export = |f: Function| Export { overload: f.position, symbol: f.symbol, requires: f.requires };
+    Ok(Emitted { files, exports: functions.into_iter().map(export).collect() })
+}
+
+/// External definitions for clang alone: they need no header, and call only what `instructions`
+/// prints. The prefix may be empty. `attributes` are those of each function besides `overloadable`.
+pub(crate) fn freestanding(
+    job: &Job,
+    instructions: &dyn Instructions,
+    attributes: &str,
+) -> Result<String, Error> {
+    let functions = Function::all(job, instructions);
+    check_names(job, &functions)?;
+    let numbers = Scalar::ALL.into_iter().filter(|scalar| !matches!(scalar, Scalar::BF16 | Scalar::Bool));
+    let types: Vec<Type> = numbers.flat_map(|scalar| WIDTHS.map(|lanes| scalar.with_lanes(lanes))).collect();
+    Ok(external_definitions(job, &functions, attributes, &types))
+}
+
+/// `types` are those that the file declares for itself.
+fn external_definitions(job: &Job, functions: &[Function], attributes: &str, types: &[Type]) -> String {
+    let overloadable = (job.options.symbols == Symbols::Mangled).then_some("overloadable");
+    let attributes: Vec<&str> =
+        overloadable.into_iter().chain([attributes]).filter(|a| !a.is_empty()).collect();
+    let declared =
+        |ty: &Type| json!({ "name": ty.to_string(), "scalar": ty.scalar.opencl_name(), "lanes": ty.lanes });
+    let values = json!({
+        "banner": job.banner(),
+        "attributes": attributes.join(", "),
+        "types": Vec::from_iter(types.iter().map(declared)),
+        "entries": entries(functions, |f| f.definition("BUILTINS_EXPORT", &external_name(job, f))),
+    });
+    frame::render(frames::OPENCL_DEFINITIONS, &values)
+}
+
+/// What source code calls an external definition.
+fn external_name(job: &Job, function: &Function) -> String {
+    match job.options.symbols {
+        Symbols::Mangled => job.name(function.overload),
+        Symbols::Flat => function.symbol.clone(),
+    }
+}
+
+fn check_names(job: &Job, functions: &[Function]) -> Result<(), Error> {
+    let mut names = functions.iter().map(|function| job.name(function.overload));
+    if let Some(name) = names.find(|name| reserved::is_keyword(name)) {
+        return Err(Error::arguments(format!("OpenCL C reserves the name `{name}`"))
+            .hint("choose another `--prefix`".to_owned()));
+    }
+    frame::check_distinct(functions.iter().map(|function| (function.symbol.as_str(), function.overload)))
+}
+
+fn entries(functions: &[Function], code: impl Fn(&Function) -> String) -> Vec<Entry> {
+    let entry = |functions: &[Function]| {
+        let overloads = functions.iter().map(|function| (function.condition.as_str(), code(function)));
+        Entry::new(&functions[0].overload.builtin, overloads)
+    };
+    by_builtin(functions, |function| function.overload).map(entry).collect()
+}
+
+/// The builtins of `builtins.h` that are in the same families.
+#[derive(Serialize)]
+struct Section<'a> {
+    families: Vec<&'a str>,
+    entries: Vec<Entry>,
+}
+
+fn sections<'a>(job: &Job, functions: &[Function<'a>]) -> Vec<Section<'a>> {
+    let mut sections: Vec<Section> = Vec::new();
+    for functions in by_builtin(functions, |function| function.overload) {
+        let families: Vec<&str> = functions[0].overload.builtin.families().collect();
+        let entries = entries(functions, |f| f.definition("BUILTINS_INLINE", &job.name(f.overload)));
+        match sections.iter_mut().find(|section| section.families == families) {
+            Some(section) => section.entries.extend(entries),
+            None => sections.push(Section { families, entries }),
+        }
+    }
+    sections
 }

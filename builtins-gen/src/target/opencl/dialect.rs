@@ -1,0 +1,206 @@
+//! How OpenCL C spells the IR.
+//!
+//! A vector of bool is a mask of -1 or 0, as wide as the comparison that made it, and is converted
+//! where a use needs another width. A scalar `char` or `short` may be held as the `int` that C
+//! promotes it to, always with a value in its own range. Nothing here calls the runtime's library:
+//! `as_type` is an operator, and integers are resized by the compiler.
+
+use builtins_core::ir::{Binary, Builder, Comparison, Function, Id, Instruction, Op};
+use builtins_core::{Scalar, Type};
+
+use super::Instructions;
+use super::reserved::is_reserved;
+use crate::target::c_like::{Dialect, Expr, Operand};
+
+pub(super) struct OpenCl<'a>(pub(super) &'a dyn Instructions);
+
+fn is_promoted(ty: Type) -> bool {
+    !ty.is_vector() && !ty.scalar.is_float() && ty.scalar.bits() < 32
+}
+
+/// The result of one of C's operators, which is in the range of `ty`.
+fn computed(expr: Expr, ty: Type) -> Operand {
+    Operand::new(expr, ty).held_as(if is_promoted(ty) { Scalar::I32 } else { ty.scalar })
+}
+
+fn cast(expr: &Expr, to: Scalar) -> Expr {
+    expr.prefixed(&format!("({})", to.opencl_name()))
+}
+
+/// A number with exactly its own type, for where overloading or a vector's rules look at it.
+fn typed(a: &Operand) -> Expr {
+    if a.held_as == a.ty.scalar { a.expr.clone() } else { cast(&a.expr, a.ty.scalar) }
+}
+
+fn convert_vector(expr: &Expr, to: Type) -> Expr {
+    Expr::call("__builtin_convertvector", &[expr, &Expr::atom(to.to_string())])
+}
+
+fn all_ones_if(condition: &Operand) -> Expr {
+    condition.expr.choose(&Expr::integer(Scalar::I32, Scalar::I32.mask()), &Expr::atom("0"))
+}
+
+/// A vector of bool as a mask with lanes of the signed type `lanes`.
+fn mask(bools: &Operand, lanes: Scalar) -> Expr {
+    match &bools.lane {
+        _ if bools.held_as == lanes => bools.expr.clone(),
+        Some(lane) => Expr::vector_literal(bools.ty.with_scalar(lanes), &[&all_ones_if(lane)]),
+        None => convert_vector(&bools.expr, bools.ty.with_scalar(lanes)),
+    }
+}
+
+impl Dialect for OpenCl<'_> {
+    const FLOAT_ARITHMETIC_NEEDS_VARIABLE: bool = false;
+
+    fn is_reserved(name: &str) -> bool {
+        is_reserved(name)
+    }
+
+    fn type_name(ty: Type) -> String {
+        ty.to_string()
+    }
+
+    fn variable(value: &Operand, _: bool) -> (String, Scalar) {
+        let held_as = if value.ty.is_vector() { value.held_as } else { value.ty.scalar };
+        (value.ty.with_scalar(held_as).to_string(), held_as)
+    }
+
+    fn constant(&self, scalar: Scalar, bits: u64) -> Operand {
+        let from_bits = || self.bitcast(&self.constant(scalar.unsigned(), bits), scalar.into()).expr;
+        let expr = match scalar {
+            Scalar::Bool => Expr::atom((bits != 0).to_string()),
+            Scalar::F16 => Expr::float(scalar, bits, "h", from_bits),
+            Scalar::F32 => Expr::float(scalar, bits, "f", from_bits),
+            Scalar::F64 => Expr::float(scalar, bits, "", from_bits),
+            _ => Expr::integer(scalar, bits),
+        };
+        computed(expr, scalar.into())
+    }
+
+    fn vector(&self, ty: Type, lanes: &[&Operand]) -> Operand {
+        let is_mask = ty.scalar == Scalar::Bool;
+        let held_as = if is_mask { Scalar::I32 } else { ty.scalar };
+        let lanes: Vec<Expr> =
+            lanes.iter().map(|lane| if is_mask { all_ones_if(lane) } else { lane.expr.clone() }).collect();
+        let literal = Expr::vector_literal(ty.with_scalar(held_as), &Vec::from_iter(&lanes));
+        Operand::new(literal, ty).held_as(held_as)
+    }
+
+    fn extract(&self, vector: &Operand, lane: u8) -> Operand {
+        let (expr, ty) = (vector.expr.member(format_args!("s{lane:x}")), vector.ty.scalar.into());
+        match vector.ty.scalar {
+            Scalar::Bool => computed(expr.compare(Comparison::Ne, &Expr::atom("0")), ty),
+            _ => Operand::new(expr, ty),
+        }
+    }
+
+    fn not(&self, a: &Operand) -> Operand {
+        match a.ty.scalar {
+            Scalar::Bool if !a.ty.is_vector() => computed(a.expr.prefixed("!"), a.ty),
+            scalar if is_promoted(a.ty) => Operand::new(cast(&a.expr.prefixed("~"), scalar), a.ty),
+            _ => Operand::new(a.expr.prefixed("~"), a.ty).held_as(a.held_as),
+        }
+    }
+
+    fn binary(&self, ty: Type, op: Binary, a: &Operand, b: &Operand) -> Operand {
+        match op {
+            _ if ty == Scalar::Bool.into() => computed(a.expr.logical(op, &b.expr), ty),
+            _ if ty.scalar == Scalar::Bool => {
+                let lanes = if a.lane.is_some() { b.held_as } else { a.held_as };
+                Operand::new(mask(a, lanes).binary(op, &mask(b, lanes)), ty).held_as(lanes)
+            }
+            // The product of two promoted `ushort`s can overflow an `int`.
+            Binary::Mul if ty == Scalar::U16.into() => {
+                Operand::new(cast(&cast(&a.expr, Scalar::U32).binary(op, &b.expr), ty.scalar), ty)
+            }
+            Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl if is_promoted(ty) => {
+                Operand::new(cast(&a.expr.binary(op, &b.expr), ty.scalar), ty)
+            }
+            Binary::Shl | Binary::Shr => computed(a.expr.binary(op, &b.expr), ty),
+            _ if ty.is_vector() => Operand::new(typed(a).binary(op, &typed(b)), ty),
+            _ => computed(a.expr.binary(op, &b.expr), ty),
+        }
+    }
+
+    fn compare(&self, op: Comparison, a: &Operand, b: &Operand) -> Operand {
+        let ty = a.ty.with_scalar(Scalar::Bool);
+        if !ty.is_vector() {
+            return computed(a.expr.compare(op, &b.expr), ty);
+        }
+        let expr = match (&a.lane, &b.lane) {
+            (_, Some(b)) => a.expr.compare(op, &typed(b)),
+            (Some(a), _) => typed(a).compare(op, &b.expr),
+            _ => a.expr.compare(op, &b.expr),
+        };
+        Operand::new(expr, ty).held_as(a.ty.scalar.signed())
+    }
+
+    fn select(&self, condition: &Operand, a: &Operand, b: &Operand) -> Operand {
+        let condition = match &condition.lane {
+            Some(uniform) => uniform.expr.clone(),
+            None if a.ty.is_vector() => mask(condition, a.ty.scalar.signed()),
+            None => condition.expr.clone(),
+        };
+        computed(condition.choose(&a.expr, &b.expr), a.ty)
+    }
+
+    fn truth_value(&self, condition: &Operand, ty: Type, truth: u64) -> Option<Operand> {
+        let is_mask = ty.is_vector() && ty.scalar.is_signed() && truth == ty.scalar.mask();
+        is_mask.then(|| Operand::new(mask(condition, ty.scalar), ty))
+    }
+
+    fn bitcast(&self, a: &Operand, to: Type) -> Operand {
+        if !to.is_vector() && to.scalar.is_int() && a.ty.scalar.is_int() {
+            return self.resize(a, to);
+        }
+        Operand::new(Expr::call(&format!("as_{to}"), &[&typed(a)]), to)
+    }
+
+    fn resize(&self, a: &Operand, to: Type) -> Operand {
+        Operand::new(if to.is_vector() { convert_vector(&a.expr, to) } else { cast(&a.expr, to.scalar) }, to)
+    }
+
+    fn call(&self, instruction: &Instruction, args: &[&Operand], result: Type) -> Operand {
+        let first_number = args.iter().map(|arg| arg.ty.scalar).find(|&scalar| scalar != Scalar::Bool);
+        let truth = first_number.unwrap_or(Scalar::Bool).signed();
+        let argument = |arg: &&Operand| match arg.ty.scalar {
+            Scalar::Bool if arg.ty.is_vector() => (mask(arg, truth), arg.ty),
+            Scalar::Bool => (cast(&arg.expr, truth), arg.ty),
+            _ => (typed(arg), arg.ty),
+        };
+        let enclosed = |(expr, ty): (Expr, Type)| (expr.enclosed(), ty);
+        let args: Vec<(String, Type)> = args.iter().map(argument).map(enclosed).collect();
+        let value = Operand::new(Expr::atom(self.0.call(instruction, &args, result)), result);
+        match result.scalar {
+            Scalar::Bool => value.held_as(if result.is_vector() { truth } else { Scalar::I32 }),
+            _ => value,
+        }
+    }
+}
+
+/// The same function with no signed sum, difference or product that C would let overflow.
+pub(super) fn without_signed_overflow(function: Function) -> Function {
+    let may_overflow = |ty: Type, op: &Op| {
+        matches!(op, Op::Binary(Binary::Add | Binary::Sub | Binary::Mul, ..))
+            && ty.scalar.is_signed()
+            && !is_promoted(ty)
+    };
+    if !function.nodes.iter().any(|node| may_overflow(node.ty, &node.op)) {
+        return function;
+    }
+    let (mut ir, mut moved) = (Builder::default(), Vec::<Id>::new());
+    for node in &function.nodes {
+        let id = match node.op.map(|id| moved[id.index()], Instruction::clone) {
+            Op::Param(_) => ir.param(node.ty, node.name.as_deref().unwrap_or_default()),
+            Op::Binary(op, a, b) if may_overflow(node.ty, &node.op) => {
+                let [a, b] = [a, b].map(|id| ir.bitcast(id, node.ty.scalar.unsigned()));
+                let wrapped = ir.binary(op, a, b);
+                ir.bitcast(wrapped, node.ty.scalar)
+            }
+            op => ir.add(node.ty, op),
+        };
+        node.name.iter().for_each(|name| ir.name(id, name));
+        moved.push(id);
+    }
+    ir.finish(moved[function.result.index()])
+}

@@ -1,0 +1,71 @@
+//! One overload as OpenCL C.
+
+use builtins_core::expand::Lowering;
+use builtins_core::ir::{Instruction, Op};
+use builtins_core::overload::Overload;
+use builtins_core::{Scalar, Type};
+
+use super::Instructions;
+use super::dialect::{OpenCl, without_signed_overflow};
+use crate::job::Job;
+use crate::target::c_like;
+
+/// The types that a device may lack, and the macro that says it has each.
+const OPTIONAL_TYPES: [(Scalar, &str); 2] = [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
+
+pub(super) struct Function<'a> {
+    /// In [`Job::overloads`].
+    pub(super) position: usize,
+    pub(super) overload: &'a Overload,
+    pub(super) symbol: String,
+    pub(super) requires: Vec<String>,
+    /// `requires`, for `#if`.
+    pub(super) condition: String,
+    pub(super) calls_library: bool,
+    result: String,
+    params: String,
+    block: String,
+}
+
+impl<'a> Function<'a> {
+    /// Every overload of `job` that OpenCL has the types for.
+    pub(super) fn all(job: &'a Job, instructions: &dyn Instructions) -> Vec<Function<'a>> {
+        let accepts = |instruction: &Instruction, operands: &[Type], result: Type| {
+            instructions.accepts(instruction, operands, result)
+        };
+        let lowering =
+            Lowering { native: job.native(instructions.sets(), &accepts), char_bool_vectors: true };
+        let print = |(position, overload): (usize, &'a Overload)| {
+            let ir = without_signed_overflow(overload.expand(&lowering));
+            let printed = c_like::print(&ir, &OpenCl(instructions));
+            // Within the braces, the pragma ends with them and leaves the user's own code alone.
+            let pragma = ir.has_float_arithmetic().then(|| "#pragma OPENCL FP_CONTRACT OFF".to_owned());
+            let unused = printed.unused_params.iter().map(|name| format!("(void){name};"));
+            let is_used =
+                |(scalar, _): &&(Scalar, &str)| ir.nodes.iter().any(|node| node.ty.scalar == *scalar);
+            let requires: Vec<String> =
+                OPTIONAL_TYPES.iter().filter(is_used).map(|(_, name)| (*name).to_owned()).collect();
+            Function {
+                position,
+                overload,
+                symbol: job.symbol(overload, &lowering),
+                condition: Vec::from_iter(requires.iter().map(|name| format!("defined({name})")))
+                    .join(" && "),
+                requires,
+                calls_library: ir.nodes.iter().any(|node| matches!(node.op, Op::Call(..))),
+                block: printed.block(&Vec::from_iter(pragma.into_iter().chain(unused))),
+                result: printed.result,
+                params: printed.params,
+            }
+        };
+        job.opencl_overloads().into_iter().map(print).collect()
+    }
+
+    pub(super) fn prototype(&self, qualifier: &str, name: &str) -> String {
+        format!("{qualifier} {} {name}({})", self.result, self.params)
+    }
+
+    pub(super) fn definition(&self, qualifier: &str, name: &str) -> String {
+        format!("{} {}", self.prototype(qualifier, name), self.block)
+    }
+}
