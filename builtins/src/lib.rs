@@ -1,6 +1,99 @@
-//! OpenCL's builtins for scalars, vectors and slices.
+//! OpenCL's builtins for scalars, vectors and slices, with the same bits as the device libraries that
+//! `builtins-gen` writes from the same definitions. The crate is `no_std`.
+//!
+//! ```
+//! use builtins::{Float4, Int4, convert, fmin, isnan};
+//!
+//! let v = Float4::from([1.0, f32::NAN, -0.0, 4.0]);
+//! assert_eq!(isnan(v), Int4::from([0, -1, 0, 0])); // a true lane is -1
+//! assert_eq!(isnan(f64::NAN), 1); // a true scalar is 1
+//! assert_eq!(fmin(v, 2.0).to_array(), [1.0, 2.0, -0.0, 2.0]); // a scalar where OpenCL allows one
+//! assert_eq!(convert::<Int4>(v).to_array(), [1, 0, 0, 4]);
+//! ```
+//!
+//! # Slices
+//!
+//! Each lane-wise builtin has a module of its name with the forms `slice` and, where the result has
+//! the first argument's type, `in_place`. An operand is a scalar, or a reference to a slice, an array
+//! or a `Vec`. On x86-64 the loops choose AVX-512, AVX2 or the baseline at run time. They panic only
+//! on unequal lengths.
+//!
+//! ```
+//! use builtins::{clamp, isnan};
+//!
+//! let mut xs = vec![-2.0f32, 0.5, f32::NAN];
+//! let mut masks = [0; 3];
+//! isnan::slice(&xs, &mut masks);
+//! assert_eq!(masks, [0, 0, -1]);
+//! clamp::in_place(&mut xs, 0.0, 1.0);
+//! assert_eq!(xs, [0.0, 0.5, 0.0]);
+//! ```
+//!
+//! # Your own builtins
+//!
+//! [`macro@builtin`] gives a scalar function every width and the slice forms.
 #![no_std]
 
-mod defs;
+// The attribute's expansion names this crate, here as in any other.
+extern crate self as builtins;
 
-pub use defs::*;
+mod defs;
+mod runtime;
+mod scalar;
+pub mod shape;
+mod tuned;
+mod vector;
+
+/// ```
+/// use builtins::prelude::*;
+///
+/// /// Limits `x` to [0, 1]. NaN gives 0.
+/// #[builtin]
+/// pub fn saturate<T: Float>(x: T) -> T {
+///     clamp(x, T::ZERO, T::ONE)
+/// }
+///
+/// assert_eq!(saturate(1.5), 1.0);
+/// assert_eq!(saturate(Float2::from([-1.0, 0.25])).to_array(), [0.0, 0.25]);
+/// let mut xs = [f16::NAN, f16::MAX];
+/// saturate::in_place(&mut xs);
+/// assert_eq!(xs, [f16::ZERO, f16::ONE]);
+/// ```
+///
+/// The body is a subset of Rust: literals, `let`, assignment, `if`, `for` over a constant range,
+/// operators, `as` between integers, `to_bits`, `from_bits`, and calls of other builtins. Integer
+/// arithmetic wraps, and a relational such as `isnan(x)` is a `bool`. A helper is a private
+/// `#[builtin]` function. `builtins-gen --defs FILE` turns the same text into device code.
+///
+/// | Written | Meaning |
+/// |---|---|
+/// | `#[or_scalar] y: T` | Beside vectors, callers may pass a scalar |
+/// | `#[scalar] n: u32` | Always a scalar |
+/// | `x: [T; N]` | The body sees the whole vector; there are no slice forms |
+/// | A type parameter that only the result has | Callers name the result: `f::<Int4>(v)` |
+/// | `#[builtin(bools)]` | Callers pass and get real `bool`s instead of OpenCL's masks |
+/// | `#[builtin(widths(2, 4))]` | Only these widths exist |
+///
+/// The expansion refers to this crate as `::builtins`.
+pub use builtins_macros::builtin;
+pub use defs::__DEFINITIONS;
+pub use defs::exports::*;
+#[doc(no_inline)]
+pub use half::{bf16, f16};
+pub use scalar::{Float, FloatBits, Int, Narrow, Number, Scalar, Signed, Unsigned, Word};
+pub use vector::types::*;
+
+/// What a file of definitions needs: the attribute, the bounds, the types and every builtin.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        Float, FloatBits, Int, Narrow, Number, Scalar, Signed, Unsigned, Word, bf16, builtin, f16,
+    };
+    #[doc(no_inline)]
+    pub use crate::{defs::exports::*, vector::types::*};
+}
+
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::runtime::*;
+}

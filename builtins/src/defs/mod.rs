@@ -1,15 +1,29 @@
 //! The definitions, a file per family.
 
-/// Each family's name and source text, which is how `builtins-gen` has the definitions.
-#[doc(hidden)]
-pub const __DEFINITIONS: &[(&str, &str)] = &[
-    ("relational", include_str!("relational.rs")),
-    ("common", include_str!("common.rs")),
-    ("integer", include_str!("integer.rs")),
-    ("math", include_str!("math.rs")),
-    ("trinary", include_str!("trinary.rs")),
-    ("logical", include_str!("logical.rs")),
-    ("convert", include_str!("convert.rs")),
-    ("shuffle", include_str!("shuffle.rs")),
-    ("encoding", include_str!("encoding.rs")),
-];
+// Declared outside the macro, where rustfmt finds them.
+mod common;
+mod convert;
+mod encoding;
+mod integer;
+mod logical;
+mod math;
+mod relational;
+mod shuffle;
+mod trinary;
+
+macro_rules! families {
+    ($($family:ident)*) => {
+        /// Every builtin. It is a module of its own because some share their family's name.
+        #[allow(unused_imports, reason = "a file may hold only helpers")]
+        pub(crate) mod exports {
+            $(pub use super::$family::*;)*
+        }
+
+        /// Each family's name and source text, which is how `builtins-gen` has the definitions.
+        #[doc(hidden)]
+        pub const __DEFINITIONS: &[(&str, &str)] =
+            &[$((stringify!($family), include_str!(concat!(stringify!($family), ".rs"))),)*];
+    };
+}
+
+families!(relational common integer math trinary logical convert shuffle encoding);

@@ -1,0 +1,49 @@
+//! What a lifted function needs to run a scalar body over lanes.
+
+use crate::shape::{Count, OrScalar, Value, Width};
+use crate::{Int, Scalar, Signed};
+
+/// How many lanes to compute for a `V`. Three would be scalarised, so a fourth is computed too.
+#[inline(always)]
+pub const fn computed_lanes<V: Value>() -> usize {
+    <V::Width as Width>::LANES.next_power_of_two()
+}
+
+#[inline(always)]
+pub fn lane<V: Value>(value: &V, lane: usize) -> V::Scalar {
+    value.storage()[lane]
+}
+
+#[inline(always)]
+pub fn set_lane<V: Value>(value: &mut V, lane: usize, to: V::Scalar) {
+    value.storage_mut()[lane] = to;
+}
+
+#[inline(always)]
+pub fn lane_or_scalar<T: Scalar, W: Width, S: OrScalar<T, W>>(value: &S, lane: usize) -> T {
+    value.lane_or_scalar(lane)
+}
+
+#[inline(always)]
+pub fn all_lanes<V: Value<Width = Count<N>>, const N: usize>(value: &V) -> [V::Scalar; N] {
+    let mut lanes = [Default::default(); N];
+    lanes.copy_from_slice(&value.storage()[..N]);
+    lanes
+}
+
+#[inline(always)]
+pub const fn is_vector<V: Value>() -> bool {
+    <V::Width as Width>::LANES > 1
+}
+
+/// OpenCL's truth: 1 in a scalar, and -1 in a lane.
+#[inline(always)]
+pub fn write_mask<M: Signed>(truth: bool, in_lane: bool) -> M {
+    M::from_raw(if in_lane { (truth as u64).wrapping_neg() } else { truth as u64 })
+}
+
+/// A scalar is true if it is not zero, and a lane if its top bit is set.
+#[inline(always)]
+pub fn read_mask<M: Int>(mask: M, in_lane: bool) -> bool {
+    if in_lane { super::cast::<M::Signed, M>(mask) < crate::Number::ZERO } else { mask != M::ZERO }
+}

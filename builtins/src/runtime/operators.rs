@@ -1,0 +1,94 @@
+//! The definition language's operators and literals. Each has one operand type, so that rustc
+//! types a body as the generator does.
+
+use super::primitive::{Bitwise, Primitive};
+use crate::{Float, Int, Number, Scalar};
+
+macro_rules! operators {
+    ($(fn $name:ident<$($generic:ident: $bound:ident),*>($($param:ident: $ty:ty),*) -> $result:ty = $value:expr;)*) => {$(
+        #[inline(always)]
+        pub fn $name<$($generic: $bound),*>($($param: $ty),*) -> $result {
+            $value
+        }
+    )*};
+}
+
+operators! {
+    fn neg<T: Number>(a: T) -> T = T::raw_neg(a);
+    fn add<T: Number>(a: T, b: T) -> T = T::raw_add(a, b);
+    fn sub<T: Number>(a: T, b: T) -> T = T::raw_sub(a, b);
+    fn mul<T: Number>(a: T, b: T) -> T = T::raw_mul(a, b);
+    fn div<T: Number>(a: T, b: T) -> T = T::raw_div(a, b);
+    fn rem<T: Int>(a: T, b: T) -> T = sub(a, mul(div(a, b), b));
+
+    fn not<T: Bitwise>(a: T) -> T = T::raw_not(a);
+    fn and<T: Bitwise>(a: T, b: T) -> T = T::raw_and(a, b);
+    fn or<T: Bitwise>(a: T, b: T) -> T = T::raw_or(a, b);
+    fn xor<T: Bitwise>(a: T, b: T) -> T = T::raw_xor(a, b);
+
+    fn shl<T: Int, U: Int>(a: T, amount: U) -> T = T::raw_shl(a, U::to_raw(amount) as u32);
+    fn shr<T: Int, U: Int>(a: T, amount: U) -> T = T::raw_shr(a, U::to_raw(amount) as u32);
+    // An amount with no type of its own takes that of the value.
+    fn shl_open<T: Int>(a: T, amount: T) -> T = shl(a, amount);
+    fn shr_open<T: Int>(a: T, amount: T) -> T = shr(a, amount);
+
+    fn eq<T: Scalar>(a: T, b: T) -> bool = a == b;
+    fn ne<T: Scalar>(a: T, b: T) -> bool = a != b;
+    fn lt<T: Number>(a: T, b: T) -> bool = a < b;
+    fn le<T: Number>(a: T, b: T) -> bool = a <= b;
+    fn gt<T: Number>(a: T, b: T) -> bool = a > b;
+    fn ge<T: Number>(a: T, b: T) -> bool = a >= b;
+
+    fn cast<U: Int, T: Bitwise>(a: T) -> U = U::from_raw(T::to_raw(a));
+    fn to_bits<T: Number>(a: T) -> T::Bits = T::Bits::from_raw(T::to_raw(a));
+    fn from_bits<T: Number>(bits: T::Bits) -> T = T::from_raw(T::Bits::to_raw(bits));
+    fn int<T: IntegerLiteral>(bits: u64) -> T = T::from_raw(bits);
+    fn typed<T: Scalar>(a: T) -> T = a;
+    // Moves a value to another name for its type, which rustc cannot see is the same.
+    fn same<T: Scalar, U: Scalar>(a: T) -> U = U::from_raw(T::to_raw(a));
+}
+
+/// A literal, from its bits as `f16`, `bf16`, `f32` and `f64`.
+#[inline(always)]
+pub fn float<T: FloatLiteral>(half: u64, bfloat: u64, single: u64, double: u64) -> T {
+    T::from_raw(match T::MANTISSA_BITS {
+        10 => half,
+        7 => bfloat,
+        23 => single,
+        _ => double,
+    })
+}
+
+#[inline(always)]
+pub fn index<T: Scalar, I: Int, const N: usize>(lanes: [T; N], index: I) -> T {
+    lanes[(I::Bits::to_raw(to_bits(index)) % N as u64) as usize]
+}
+
+#[inline(always)]
+pub fn map<T: Scalar, U: Scalar, const N: usize>(lanes: [T; N], each: impl Fn(T) -> U) -> [U; N] {
+    let mut mapped = [U::default(); N];
+    for lane in 0..N {
+        mapped[lane] = each(lanes[lane]);
+    }
+    mapped
+}
+
+/// [`Int`], under a message about literals.
+#[diagnostic::on_unimplemented(
+    message = "expected `{Self}`, found an integer",
+    note = "a float literal has a point, `2.0`; `T::ZERO` and `T::ONE` fit every number"
+)]
+pub trait IntegerLiteral: Int {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Int> IntegerLiteral for T {}
+
+/// [`Float`], under a message about literals.
+#[diagnostic::on_unimplemented(
+    message = "expected `{Self}`, found a float",
+    note = "`T::ZERO` and `T::ONE` fit every number"
+)]
+pub trait FloatLiteral: Float {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Float> FloatLiteral for T {}

@@ -1,0 +1,134 @@
+//! What each scalar type contributes to the operators. Nothing outside the crate can name these
+//! traits, which seals the public bounds.
+
+use half::{bf16, f16};
+
+use crate::vector::HasVectors;
+use crate::{Float, Int, Signed};
+
+pub trait Primitive: HasVectors {
+    /// The lane of a mask that stands for a comparison of this type.
+    type Mask: Signed;
+
+    /// The bits, sign-extended for a signed integer and zero-extended otherwise.
+    fn to_raw(value: Self) -> u64;
+    /// Keeps as many low bits as fit.
+    fn from_raw(bits: u64) -> Self;
+}
+
+pub trait Arithmetic {
+    /// Itself if it is a float. Otherwise a stand-in, for a branch that is never taken.
+    type AsFloat: Float;
+    /// Itself if it is an integer. Otherwise a stand-in, likewise.
+    type AsInt: Int;
+
+    fn raw_add(a: Self, b: Self) -> Self;
+    fn raw_sub(a: Self, b: Self) -> Self;
+    fn raw_mul(a: Self, b: Self) -> Self;
+    fn raw_div(a: Self, b: Self) -> Self;
+    fn raw_neg(a: Self) -> Self;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this needs an integer or a `bool`, and `{Self}` is not known to be one",
+    note = "take a float's bits with `x.to_bits()`, or convert its value with `convert::<U>(x)`"
+)]
+pub trait Bitwise: Primitive {
+    fn raw_and(a: Self, b: Self) -> Self;
+    fn raw_or(a: Self, b: Self) -> Self;
+    fn raw_xor(a: Self, b: Self) -> Self;
+    fn raw_not(a: Self) -> Self;
+}
+
+pub trait Integer {
+    /// The amount is taken modulo the width.
+    fn raw_shl(a: Self, amount: u32) -> Self;
+    fn raw_shr(a: Self, amount: u32) -> Self;
+}
+
+/// Writes a trait's functions, each a single expression that is always inlined.
+macro_rules! inlined {
+    ($(fn $name:ident($($param:ident: $ty:ty),*) -> $result:ty = $value:expr;)*) => {$(
+        #[inline(always)]
+        fn $name($($param: $ty),*) -> $result {
+            $value
+        }
+    )*};
+}
+
+macro_rules! bitwise {
+    ($($ty:ident)*) => {$(
+        impl Bitwise for $ty {
+            inlined! {
+                fn raw_and(a: Self, b: Self) -> Self = a & b;
+                fn raw_or(a: Self, b: Self) -> Self = a | b;
+                fn raw_xor(a: Self, b: Self) -> Self = a ^ b;
+                fn raw_not(a: Self) -> Self = !a;
+            }
+        }
+    )*};
+}
+bitwise!(bool i8 u8 i16 u16 i32 u32 i64 u64);
+
+impl Primitive for bool {
+    type Mask = i8;
+    inlined! {
+        fn to_raw(value: Self) -> u64 = value as u64;
+        fn from_raw(bits: u64) -> Self = bits & 1 != 0;
+    }
+}
+
+macro_rules! integers {
+    ($($int:ident)*) => {$(
+        impl Primitive for $int {
+            type Mask = <Self as crate::Number>::Signed;
+            inlined! {
+                fn to_raw(value: Self) -> u64 = value as u64;
+                fn from_raw(bits: u64) -> Self = bits as Self;
+            }
+        }
+        impl Arithmetic for $int {
+            type AsFloat = f32;
+            type AsInt = Self;
+            inlined! {
+                fn raw_add(a: Self, b: Self) -> Self = a.wrapping_add(b);
+                fn raw_sub(a: Self, b: Self) -> Self = a.wrapping_sub(b);
+                fn raw_mul(a: Self, b: Self) -> Self = a.wrapping_mul(b);
+                fn raw_div(a: Self, b: Self) -> Self = if b == 0 { 0 } else { a.wrapping_div(b) };
+                fn raw_neg(a: Self) -> Self = a.wrapping_neg();
+            }
+        }
+        impl Integer for $int {
+            inlined! {
+                fn raw_shl(a: Self, amount: u32) -> Self = a.wrapping_shl(amount);
+                fn raw_shr(a: Self, amount: u32) -> Self = a.wrapping_shr(amount);
+            }
+        }
+    )*};
+}
+integers!(i8 u8 i16 u16 i32 u32 i64 u64);
+
+// `half` computes in `f32`, which is precise enough that rounding twice changes no result.
+macro_rules! floats {
+    ($($float:ident)*) => {$(
+        impl Primitive for $float {
+            type Mask = <Self as crate::Number>::Signed;
+            inlined! {
+                fn to_raw(value: Self) -> u64 = value.to_bits() as u64;
+                fn from_raw(bits: u64) -> Self = Self::from_bits(bits as _);
+            }
+        }
+        impl Arithmetic for $float {
+            type AsFloat = Self;
+            type AsInt = i32;
+            inlined! {
+                fn raw_add(a: Self, b: Self) -> Self = a + b;
+                fn raw_sub(a: Self, b: Self) -> Self = a - b;
+                fn raw_mul(a: Self, b: Self) -> Self = a * b;
+                fn raw_div(a: Self, b: Self) -> Self = a / b;
+                fn raw_neg(a: Self) -> Self = -a;
+            }
+        }
+    )*};
+}
+floats!(f16 bf16 f32 f64);

@@ -1,0 +1,10 @@
+//! The host interface as a user's crate sees it. The results themselves are checked against the
+//! oracles in the `tests` package.
+#![forbid(unsafe_code)]
+#![deny(warnings)]
+
+mod calls;
+mod language;
+mod signatures;
+mod slices;
+mod vectors;
