@@ -6,6 +6,7 @@ mod eval;
 mod inputs;
 mod job;
 mod library;
+mod link;
 mod manifest;
 mod options;
 mod output;
@@ -16,6 +17,7 @@ mod value;
 
 pub use error::Error;
 pub use library::Library;
+pub use link::{LinkOptions, Linked, Replaced, Supplied, Unresolved};
 pub use options::{Feature, Options, Profile, Symbols, Target};
 pub use output::{Difference, Output};
 pub use value::{ScalarType, Value};
@@ -25,6 +27,7 @@ pub use value::{ScalarType, Value};
 pub mod internal {
     pub use crate::job::Job;
     pub use crate::library::standard_sources;
+    pub use crate::link::LARGEST_MODULE_BYTES;
     pub use crate::output::replace_file;
     pub use crate::symbol::{flat, mangled};
 

@@ -2,6 +2,7 @@
 
 mod eval;
 mod generate;
+mod link;
 mod list;
 mod progress;
 mod shared;
@@ -17,6 +18,8 @@ use clap::{CommandFactory, Parser};
 enum Command {
     /// Write the device libraries and their manifest into a folder
     Generate(generate::Args),
+    /// Write the builtins that a SPIR-V module uses into it
+    Link(link::Args),
     /// Evaluate a builtin, and print the result's bits and its value
     Eval(eval::Args),
     /// Show the builtins, with their families and signatures
@@ -39,6 +42,7 @@ Exit status: 0 on success, 1 for a mistake in the input or a failed check, 2 for
 fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
         Command::Generate(args) => generate::run(args),
+        Command::Link(args) => link::run(args),
         Command::Eval(args) => eval::run(args),
         Command::List(args) => list::run(args),
         Command::Completions { shell } => {

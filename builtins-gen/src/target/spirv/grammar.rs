@@ -30,8 +30,6 @@ pub(crate) struct Opcode {
 /// What the grammar says of an instruction.
 pub(crate) struct Entry {
     pub(crate) opcode: Opcode,
-    /// Without `Op`.
-    pub(crate) name: &'static str,
     /// Any one of them enables it.
     pub(crate) capabilities: &'static [Capability],
     pub(crate) operands: &'static [LogicalOperand],
@@ -76,7 +74,7 @@ fn entries<Op: Copy + Into<Word> + 'static>(
     let entry =
         |&BaseInstruction { opname, opcode, capabilities, operands, .. }: &BaseInstruction<'static, Op>| {
             let opcode = Opcode { set, number: Op::into(opcode) };
-            (opname, Entry { opcode, name: opname, capabilities, operands })
+            (opname, Entry { opcode, capabilities, operands })
         };
     table.map(entry).collect()
 }

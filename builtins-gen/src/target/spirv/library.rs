@@ -6,7 +6,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::ModuleHeader;
 use rspirv::spirv::{AddressingModel, Capability, Decoration, LinkageType, MemoryModel, Op, Word};
 
-use super::{Bodies, Environment, Flavor, Needs, Section, Writer, grammar};
+use super::{Bodies, Environment, Flavor, Needs, Section, Writer};
 use crate::Error;
 use crate::job::{Emitted, Export, File, Job};
 
@@ -78,13 +78,13 @@ impl Library {
         let mut header = ModuleHeader::new(self.writer.bound);
         header.set_version(1, environment.minor_version);
         let mut module = Section { words: header.assemble() };
-        for &capability in base.iter().chain(&[Capability::Linkage]).chain(&needs.capabilities) {
+        for &capability in base.iter().chain(&[Capability::Linkage]) {
             module.push(Op::Capability, [capability.into()]);
         }
-        if needs.amd_trinary {
-            module.push(Op::Extension, [grammar::AMD_TRINARY.into()]);
+        let (capabilities, extensions) = needs.sections();
+        for section in [&capabilities, &extensions, &self.writer.imports] {
+            module.words.extend(&section.words);
         }
-        module.words.extend(&self.writer.imports.words);
         module.push(Op::MemoryModel, [addressing.into(), memory.into()]);
         for section in [&self.writer.annotations, &self.writer.declarations, &self.code] {
             module.words.extend(&section.words);

@@ -11,7 +11,6 @@ mod section;
 mod writer;
 
 use builtins_core::{Scalar, Type};
-#[expect(unused_imports, reason = "for the linker")]
 pub(crate) use function::{Argument, sole_instruction};
 pub(crate) use library::{emit_kernel, emit_vulkan};
 pub(crate) use native::{Bodies, Conversion};

@@ -157,6 +157,16 @@ impl Needs {
         self.capabilities.extend((ty.lanes > 4).then_some(Capability::Vector16));
     }
 
+    /// The instructions that declare the capabilities, and those for the extension.
+    pub(crate) fn sections(&self) -> (Section, Section) {
+        let (mut capabilities, mut extensions) = (Section::default(), Section::default());
+        self.capabilities.iter().for_each(|&needed| capabilities.push(Op::Capability, [needed.into()]));
+        if self.amd_trinary {
+            extensions.push(Op::Extension, [grammar::AMD_TRINARY.into()]);
+        }
+        (capabilities, extensions)
+    }
+
     /// The capabilities, then the extension, as the specification spells them.
     pub(crate) fn names(&self) -> Vec<String> {
         let capabilities = self.capabilities.iter().map(|capability| format!("{capability:?}"));

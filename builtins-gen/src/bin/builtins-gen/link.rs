@@ -1,0 +1,74 @@
+//! `builtins-gen link`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use builtins_gen::internal::{LARGEST_MODULE_BYTES, replace_file};
+use builtins_gen::{Error, LinkOptions, Linked};
+
+use crate::progress;
+use crate::shared::{self, Bodies, Definitions, Prefix};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A SPIR-V module for OpenCL or Vulkan
+    #[arg(value_name = "IN.spv")]
+    input: PathBuf,
+    /// Where to write the result. It may be the input, and stays as it was on any error
+    #[arg(short, long, value_name = "OUT.spv")]
+    output: PathBuf,
+    /// Also turn OpenCL.std, GLSL.std.450, AMD trinary and core instructions into calls to their definitions
+    #[arg(long)]
+    replace_builtins: bool,
+    #[command(flatten)]
+    prefix: Prefix,
+    #[command(flatten)]
+    bodies: Bodies,
+    #[command(flatten)]
+    definitions: Definitions,
+}
+
+pub fn run(args: Args) -> Result<ExitCode, Error> {
+    let mut options = LinkOptions::default();
+    (options.prefix, options.replace_builtins) = (args.prefix.prefix, args.replace_builtins);
+    (options.profile, options.features) = (args.bodies.profile, args.bodies.features);
+    let module = match read(&args.input) {
+        Ok(module) => module,
+        Err(cause) => {
+            eprintln!("error: cannot read {}: {cause}", args.input.display());
+            return Ok(ExitCode::FAILURE);
+        }
+    };
+    let linked = progress::during("Linking", || args.definitions.library()?.link(&module, &options))?;
+    replace_file(&args.output, &linked.bytes)?;
+    Ok(shared::print(&report(&linked, &args.output)))
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    // One byte past the limit is enough for the file to be refused, even if it never ends.
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(LARGEST_MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn report(Linked { supplied, replaced, unresolved, requires, .. }: &Linked, output: &Path) -> String {
+    // A symbol may hold anything, a terminal's control codes included.
+    let mut lines = Vec::new();
+    lines.extend(
+        supplied.iter().map(|it| format!("supplied    {}: {}", it.symbol.escape_debug(), it.overload)),
+    );
+    lines.extend(
+        replaced.iter().map(|it| format!("replaced    {} x{}: {}", it.instruction, it.count, it.overload)),
+    );
+    lines.extend(
+        unresolved.iter().map(|it| format!("unresolved  {}: {}", it.symbol.escape_debug(), it.reason)),
+    );
+    lines.extend(requires.iter().map(|name| format!("requires    {name}")));
+    let instructions: usize = replaced.iter().map(|it| it.count).sum();
+    let (output, supplied, unresolved) = (output.display(), supplied.len(), unresolved.len());
+    lines.push(format!(
+        "Wrote {output} ({supplied} supplied, {instructions} replaced, {unresolved} unresolved)"
+    ));
+    lines.join("\n")
+}

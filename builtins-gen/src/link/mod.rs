@@ -1,0 +1,130 @@
+//! The linker: writes the builtins that a SPIR-V module uses into that module.
+//!
+//! It never renumbers an id, so whatever it has no reason to change is copied word for word.
+
+mod binary;
+mod catalog;
+mod functions;
+mod module;
+mod preamble;
+mod replace;
+mod supply;
+
+pub use binary::LARGEST_MODULE_BYTES;
+
+use crate::job::{check_features, check_prefix};
+use crate::options::{DEFAULT_PREFIX, spelling};
+use crate::target::spirv::Flavor;
+use crate::{Error, Feature, Library, Profile};
+
+/// What [`Library::link`] does. Start from the default and set fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LinkOptions {
+    /// What the names of stubs start with. Imports may have it or not. `bi_` by default.
+    pub prefix: String,
+    /// Whether bodies are the definitions or SPIR-V's own instructions.
+    pub profile: Profile,
+    /// Extensions that the native profile may use.
+    pub features: Vec<Feature>,
+    /// Whether instructions that have a definition become calls to it.
+    pub replace_builtins: bool,
+}
+
+impl Default for LinkOptions {
+    fn default() -> LinkOptions {
+        LinkOptions {
+            prefix: DEFAULT_PREFIX.to_owned(),
+            profile: Profile::default(),
+            features: Vec::new(),
+            replace_builtins: false,
+        }
+    }
+}
+
+/// A linked module, and what was done to it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Linked {
+    /// The module, in the version and byte order that it came in.
+    pub bytes: Vec<u8>,
+    /// The imports and stubs that now have our bodies.
+    pub supplied: Vec<Supplied>,
+    /// The instructions that are now calls.
+    pub replaced: Vec<Replaced>,
+    /// The imported functions and the stubs that are as they were.
+    pub unresolved: Vec<Unresolved>,
+    /// The capabilities and extensions that were added, as SPIR-V spells them: `Int64`.
+    pub requires: Vec<String>,
+}
+
+/// An import or a stub that was given a body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Supplied {
+    /// What the module called it: `_Z7bi_fminDv4_ff`.
+    pub symbol: String,
+    /// What it is: `float4 fmin(float4, float)`.
+    pub overload: String,
+}
+
+/// An instruction that became a call, wherever it had these types.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replaced {
+    /// `OpIsNan`, or `GLSL.std.450 NMin`.
+    pub instruction: String,
+    /// What is called instead: `float4 fmin(float4, float4)`.
+    pub overload: String,
+    /// In how many places.
+    pub count: usize,
+}
+
+/// An import or a stub that was not given a body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unresolved {
+    /// What the module calls it.
+    pub symbol: String,
+    /// Why not, for the user.
+    pub reason: String,
+}
+
+impl Library {
+    /// Writes the builtins that a Kernel or Shader module uses into it.
+    ///
+    /// Imports are resolved by their mangled or flat symbols, and a shader's stubs by their names and
+    /// types. Linking the result again changes nothing.
+    ///
+    /// ```no_run
+    /// use builtins_gen::{Library, LinkOptions};
+    ///
+    /// let mut options = LinkOptions::default();
+    /// options.replace_builtins = true;
+    /// let linked = Library::standard().link(&std::fs::read("kernel.spv")?, &options)?;
+    /// assert!(linked.unresolved.is_empty());
+    /// std::fs::write("linked.spv", linked.bytes)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The module is malformed, at the word that the error names, or the options do not apply to it.
+    /// What stays unresolved is no error.
+    pub fn link(&self, module: &[u8], options: &LinkOptions) -> Result<Linked, Error> {
+        check_prefix(&options.prefix)?;
+        check_features(options.profile, &options.features)?;
+        let binary = binary::Binary::read(module)?;
+        let module = module::Module::read(&binary)?;
+        if let (Some(feature), Flavor::Kernel) = (options.features.first(), module.environment.flavor) {
+            return Err(Error::arguments(format!(
+                "the feature `{}` does not apply to a Kernel module: it is an extension of shaders",
+                spelling(feature)
+            )));
+        }
+        let (changes, mut linked) = functions::link(&self.definitions, &module, options)?;
+        let (preamble, added) = preamble::write(&module, &changes, options);
+        linked.requires = added.names();
+        linked.bytes = binary.encode(&[&preamble.words, &changes.code.words]);
+        Ok(linked)
+    }
+}
