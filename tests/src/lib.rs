@@ -1,5 +1,7 @@
 //! Oracles, and what the suites share.
 
+pub mod device;
+
 use builtins_core::overload::Overload;
 use builtins_gen::{Library, internal};
 pub use builtins_oracle as oracle;

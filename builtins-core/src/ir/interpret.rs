@@ -41,7 +41,7 @@ impl<'a> Interpreter<'a> {
 }
 
 /// One lane of a lane-wise primitive, given that lane of its operands.
-pub(super) fn lane_result<C>(ty: Type, op: &Op<C>, operand: impl Fn(Id) -> (Scalar, u64)) -> Option<u64> {
+pub fn lane_result<C>(ty: Type, op: &Op<C>, operand: impl Fn(Id) -> (Scalar, u64)) -> Option<u64> {
     let bits = |id: Id| operand(id).1;
     let result = match *op {
         Op::Const(bits) => bits,

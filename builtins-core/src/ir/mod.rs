@@ -10,7 +10,7 @@ mod interpret;
 use std::sync::Arc;
 
 pub use builder::Builder;
-pub use interpret::Interpreter;
+pub use interpret::{Interpreter, lane_result};
 
 use crate::Type;
 pub use crate::syntax::Comparison;

@@ -98,7 +98,7 @@ pub struct Context {
 /// Built kernels.
 pub struct Program<'a> {
     handle: Handle,
-    context: &'a Context,
+    pub(super) context: &'a Context,
 }
 
 /// Device memory.

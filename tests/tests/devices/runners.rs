@@ -47,7 +47,7 @@ fn vulkan_runs_a_shader_and_fails_on_a_validation_message() {
         let mut shader = doubling_shader(0);
         // The first instruction declares the capability Shader (1); make it Kernel (6).
         shader[24] = 6;
-        let error = context.compile(&shader, 1).unwrap_err();
+        let error = context.compile(&shader, 1).err().unwrap();
         assert!(error.to_string().contains("Validation Error"), "{error}");
     });
     Runtime::Radv.enter(|| {

@@ -11,57 +11,54 @@ use crate::Error;
 const STORAGE: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
 
 impl Context {
-    /// Runs the entry point `main` in `groups` work-groups, and copies each buffer back.
-    /// Buffer `i` is the storage buffer at binding `i` of set 0.
+    /// Compiles a shader and runs it once. See [`Pipeline::run`].
     pub fn run(&self, module: &[u8], groups: u32, buffers: &mut [&mut [u8]]) -> Result<(), Error> {
-        let mut objects = self.pipeline(module, buffers.len())?;
-        let ran = objects.dispatch(groups, buffers);
-        self.device.instance.check_messages()?;
-        ran.map_err(failed("running the shader"))
+        self.compile(module, buffers.len())?.run(groups, buffers)
     }
 
-    /// Has the driver compile a shader with this many buffers, and runs nothing.
-    pub fn compile(&self, module: &[u8], buffers: usize) -> Result<(), Error> {
-        self.pipeline(module, buffers).map(drop)
-    }
-
-    fn pipeline(&self, module: &[u8], buffers: usize) -> Result<Objects<'_>, Error> {
+    /// Has the driver compile the entry point `main` of a shader with this many buffers.
+    pub fn compile(&self, module: &[u8], buffers: usize) -> Result<Pipeline<'_>, Error> {
         let words = ash::util::read_spv(&mut Cursor::new(module));
         let words = words.map_err(|cause| Error::input(format!("the shader is not SPIR-V: {cause}")))?;
-        let mut objects = Objects { context: self, handles: Handles::default() };
+        let mut pipeline = Pipeline { context: self, handles: PipelineHandles::default() };
         let info = vk::ShaderModuleCreateInfo::default().code(&words);
         // SAFETY: the words outlive the call.
-        let created =
-            unsafe { self.api.create_shader_module(&info, None) }.map(|it| objects.handles.shader = it);
+        let shader = unsafe { self.api.create_shader_module(&info, None) };
+        let created = shader.map(|shader| pipeline.handles.shader = shader);
         // A driver may crash on a module that the layers have objected to, so stop before it compiles.
         self.device.instance.check_messages()?;
-        let created = created.and_then(|()| objects.create_pipeline(buffers as u32));
+        let created = created.and_then(|()| pipeline.create(buffers as u32));
         self.device.instance.check_messages()?;
         created.map_err(failed("compiling the shader"))?;
-        Ok(objects)
+        Ok(pipeline)
     }
 }
 
-/// What one dispatch creates. Destroying a null handle does nothing, so a failure may come at any step.
-struct Objects<'a> {
+/// A compiled shader.
+pub struct Pipeline<'a> {
     context: &'a Context,
-    handles: Handles,
+    handles: PipelineHandles,
 }
 
+/// Destroying a null handle does nothing, so a failure may come at any step.
 #[derive(Default)]
-struct Handles {
+struct PipelineHandles {
     shader: vk::ShaderModule,
     set_layout: vk::DescriptorSetLayout,
     layout: vk::PipelineLayout,
     pipeline: vk::Pipeline,
-    descriptor_pool: vk::DescriptorPool,
-    command_pool: vk::CommandPool,
-    buffers: Vec<vk::Buffer>,
-    memories: Vec<vk::DeviceMemory>,
 }
 
-impl Objects<'_> {
-    fn create_pipeline(&mut self, buffers: u32) -> VkResult<()> {
+impl Pipeline<'_> {
+    /// Runs `groups` work-groups, and copies each buffer back. Buffer `i` is the storage buffer at
+    /// binding `i` of set 0.
+    pub fn run(&self, groups: u32, buffers: &mut [&mut [u8]]) -> Result<(), Error> {
+        let ran = Dispatch { pipeline: self, handles: DispatchHandles::default() }.run(groups, buffers);
+        self.context.device.instance.check_messages()?;
+        ran.map_err(failed("running the shader"))
+    }
+
+    fn create(&mut self, buffers: u32) -> VkResult<()> {
         let (api, handles, compute) = (&self.context.api, &mut self.handles, vk::ShaderStageFlags::COMPUTE);
         let storage = vk::DescriptorSetLayoutBinding::default().descriptor_type(STORAGE).descriptor_count(1);
         let bindings = Vec::from_iter((0..buffers).map(|index| storage.binding(index).stage_flags(compute)));
@@ -80,8 +77,37 @@ impl Objects<'_> {
         }
         Ok(())
     }
+}
 
-    fn dispatch(&mut self, groups: u32, buffers: &mut [&mut [u8]]) -> VkResult<()> {
+impl Drop for Pipeline<'_> {
+    fn drop(&mut self) {
+        let (api, handles) = (&self.context.api, &self.handles);
+        // SAFETY: no dispatch is running, and each handle is ours or null.
+        unsafe {
+            api.destroy_pipeline(handles.pipeline, None);
+            api.destroy_pipeline_layout(handles.layout, None);
+            api.destroy_descriptor_set_layout(handles.set_layout, None);
+            api.destroy_shader_module(handles.shader, None);
+        }
+    }
+}
+
+/// What one run creates.
+struct Dispatch<'a> {
+    pipeline: &'a Pipeline<'a>,
+    handles: DispatchHandles,
+}
+
+#[derive(Default)]
+struct DispatchHandles {
+    descriptor_pool: vk::DescriptorPool,
+    command_pool: vk::CommandPool,
+    buffers: Vec<vk::Buffer>,
+    memories: Vec<vk::DeviceMemory>,
+}
+
+impl Dispatch<'_> {
+    fn run(&mut self, groups: u32, buffers: &mut [&mut [u8]]) -> VkResult<()> {
         let mapped = buffers.iter().map(|bytes| self.upload(bytes)).collect::<VkResult<Vec<_>>>()?;
         let set = self.describe_buffers()?;
         self.submit(set, groups)?;
@@ -94,7 +120,7 @@ impl Objects<'_> {
 
     /// Adds a buffer that holds `bytes`, and returns where it is mapped.
     fn upload(&mut self, bytes: &[u8]) -> VkResult<*const u8> {
-        let Context { api, device, .. } = self.context;
+        let Context { api, device, .. } = self.pipeline.context;
         let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
         let visible = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
         // SAFETY: the memory is of a type and size that the buffer asks for, and is mapped whole.
@@ -120,13 +146,13 @@ impl Objects<'_> {
     }
 
     fn describe_buffers(&mut self) -> VkResult<vk::DescriptorSet> {
-        let (api, handles) = (&self.context.api, &mut self.handles);
+        let (api, handles) = (&self.pipeline.context.api, &mut self.handles);
         let sizes = [vk::DescriptorPoolSize { ty: STORAGE, descriptor_count: handles.buffers.len() as u32 }];
         // SAFETY: the pool has room for the one set, whose layout has a binding for each buffer.
         unsafe {
             let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
             handles.descriptor_pool = api.create_descriptor_pool(&info, None)?;
-            let layouts = [handles.set_layout];
+            let layouts = [self.pipeline.handles.set_layout];
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(handles.descriptor_pool);
             let set = api.allocate_descriptor_sets(&info.set_layouts(&layouts))?[0];
             for (binding, &buffer) in (0..).zip(&handles.buffers) {
@@ -140,7 +166,8 @@ impl Objects<'_> {
 
     /// Dispatches, and waits until the host can see the results.
     fn submit(&mut self, set: vk::DescriptorSet, groups: u32) -> VkResult<()> {
-        let (Context { api, family, .. }, handles) = (self.context, &mut self.handles);
+        let (Context { api, family, .. }, handles) = (self.pipeline.context, &mut self.handles);
+        let PipelineHandles { pipeline, layout, .. } = self.pipeline.handles;
         let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::SHADER_WRITE);
         let barriers = [barrier.dst_access_mask(vk::AccessFlags::HOST_READ)];
         let (shader, host) = (vk::PipelineStageFlags::COMPUTE_SHADER, vk::PipelineStageFlags::HOST);
@@ -151,15 +178,8 @@ impl Objects<'_> {
             let info = vk::CommandBufferAllocateInfo::default().command_pool(handles.command_pool);
             let commands = api.allocate_command_buffers(&info.command_buffer_count(1))?[0];
             api.begin_command_buffer(commands, &vk::CommandBufferBeginInfo::default())?;
-            api.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, handles.pipeline);
-            api.cmd_bind_descriptor_sets(
-                commands,
-                vk::PipelineBindPoint::COMPUTE,
-                handles.layout,
-                0,
-                &[set],
-                &[],
-            );
+            api.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+            api.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::COMPUTE, layout, 0, &[set], &[]);
             api.cmd_dispatch(commands, groups, 1, 1);
             api.cmd_pipeline_barrier(
                 commands,
@@ -182,19 +202,15 @@ impl Objects<'_> {
     }
 }
 
-impl Drop for Objects<'_> {
+impl Drop for Dispatch<'_> {
     fn drop(&mut self) {
-        let (api, handles) = (&self.context.api, &self.handles);
+        let (api, handles) = (&self.pipeline.context.api, &self.handles);
         // SAFETY: the queue is idle or lost, and each handle is ours or null.
         unsafe {
             api.destroy_command_pool(handles.command_pool, None);
             api.destroy_descriptor_pool(handles.descriptor_pool, None);
             handles.buffers.iter().for_each(|&buffer| api.destroy_buffer(buffer, None));
             handles.memories.iter().for_each(|&memory| api.free_memory(memory, None));
-            api.destroy_pipeline(handles.pipeline, None);
-            api.destroy_pipeline_layout(handles.layout, None);
-            api.destroy_descriptor_set_layout(handles.set_layout, None);
-            api.destroy_shader_module(handles.shader, None);
         }
     }
 }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use ash::vk;
 
+pub use self::dispatch::Pipeline;
 use self::instance::Instance;
 use crate::Error;
 
@@ -32,7 +33,8 @@ pub struct Device {
     version: u32,
     /// The device's name and its version of Vulkan.
     pub name: String,
-    /// Those that it has of `Int8`, `Int16`, `Int64`, `Float16` and `Float64`.
+    /// Those that it has of `Int8`, `Int16`, `Int64`, `Float16` and `Float64`. One that is removed
+    /// here stays disabled when the device is opened.
     pub capabilities: Vec<&'static str>,
     /// Whether it has SPV_AMD_shader_trinary_minmax.
     pub amd_trinary: bool,
@@ -81,18 +83,19 @@ impl Features {
     }
 
     /// Only what lets a compute shader use more types. The rest can change how it is compiled.
-    fn for_shaders(&self) -> Features {
+    fn for_shaders(&self, capabilities: &[&str]) -> Features {
+        let has = |capability| vk::Bool32::from(capabilities.contains(&capability));
         let mut wanted = Features::default();
-        wanted.core.shader_int16 = self.core.shader_int16;
-        wanted.core.shader_int64 = self.core.shader_int64;
-        wanted.core.shader_float64 = self.core.shader_float64;
+        wanted.core.shader_int16 = has("Int16");
+        wanted.core.shader_int64 = has("Int64");
+        wanted.core.shader_float64 = has("Float64");
         wanted.v1_1.storage_buffer16_bit_access = self.v1_1.storage_buffer16_bit_access;
         wanted.v1_1.uniform_and_storage_buffer16_bit_access =
             self.v1_1.uniform_and_storage_buffer16_bit_access;
         wanted.v1_2.storage_buffer8_bit_access = self.v1_2.storage_buffer8_bit_access;
         wanted.v1_2.uniform_and_storage_buffer8_bit_access = self.v1_2.uniform_and_storage_buffer8_bit_access;
-        wanted.v1_2.shader_int8 = self.v1_2.shader_int8;
-        wanted.v1_2.shader_float16 = self.v1_2.shader_float16;
+        wanted.v1_2.shader_int8 = has("Int8");
+        wanted.v1_2.shader_float16 = has("Float16");
         wanted.v1_2.vulkan_memory_model = self.v1_2.vulkan_memory_model;
         wanted.v1_3.maintenance4 = self.v1_3.maintenance4;
         wanted
@@ -143,7 +146,8 @@ impl Device {
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
         let extensions = Vec::from_iter(self.amd_trinary.then_some(AMD_TRINARY.as_ptr()));
-        let mut features = Features::of(&self.instance, self.handle, self.version).for_shaders();
+        let mut features =
+            Features::of(&self.instance, self.handle, self.version).for_shaders(&self.capabilities);
         let mut chain = features.chain(self.version);
         let info =
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&extensions);

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use builtins_core::Scalar::{self, F16, I8, I16, I64, U8, U16, U64};
 use builtins_core::expand::Lowering;
-use builtins_core::ir::Op;
+use builtins_core::ir::{self, Op};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use serde::Serialize;
@@ -45,18 +45,22 @@ struct Function<'a> {
     code: String,
 }
 
+/// The IR that [`emit`] prints for an overload.
+pub(crate) fn expanded(job: &Job, overload: &Overload) -> ir::Function {
+    let sets = [InstructionSet::AmdTrinaryGlsl, InstructionSet::Glsl];
+    let sets = if job.has(Feature::AmdTrinary) { &sets[..] } else { &sets[1..] };
+    overload.expand(&Lowering { native: job.native(sets, &native::accepts), ..Lowering::default() })
+}
+
 pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
     if job.options.prefix.is_empty() {
         let reason = "a function of a standard name would hide GLSL's own, which the bodies call";
         return Err(Error::arguments(format!("the target `glsl` needs a prefix: {reason}"))
             .hint("keep the prefix, or choose other targets with `--target`".to_owned()));
     }
-    let sets = [InstructionSet::AmdTrinaryGlsl, InstructionSet::Glsl];
-    let sets = if job.has(Feature::AmdTrinary) { &sets[..] } else { &sets[1..] };
-    let lowering = Lowering { native: job.native(sets, &native::accepts), ..Lowering::default() };
     let functions = (job.overloads.iter().enumerate())
         .filter(|(_, overload)| overload.types().all(|ty| ty.lanes <= 4 && ty.scalar != Scalar::BF16))
-        .map(|(position, overload)| function(job, position, overload, &lowering))
+        .map(|(position, overload)| function(job, position, overload))
         .collect::<Result<Vec<_>, _>>()?;
 
     let is_needed = |name: &str| functions.iter().any(|f| f.export.requires.iter().any(|own| own == name));
@@ -78,18 +82,13 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
     })
 }
 
-fn function<'a>(
-    job: &Job,
-    position: usize,
-    overload: &'a Overload,
-    lowering: &Lowering,
-) -> Result<Function<'a>, Error> {
+fn function<'a>(job: &Job, position: usize, overload: &'a Overload) -> Result<Function<'a>, Error> {
     let name = job.name(overload);
     if reserved::is_keyword(&name) {
         return Err(Error::arguments(format!("GLSL reserves the name `{name}`"))
             .hint("choose another `--prefix`".to_owned()));
     }
-    let ir = overload.expand(lowering);
+    let ir = expanded(job, overload);
     let is_used =
         |extension: &&Optional| ir.nodes.iter().any(|node| extension.types.contains(&node.ty.scalar));
     let optional: Vec<&Optional> = OPTIONAL.iter().filter(is_used).collect();

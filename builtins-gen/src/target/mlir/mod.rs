@@ -4,6 +4,7 @@ mod function;
 mod native;
 
 use builtins_core::expand::Lowering;
+use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use serde_json::json;
@@ -12,9 +13,15 @@ use super::frame::{self, Entry, by_builtin};
 use crate::job::{Emitted, Export, Job};
 use crate::{Error, symbol};
 
+/// The IR that [`emit`] prints for an overload.
+pub(crate) fn expanded(job: &Job, overload: &Overload) -> Function {
+    overload.expand(&Lowering {
+        native: job.native(&[InstructionSet::Mlir], &native::accepts),
+        ..Lowering::default()
+    })
+}
+
 pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
-    let lowering =
-        Lowering { native: job.native(&[InstructionSet::Mlir], &native::accepts), ..Lowering::default() };
     let flat = |overload: &Overload| symbol::flat(&job.name(overload), overload.params.iter().copied());
     let symbols: Vec<(String, &Overload)> =
         job.overloads.iter().map(|overload| (flat(overload), overload)).collect();
@@ -22,7 +29,7 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
 
     let entry = |symbols: &[(String, &Overload)]| {
         let print =
-            |(symbol, overload): &(String, &Overload)| function::print(symbol, &overload.expand(&lowering));
+            |(symbol, overload): &(String, &Overload)| function::print(symbol, &expanded(job, overload));
         Entry::new(&symbols[0].1.builtin, symbols.iter().map(|symbol| ("", print(symbol))))
     };
     let entries: Vec<Entry> = by_builtin(&symbols, |(_, overload)| overload).map(entry).collect();

@@ -1,7 +1,7 @@
 //! One overload as OpenCL C.
 
 use builtins_core::expand::Lowering;
-use builtins_core::ir::{Instruction, Op};
+use builtins_core::ir::{self, Instruction, Op};
 use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type};
 
@@ -27,16 +27,20 @@ pub(super) struct Function<'a> {
     block: String,
 }
 
+pub(super) fn expanded(job: &Job, instructions: &dyn Instructions, overload: &Overload) -> ir::Function {
+    let accepts = |instruction: &Instruction, operands: &[Type], result: Type| {
+        instructions.accepts(instruction, operands, result)
+    };
+    let lowering = Lowering { native: job.native(instructions.sets(), &accepts), char_bool_vectors: true };
+    overload.expand(&lowering)
+}
+
 impl<'a> Function<'a> {
     /// Every overload of `job` that OpenCL has the types for.
     pub(super) fn all(job: &'a Job, instructions: &dyn Instructions) -> Vec<Function<'a>> {
-        let accepts = |instruction: &Instruction, operands: &[Type], result: Type| {
-            instructions.accepts(instruction, operands, result)
-        };
-        let lowering =
-            Lowering { native: job.native(instructions.sets(), &accepts), char_bool_vectors: true };
+        let lowering = Lowering { char_bool_vectors: true, ..Lowering::default() };
         let print = |(position, overload): (usize, &'a Overload)| {
-            let ir = without_signed_overflow(overload.expand(&lowering));
+            let ir = without_signed_overflow(expanded(job, instructions, overload));
             let printed = c_like::print(&ir, &OpenCl(instructions));
             // Within the braces, the pragma ends with them and leaves the user's own code alone.
             let pragma = ir.has_float_arithmetic().then(|| "#pragma OPENCL FP_CONTRACT OFF".to_owned());

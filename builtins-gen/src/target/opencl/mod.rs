@@ -8,7 +8,8 @@ mod reserved;
 
 use std::collections::{BTreeSet, HashSet};
 
-use builtins_core::ir::Instruction;
+use builtins_core::ir::{self, Instruction};
+use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type, WIDTHS};
 use builtins_templates as frames;
@@ -52,6 +53,11 @@ impl Instructions for RuntimeLibrary {
         let args: Vec<&str> = args.iter().map(|(text, _)| text.as_str()).collect();
         format!("{}({})", instruction.name, args.join(", "))
     }
+}
+
+/// The IR that [`emit`] prints for an overload.
+pub(crate) fn expanded(job: &Job, overload: &Overload) -> ir::Function {
+    function::expanded(job, &RuntimeLibrary, overload)
 }
 
 pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {

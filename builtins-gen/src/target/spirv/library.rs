@@ -10,10 +10,15 @@ use super::{Bodies, Environment, Flavor, Needs, Section, Writer};
 use crate::Error;
 use crate::job::{Emitted, Export, File, Job};
 
+/// OpenCL promises no later version.
+pub(crate) const KERNEL: Environment =
+    Environment { flavor: Flavor::Kernel, minor_version: 0, float_controls2: false };
+/// The version of Vulkan 1.1.
+pub(crate) const VULKAN: Environment =
+    Environment { flavor: Flavor::Shader, minor_version: 3, float_controls2: false };
+
 pub(crate) fn emit_kernel(job: &Job) -> Result<Emitted, Error> {
-    // OpenCL promises no later version.
-    let environment = Environment { flavor: Flavor::Kernel, minor_version: 0, float_controls2: false };
-    let library = Library::new(job, environment, job.opencl_overloads())?;
+    let library = Library::new(job, KERNEL, job.opencl_overloads())?;
     let files = vec![
         library.file("spirv/kernel32.spv", AddressingModel::Physical32),
         library.file("spirv/kernel64.spv", AddressingModel::Physical64),
@@ -22,10 +27,8 @@ pub(crate) fn emit_kernel(job: &Job) -> Result<Emitted, Error> {
 }
 
 pub(crate) fn emit_vulkan(job: &Job) -> Result<Emitted, Error> {
-    // The version of Vulkan 1.1.
-    let environment = Environment { flavor: Flavor::Shader, minor_version: 3, float_controls2: false };
-    let has_types = |(_, overload): &(usize, &Overload)| overload.types().all(|ty| environment.has_type(ty));
-    let library = Library::new(job, environment, job.overloads.iter().enumerate().filter(has_types))?;
+    let has_types = |(_, overload): &(usize, &Overload)| overload.types().all(|ty| VULKAN.has_type(ty));
+    let library = Library::new(job, VULKAN, job.overloads.iter().enumerate().filter(has_types))?;
     let files = vec![library.file("spirv/vulkan.spv", AddressingModel::Logical)];
     Ok(Emitted { files, exports: library.exports })
 }

@@ -12,7 +12,7 @@ mod writer;
 
 use builtins_core::{Scalar, Type};
 pub(crate) use function::{Argument, sole_instruction};
-pub(crate) use library::{emit_kernel, emit_vulkan};
+pub(crate) use library::{KERNEL, VULKAN, emit_kernel, emit_vulkan};
 pub(crate) use native::{Bodies, Conversion};
 pub(crate) use section::Section;
 pub(crate) use writer::{Needs, Writer};

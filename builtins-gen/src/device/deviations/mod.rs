@@ -1,0 +1,160 @@
+//! Where a target's instruction may differ from the definition that names it.
+//!
+//! `verify` and the suites allow the native profile what [`TABLE`] lists and nothing else, and
+//! docs/profiles.md shows it.
+
+pub mod inputs;
+pub mod results;
+mod table;
+
+use builtins_core::Scalar;
+use builtins_core::float::Format;
+pub use table::TABLE;
+
+use crate::Target;
+
+/// For these instructions, this kind of input may also give this kind of result.
+pub struct Deviation {
+    /// For each target, the instructions as `#[native]` spells them, separated by commas.
+    /// A final `*` stands for any ending.
+    pub instructions: &'static [(Target, &'static str)],
+    /// When it applies.
+    pub input: Input,
+    /// What is then allowed, besides the exact result.
+    pub result: Results,
+}
+
+impl Deviation {
+    /// The instructions that it lists for `target`.
+    pub fn names(&self, target: Target) -> impl Iterator<Item = &'static str> {
+        self.instructions
+            .iter()
+            .filter(move |(own, _)| *own == target)
+            .flat_map(|(_, names)| names.split(", "))
+    }
+
+    pub(super) fn covers(&self, target: Target, name: &str) -> bool {
+        self.names(target)
+            .any(|listed| listed.strip_suffix('*').map_or(listed == name, |it| name.starts_with(it)))
+    }
+}
+
+/// A kind of input.
+pub struct Input {
+    /// For the manual.
+    pub description: &'static str,
+    /// Whether a call is of this kind.
+    pub holds: fn(&Call<'_>) -> bool,
+}
+
+/// A kind of result.
+pub struct Results {
+    /// For the manual.
+    pub description: &'static str,
+    /// The results of this kind, for a call.
+    pub gives: fn(&Call<'_>) -> Possible,
+    /// Whether a NaN among them stands for every NaN.
+    pub any_nan: bool,
+}
+
+/// One lane of one use of an instruction.
+pub struct Call<'a> {
+    /// The type of each operand.
+    pub types: &'a [Scalar],
+    /// The bits of each operand.
+    pub operands: &'a [u64],
+    /// The type of the result.
+    pub result: Scalar,
+    /// The bits that the definition gives.
+    pub exact: u64,
+}
+
+impl Call<'_> {
+    /// An operand as a number. A large integer is rounded.
+    pub fn number(&self, position: usize) -> f64 {
+        decode(self.types[position], self.operands[position])
+    }
+
+    /// Every operand as a number.
+    pub fn numbers(&self) -> impl Iterator<Item = f64> {
+        (0..self.operands.len()).map(|position| self.number(position))
+    }
+
+    /// The exact result as a number.
+    pub fn exact_number(&self) -> f64 {
+        decode(self.result, self.exact)
+    }
+}
+
+/// The values that one lane may have.
+#[derive(Clone, Debug)]
+pub enum Possible {
+    /// Any bits.
+    Anything,
+    /// One of these bit patterns.
+    OneOf(Vec<u64>),
+    /// A float in this closed range. What is computed from it is not followed, and may be anything.
+    Between(f64, f64),
+}
+
+impl From<u64> for Possible {
+    fn from(bits: u64) -> Possible {
+        Possible::OneOf(vec![bits])
+    }
+}
+
+impl Possible {
+    /// A NaN of either sign.
+    pub fn nan(scalar: Scalar) -> Possible {
+        Possible::OneOf(vec![scalar.sign_bit() - 1, scalar.mask()])
+    }
+
+    /// The floats of the sign of `bits` that are at most `ulps` steps from it.
+    pub fn within_ulps(scalar: Scalar, bits: u64, ulps: u64) -> Possible {
+        let (sign, magnitude) = (bits & scalar.sign_bit(), bits & !scalar.sign_bit());
+        let infinity = Format::of(scalar).map_or(0, Format::infinity);
+        let near = magnitude.saturating_sub(ulps)..=(magnitude + ulps).min(infinity);
+        Possible::OneOf(near.map(|magnitude| sign | magnitude).chain([bits]).collect())
+    }
+
+    /// Those of either.
+    pub fn or(self, other: Possible, scalar: Scalar) -> Possible {
+        match (self, other) {
+            (Possible::Anything, _) | (_, Possible::Anything) => Possible::Anything,
+            (Possible::OneOf(mut set), Possible::OneOf(more)) => {
+                set.extend(more);
+                set.sort_unstable();
+                set.dedup();
+                Possible::OneOf(set)
+            }
+            (Possible::Between(a, b), Possible::Between(c, d)) => Possible::Between(a.min(c), b.max(d)),
+            (Possible::Between(low, high), Possible::OneOf(set))
+            | (Possible::OneOf(set), Possible::Between(low, high)) => {
+                let numbers = || set.iter().map(|&bits| decode(scalar, bits));
+                if numbers().any(f64::is_nan) {
+                    return Possible::Anything;
+                }
+                Possible::Between(numbers().fold(low, f64::min), numbers().fold(high, f64::max))
+            }
+        }
+    }
+
+    /// What `next` gives for any of these values.
+    pub(super) fn then(&self, scalar: Scalar, next: impl Fn(u64) -> Possible) -> Possible {
+        let Possible::OneOf(set) = self else { return Possible::Anything };
+        set.iter().map(|&bits| next(bits)).fold(Possible::OneOf(Vec::new()), |all, more| all.or(more, scalar))
+    }
+}
+
+pub(super) fn decode(scalar: Scalar, bits: u64) -> f64 {
+    match Format::of(scalar) {
+        Some(format) => format.decode(bits),
+        None if scalar.is_signed() => scalar.sign_extend(bits) as f64,
+        None => bits as f64,
+    }
+}
+
+/// Whether `bits` are those of a denormal float.
+pub fn is_denormal(scalar: Scalar, bits: u64) -> bool {
+    Format::of(scalar).is_some_and(|format| (1..1 << format.mantissa_bits).contains(&(bits & format.nan())))
+}

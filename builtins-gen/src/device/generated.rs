@@ -1,0 +1,87 @@
+//! One target's output for a batch of overloads. A driver compiles a batch far faster than everything.
+
+use builtins_core::ir::Function;
+use builtins_core::overload::Overload;
+
+use crate::job::{Emitted, Job};
+use crate::target::{self, spirv};
+use crate::{Error, Options, Target};
+
+/// What a back end wrote for some overloads.
+pub struct Generated<'a> {
+    pub(super) target: Target,
+    pub(super) job: Job<'a>,
+    emitted: Emitted,
+    symbols: Vec<String>,
+}
+
+impl<'a> Generated<'a> {
+    /// Runs the back end. Of the options, the selection is ignored.
+    ///
+    /// # Errors
+    /// The back end fails, or leaves out one of the overloads.
+    pub fn new(target: Target, options: &'a Options, overloads: Vec<Overload>) -> Result<Self, Error> {
+        let job = Job { options, overloads };
+        let emitted = target.emit(&job)?;
+        let mut symbols = vec![None; job.overloads.len()];
+        for export in &emitted.exports {
+            symbols[export.overload] = Some(export.symbol.clone());
+        }
+        let exported = |(symbol, overload): (Option<String>, &Overload)| {
+            symbol.ok_or_else(|| Error::input(format!("`{overload}` is not in the output for {target:?}")))
+        };
+        let symbols = symbols.into_iter().zip(&job.overloads).map(exported).collect::<Result<_, _>>()?;
+        Ok(Generated { target, job, emitted, symbols })
+    }
+
+    /// The batch.
+    pub fn overloads(&self) -> &[Overload] {
+        &self.job.overloads
+    }
+
+    /// Each overload's prefixed name.
+    pub fn names(&self) -> Vec<String> {
+        self.overloads().iter().map(|overload| self.job.name(overload)).collect()
+    }
+
+    /// Each overload's symbol.
+    pub fn symbols(&self) -> &[String] {
+        &self.symbols
+    }
+
+    /// The content of a file, such as `spirv/vulkan.spv`.
+    ///
+    /// # Panics
+    /// The target has no such file.
+    pub fn bytes(&self, path: &str) -> &[u8] {
+        let file = self.emitted.files.iter().find(|file| file.path == path);
+        &file.unwrap_or_else(|| panic!("{:?} has no {path}", self.target)).bytes
+    }
+
+    /// A text file, with the files beside it in place of its `#include` lines.
+    pub fn text(&self, path: &str) -> String {
+        let folder = path.split_inclusive('/').next().unwrap_or_default();
+        let expand = |line: &str| match line.strip_prefix("#include \"").and_then(|rest| rest.split_once('"'))
+        {
+            Some((name, _)) => self.text(&format!("{folder}{name}")),
+            None => line.to_owned(),
+        };
+        String::from_utf8_lossy(self.bytes(path)).split_inclusive('\n').map(expand).collect()
+    }
+
+    /// The IR that the back end printed for an overload, with the instructions that it chose.
+    pub fn function(&self, overload: &Overload) -> Function {
+        let job = &self.job;
+        let in_spirv = |environment| {
+            let bodies = spirv::Bodies::new(environment, job.options.profile, &job.options.features);
+            bodies.expand(overload, self.target == Target::SpirvKernel).expect("it has been emitted")
+        };
+        match self.target {
+            Target::OpenCl => target::opencl::expanded(job, overload),
+            Target::SpirvKernel => in_spirv(spirv::KERNEL),
+            Target::SpirvVulkan => in_spirv(spirv::VULKAN),
+            Target::Glsl => target::glsl::expanded(job, overload),
+            Target::Mlir => target::mlir::expanded(job, overload),
+        }
+    }
+}

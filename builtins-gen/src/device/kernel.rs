@@ -1,0 +1,92 @@
+//! The OpenCL kernel that calls any one of many overloads. Drivers charge by the program and by the
+//! kernel, so a batch is one kernel with a `switch`.
+
+use builtins_core::expand::Lowering;
+use builtins_core::overload::Overload;
+use builtins_core::{Scalar, Type};
+
+use super::opencl::{Device, Program};
+use super::{Arithmetic, Layout, Tally, Tolerance, Trial};
+use crate::job::Job;
+use crate::{Error, Options};
+
+const EXTENSIONS: [(Scalar, &str); 2] = [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
+
+/// Those of `overloads` that exist in OpenCL.
+pub fn exported(overloads: Vec<Overload>) -> Vec<Overload> {
+    let job = Job { options: &Options::default(), overloads };
+    job.opencl_overloads().into_iter().map(|(_, overload)| overload.clone()).collect()
+}
+
+/// The build options that bring `device` nearest to IEEE 754.
+pub fn flags(device: &Device) -> &'static str {
+    if device.exact_division { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" }
+}
+
+/// How far it then falls short, by its own account.
+pub fn arithmetic(device: &Device) -> Arithmetic {
+    let float_unless = |exact: bool| if exact { &[][..] } else { &[Scalar::F32] };
+    Arithmetic {
+        flushes: float_unless(device.float_denormals),
+        inexact_division: float_unless(device.exact_division),
+        finite_only: false,
+    }
+}
+
+/// The extension that `device` lacks for the types of `overload`, if any.
+pub fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
+    needs(std::slice::from_ref(overload)).find(|extension| !device.has(extension))
+}
+
+fn needs(overloads: &[Overload]) -> impl Iterator<Item = &'static str> {
+    let is_used = |scalar| overloads.iter().flat_map(Overload::types).any(|ty| ty.scalar == scalar);
+    EXTENSIONS.into_iter().filter(move |(scalar, _)| is_used(*scalar)).map(|(_, extension)| extension)
+}
+
+/// `header`, and after it a kernel that calls each overload by its entry in `names`.
+pub fn source(header: &str, overloads: &[Overload], names: &[String]) -> String {
+    let mut text = format!("{header}\n");
+    for extension in needs(overloads) {
+        text += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
+    }
+    // The hint keeps Intel's runtime from also compiling a version that is vectorised across work-items.
+    text += "\
+kernel __attribute__((vec_type_hint(float4)))
+void trial(global const uint *which, global const uchar *input, global uchar *output) {
+    size_t item = get_global_id(0);
+    switch (*which) {\n";
+    for (index, (overload, name)) in overloads.iter().zip(names).enumerate() {
+        let slot = Layout::OpenCl.slot(overload);
+        let row = slot * overload.params.len();
+        let argument = |(position, &ty): (usize, &Type)| {
+            let cast = if ty == Scalar::Bool.into() { "(bool)" } else { "" };
+            format!("{cast}*(global const {} *)(input + item * {row} + {})", stored(ty), position * slot)
+        };
+        let args = Vec::from_iter(overload.params.iter().enumerate().map(argument)).join(", ");
+        let result = format!("*(global {} *)(output + item * {slot})", stored(overload.result));
+        text += &format!("    case {index}: {result} = {name}({args}); break;\n");
+    }
+    text + "    }\n}\n"
+}
+
+fn stored(ty: Type) -> Type {
+    let passed = Lowering { char_bool_vectors: true, ..Lowering::default() }.passed_as(ty);
+    if passed.scalar == Scalar::Bool { Scalar::I8.into() } else { passed }
+}
+
+/// Runs and judges `trials`, which are of the overloads given to [`source`], in that order.
+pub fn check(
+    program: &Program<'_>,
+    trials: &[&Trial],
+    tolerance: &Tolerance<'_>,
+) -> Result<Vec<Tally>, Error> {
+    let context = program.context;
+    let run = |(index, trial): (u32, &&Trial)| {
+        let which = context.buffer(&index.to_le_bytes())?;
+        let (input, output) = (context.buffer(&trial.input)?, context.buffer(&trial.prefilled_output())?);
+        // PoCL compiles again for each size of group, and compiles least for groups of one.
+        program.launch("trial", trial.cases(), Some(1), &[&which, &input, &output])?;
+        Ok(tolerance.judge(trial, &output.read()?))
+    };
+    (0..).zip(trials).map(run).collect()
+}
