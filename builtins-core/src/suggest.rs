@@ -1,12 +1,16 @@
 //! "Did you mean" hints.
 
-/// The candidate that takes the fewest edits to reach from `name`.
+use std::cmp::Reverse;
+
+/// The candidate that takes the fewest edits to reach from `name`; of several, the one that starts most like it.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, and no candidate is anywhere near this long.
     let name: String = name.chars().take(64).collect();
-    candidates.into_iter().min_by_key(|candidate| {
-        (strsim::osa_distance(&name, candidate), candidate.len().abs_diff(name.len()))
-    })
+    let common_start =
+        |candidate: &str| name.chars().zip(candidate.chars()).take_while(|(a, b)| a == b).count();
+    candidates
+        .into_iter()
+        .min_by_key(|candidate| (strsim::osa_distance(&name, candidate), Reverse(common_start(candidate))))
 }
 
 /// A hint that names the [`nearest`] candidate.

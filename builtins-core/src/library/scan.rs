@@ -36,7 +36,15 @@ pub(super) fn scan(text: &str) -> Scan {
         return scan;
     }
     match text.parse() {
-        Ok(tokens) => scan.module(tokens, None, 0),
+        Ok(tokens) => {
+            scan.module(tokens, None, 0);
+            if scan.marked.is_empty() && scan.problems.is_empty() {
+                let message = "this file has no `#[builtin]` function".to_owned();
+                let hint =
+                    "macros are not expanded and `mod name;` is not followed; name the file that has them";
+                scan.problems.push(Problem { range: 0..0, message, hint });
+            }
+        }
         Err(error) => {
             let error: proc_macro2::LexError = error;
             let hint = "look for a bracket, string or comment that is not closed, or a stray character";

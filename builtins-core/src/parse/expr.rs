@@ -20,10 +20,7 @@ impl BodyParser<'_, '_> {
     pub(super) fn recover(&mut self, parsed: Result<Expr, Error>) -> Expr {
         parsed.unwrap_or_else(|error| {
             let placeholder = Expr::new(ExprKind::Bool(false), error.span);
-            // The operands of one expression all pass the depth limit together.
-            if self.depth < limits::EXPRESSION_DEPTH || self.parser.errors.is_empty() {
-                self.parser.errors.push(error);
-            }
+            self.parser.errors.push(error);
             placeholder
         })
     }
@@ -34,6 +31,7 @@ impl BodyParser<'_, '_> {
         parse: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if self.depth == limits::EXPRESSION_DEPTH {
+            self.errors_before_too_deep.get_or_insert(self.parser.errors.len());
             let message = format!("this expression is more than {} levels deep", limits::EXPRESSION_DEPTH);
             return Err(Error::new(self.parser.spans.token(at), message).help("name parts of it with `let`"));
         }

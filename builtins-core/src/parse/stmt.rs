@@ -1,9 +1,15 @@
 //! Blocks, statements and the variables that they bring into scope.
 
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+
 use super::{Error, Parser};
 use crate::syntax::{Body, Expr, ExprKind, Local, LocalId, Name, Openness, Signature, Stmt};
 
 pub(super) fn body(parser: &mut Parser, signature: &Signature, function: &syn::ItemFn) -> Body {
+    if let Some(attribute) = first_attribute(function.block.to_token_stream()) {
+        parser.errors.push(Error::new(parser.spans.token(attribute), "a body holds no attributes"));
+    }
     let mut body = BodyParser {
         parser,
         signature,
@@ -12,12 +18,17 @@ pub(super) fn body(parser: &mut Parser, signature: &Signature, function: &syn::I
         scope: Vec::new(),
         first_assignable: 0,
         depth: 0,
+        errors_before_too_deep: None,
     };
     for (param, input) in signature.params.iter().zip(&function.sig.inputs) {
         let is_mutable = |pat: &syn::Pat| matches!(pat, syn::Pat::Ident(pat) if pat.mutability.is_some());
         body.declare(param.name.clone(), matches!(input, syn::FnArg::Typed(typed) if is_mutable(&typed.pat)));
     }
     let value = body.block(&function.block, Position::Result);
+    // Every operand at the depth limit passes it, which is one mistake.
+    if let Some(count) = body.errors_before_too_deep {
+        body.parser.errors.truncate(count + 1);
+    }
     Body { locals: body.locals, callees: body.callees, value }
 }
 
@@ -41,6 +52,7 @@ pub(super) struct BodyParser<'a, 'spans> {
     pub(super) callees: Vec<Name>,
     pub(super) scope: Vec<(String, Binding)>,
     pub(super) depth: usize,
+    pub(super) errors_before_too_deep: Option<usize>,
     locals: Vec<Local>,
     /// An operand assigns only to its own variables, so the order of evaluation never shows.
     first_assignable: LocalId,
@@ -103,6 +115,7 @@ impl BodyParser<'_, '_> {
                     self.expr(value, position)
                 }
                 syn::Stmt::Macro(call) if rest.is_empty() => return Err(self.macro_call(&call.mac)),
+                syn::Stmt::Expr(_, Some(_)) if rest.is_empty() => break,
                 _ => {
                     before.extend(self.statement(stmt));
                     continue;
@@ -137,7 +150,6 @@ impl BodyParser<'_, '_> {
     }
 
     fn declaration(&mut self, local: &syn::Local) -> Result<Option<Stmt>, Error> {
-        self.no_attributes(&local.attrs)?;
         let (pattern, ty) = match &local.pat {
             syn::Pat::Type(typed) => {
                 (&*typed.pat, Some(self.parser.ty(&typed.ty, &self.signature.type_params)))
@@ -166,15 +178,12 @@ impl BodyParser<'_, '_> {
     fn effect(&mut self, expr: &syn::Expr) -> Result<Stmt, Error> {
         match expr {
             syn::Expr::Assign(assign) => {
-                self.no_attributes(&assign.attrs)?;
                 Ok(Stmt::Assign(self.assignee(&assign.left)?, self.operand(&assign.right)))
             }
             syn::Expr::Binary(binary) if super::expr::assigning_operator(&binary.op).is_some() => {
-                self.no_attributes(&binary.attrs)?;
                 Ok(Stmt::Assign(self.assignee(&binary.left)?, self.infix(binary)))
             }
             syn::Expr::If(branch) => self.deeper(branch.if_token.span, |body| {
-                body.no_attributes(&branch.attrs)?;
                 let (condition, then) = (body.operand(&branch.cond), body.statements(&branch.then_branch));
                 let otherwise = match branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
                     None => Vec::new(),
@@ -195,7 +204,6 @@ impl BodyParser<'_, '_> {
     }
 
     fn bounded_loop(&mut self, each: &syn::ExprForLoop) -> Result<Stmt, Error> {
-        self.no_attributes(&each.attrs)?;
         let bounds = match &*each.expr {
             syn::Expr::Range(range) if matches!(range.limits, syn::RangeLimits::HalfOpen(_)) => {
                 range.start.as_ref().zip(range.end.as_ref())
@@ -227,18 +235,27 @@ impl BodyParser<'_, '_> {
             }
         }
     }
+}
 
-    /// `#[cfg]` on a statement would give the host another body than the devices.
-    pub(super) fn no_attributes(&mut self, attrs: &[syn::Attribute]) -> Result<(), Error> {
-        match attrs.iter().find(|attr| !attr.path().is_ident("doc") && !attr.path().is_ident("allow")) {
-            Some(attr) => Err(self.parser.error(attr, "a body holds no attributes")),
-            None => Ok(()),
+/// The first attribute in a body that is more than a comment or a lint level. None has any effect
+/// there, and a `#[cfg]` must not be dropped in silence.
+fn first_attribute(tokens: TokenStream) -> Option<proc_macro2::Span> {
+    let mut after_hash = false;
+    tokens.into_iter().find_map(|token| {
+        let is_hash = matches!(&token, TokenTree::Punct(punct) if punct.as_char() == '#');
+        let is_attribute = std::mem::replace(&mut after_hash, is_hash);
+        let TokenTree::Group(group) = token else { return None };
+        match group.stream().into_iter().next() {
+            Some(TokenTree::Ident(name)) if is_attribute => {
+                (name != "doc" && name != "allow").then(|| name.span())
+            }
+            _ => first_attribute(group.stream()),
         }
-    }
+    })
 }
 
 /// `if condition { ...; return value; }` with no `else`.
 fn is_guard(branch: &syn::ExprIf) -> bool {
     let returns = matches!(branch.then_branch.stmts.last(), Some(syn::Stmt::Expr(syn::Expr::Return(_), _)));
-    returns && branch.else_branch.is_none() && branch.attrs.is_empty()
+    returns && branch.else_branch.is_none()
 }
