@@ -1,6 +1,7 @@
 //! Device libraries from the definitions of the `builtins` crate, and from your own.
 
 mod device;
+mod diagnostics;
 mod error;
 mod eval;
 mod inputs;
@@ -10,6 +11,7 @@ mod link;
 mod manifest;
 mod options;
 mod output;
+mod reference;
 mod select;
 mod symbol;
 mod target;
@@ -29,6 +31,7 @@ pub mod internal {
     pub use crate::library::standard_sources;
     pub use crate::link::LARGEST_MODULE_BYTES;
     pub use crate::output::replace_file;
+    pub use crate::reference::reference;
     pub use crate::symbol::{flat, mangled};
 
     /// The runners, and the harness on top of them.

@@ -1,14 +1,16 @@
 //! The standard definitions, and a user's on top of them.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use builtins_core::library::{self, Checking};
 use builtins_core::limits;
-use builtins_core::source::{Diagnostic, Source};
+use builtins_core::source::Source;
 
 use crate::Error;
+use crate::diagnostics::render;
 
 /// The family of every builtin from a user's file.
 const USER_FAMILY: &str = "user";
@@ -47,6 +49,9 @@ impl Library {
     }
 
     fn with(&self, sources: &[Arc<Source>]) -> Result<Library, Error> {
+        if sources.is_empty() {
+            return Ok(self.clone());
+        }
         let definitions = self.definitions.with(sources, Checking::Now).map_err(|found| render(&found))?;
         Ok(Library { definitions })
     }
@@ -60,25 +65,15 @@ pub fn standard_sources() -> Vec<Arc<Source>> {
 }
 
 fn read(path: &Path) -> Result<Arc<Source>, Error> {
-    // One byte past the limit is enough for the file to be refused, even if it never ends.
-    let head = std::fs::File::open(path).map(|file| std::io::Read::take(file, limits::FILE_BYTES as u64 + 1));
-    let text = head.and_then(std::io::read_to_string).map_err(|cause| Error::io("read", path, cause))?;
-    if text.len() > limits::FILE_BYTES {
+    let mut bytes = Vec::new();
+    // One byte past the limit is enough to refuse a file, even one that never ends.
+    (File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)))
+        .map_err(|cause| Error::io("read", path, cause))?;
+    if bytes.len() > limits::FILE_BYTES {
         return Err(Error::io("read", path, format!("it is larger than {} MiB", limits::FILE_BYTES >> 20)));
     }
+    let text = String::from_utf8(bytes).map_err(|cause| {
+        Error::io("read", path, cause).hint("save it as UTF-8, as Rust source must be".to_owned())
+    })?;
     Ok(Source::new(&path.display().to_string(), USER_FAMILY, &text))
-}
-
-fn render(diagnostics: &[Diagnostic]) -> Error {
-    let mut text = String::new();
-    for Diagnostic { source, range, message, hint } in diagnostics {
-        let snippet = Snippet::source(&source.text)
-            .path(&source.path)
-            .annotation(AnnotationKind::Primary.span(range.clone()));
-        let group = Level::ERROR.primary_title(message).element(snippet);
-        let group = group.elements(hint.iter().map(|hint| Level::HELP.message(hint)));
-        text += &Renderer::plain().render(&[group]);
-        text += "\n\n";
-    }
-    Error::definitions(text.trim_end().to_owned())
 }

@@ -13,6 +13,7 @@ use crate::job::{Export, File, Job};
 use crate::{Error, Target};
 
 pub(crate) const PATH: &str = "manifest.json";
+const GENERATOR: &str = "builtins-gen";
 const FORMAT_VERSION: u64 = 1;
 
 /// A file that was written, and what tells whether it is still as we left it.
@@ -83,7 +84,7 @@ pub(crate) fn write(job: &Job, files: &[File], exports: &[(Target, Export)]) -> 
     let options = job.options;
     let fields = [
         ("format_version", json!(FORMAT_VERSION).to_string()),
-        ("generator", json!(concat!("builtins-gen ", env!("CARGO_PKG_VERSION"))).to_string()),
+        ("generator", json!(format!("{GENERATOR} {}", env!("CARGO_PKG_VERSION"))).to_string()),
         ("profile", json!(options.profile).to_string()),
         ("features", json!(options.features).to_string()),
         ("prefix", json!(options.prefix).to_string()),
@@ -122,7 +123,11 @@ pub(crate) fn written_before(folder: &Path) -> Result<Vec<Written>, Error> {
         Error::input(format!("{} is stale or not ours: {cause}", path.display()))
             .hint("it is left as it is; remove it, or choose another folder".to_owned())
     };
-    let Version { format_version } = serde_json::from_str(text).map_err(foreign)?;
+    let Version { format_version } = match serde_json::from_str(text) {
+        // Ours, but damaged, as by a merge conflict: it is replaced, and its orphans stay.
+        Err(_) if text.contains(&format!("\"generator\": \"{GENERATOR} ")) => return Ok(Vec::new()),
+        parsed => parsed.map_err(foreign)?,
+    };
     if format_version != FORMAT_VERSION {
         return Err(Error::input(format!("{} has format version {format_version}", path.display()))
             .hint(format!("this builtins-gen knows version {FORMAT_VERSION}; upgrade it")));

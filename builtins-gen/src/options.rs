@@ -14,7 +14,7 @@ pub struct Options {
     /// Scalar types, as `float` or as `f32`. Empty means all.
     pub types: Vec<String>,
     /// Vector widths; 1 is a scalar. Empty means all.
-    pub widths: Vec<u8>,
+    pub widths: Vec<u32>,
     /// Put before every name. `bi_` by default.
     pub prefix: String,
     /// How overloads are told apart in a symbol table.

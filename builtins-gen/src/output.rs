@@ -51,6 +51,7 @@ impl Library {
             files.extend(emitted.files);
             exports.extend(emitted.exports.into_iter().map(|export| (target, export)));
         }
+        files.extend(target::package::files(&job, &files));
         files.push(manifest::write(&job, &files, &exports));
         Ok(Output { files })
     }

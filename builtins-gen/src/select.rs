@@ -20,7 +20,8 @@ pub(crate) fn overloads(library: &Library, options: &Options) -> Result<Vec<Over
     let mut selected = named(library, &options.only)?;
     selected.retain(|overload| {
         (types.is_empty() || subject_types(overload).iter().all(|ty| types.contains(ty)))
-            && (options.widths.is_empty() || widths(overload).all(|width| options.widths.contains(&width)))
+            && (options.widths.is_empty()
+                || widths(overload).all(|width| options.widths.contains(&width.into())))
     });
     if selected.is_empty() {
         return Err(Error::arguments("no overload has these names, types and widths together")
@@ -63,8 +64,8 @@ pub(crate) fn scalar_named(name: &str) -> Result<Scalar, Error> {
     })
 }
 
-fn check_width(width: u8) -> Result<(), Error> {
-    match WIDTHS.into_iter().min_by_key(|valid| valid.abs_diff(width)) {
+fn check_width(width: u32) -> Result<(), Error> {
+    match WIDTHS.into_iter().map(u32::from).min_by_key(|valid| valid.abs_diff(width)) {
         Some(nearest) if nearest != width => {
             Err(Error::arguments(format!("no vector has the width {width}"))
                 .hint(format!("did you mean `{nearest}`? The widths are 1, 2, 3, 4, 8 and 16")))

@@ -24,3 +24,11 @@ pub const OPENCL_DEFINITIONS: &str = include_str!("../frames/builtins.cl.tera");
 pub const GLSL: &str = include_str!("../frames/builtins.glsl.tera");
 /// `mlir/builtins.mlir`.
 pub const MLIR: &str = include_str!("../frames/builtins.mlir.tera");
+/// `cmake/builtins-config.cmake`.
+pub const CMAKE_CONFIG: &str = include_str!("../frames/builtins-config.cmake.tera");
+/// `cmake/builtins-config-version.cmake`.
+pub const CMAKE_VERSION: &str = include_str!("../frames/builtins-config-version.cmake.tera");
+/// `pkgconfig/builtins.pc`.
+pub const PKG_CONFIG: &str = include_str!("../frames/builtins.pc.tera");
+/// This project's `docs/reference.md`.
+pub const REFERENCE: &str = include_str!("../frames/reference.md.tera");

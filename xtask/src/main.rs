@@ -1,5 +1,6 @@
 //! The project's development commands: `cargo xtask --help`.
 
+mod generate;
 mod test;
 
 use std::process::{Command, ExitCode};
@@ -9,12 +10,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Write generated/ and the reference page from the definitions. Needs only Rust
+    Generate(generate::Arguments),
     /// Install the outside tools that are missing, then run every test
     Test(test::Arguments),
 }
 
 fn main() -> ExitCode {
     let succeeded = match Task::parse() {
+        Task::Generate(arguments) => generate::run(&arguments),
         Task::Test(arguments) => test::run(&arguments),
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }

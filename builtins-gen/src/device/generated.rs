@@ -4,7 +4,6 @@ use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 
 use crate::job::{Emitted, Job};
-use crate::target::{self, spirv};
 use crate::{Error, Options, Target};
 
 /// What a back end wrote for some overloads.
@@ -71,17 +70,6 @@ impl<'a> Generated<'a> {
 
     /// The IR that the back end printed for an overload, with the instructions that it chose.
     pub fn function(&self, overload: &Overload) -> Function {
-        let job = &self.job;
-        let in_spirv = |environment| {
-            let bodies = spirv::Bodies::new(environment, job.options.profile, &job.options.features);
-            bodies.expand(overload, self.target == Target::SpirvKernel).expect("it has been emitted")
-        };
-        match self.target {
-            Target::OpenCl => target::opencl::expanded(job, overload),
-            Target::SpirvKernel => in_spirv(spirv::KERNEL),
-            Target::SpirvVulkan => in_spirv(spirv::VULKAN),
-            Target::Glsl => target::glsl::expanded(job, overload),
-            Target::Mlir => target::mlir::expanded(job, overload),
-        }
+        self.target.expand(&self.job, overload).expect("it has been emitted")
     }
 }

@@ -44,7 +44,7 @@ impl Entry {
 }
 
 /// A doc comment up to its first heading or example, which are about Rust.
-fn prose(docs: &[String]) -> Vec<String> {
+pub(crate) fn prose(docs: &[String]) -> Vec<String> {
     let is_prose = |line: &&String| !["```", "~~~", "# "].iter().any(|start| line.starts_with(start));
     let mut lines: Vec<String> = docs.iter().take_while(is_prose).map(|line| comment_line(line)).collect();
     while lines.pop_if(|line| line.is_empty()).is_some() {}
@@ -82,7 +82,7 @@ pub(super) fn check_distinct<'a>(
 }
 
 /// Fills in one of the frames of `builtins-templates`.
-pub(super) fn render(frame: &str, values: &impl Serialize) -> String {
+pub(crate) fn render(frame: &str, values: &impl Serialize) -> String {
     let mut tera = tera::Tera::new();
     let rendered = tera
         .add_raw_templates(builtins_templates::INCLUDES.into_iter().chain([("frame", frame)]))

@@ -1,13 +1,16 @@
 //! The back ends. Each knows the IR's few operations, and no builtin by name.
 
 mod c_like;
-mod frame;
+pub(crate) mod frame;
 pub(crate) mod glsl;
 pub(crate) mod mlir;
 mod names;
 pub(crate) mod opencl;
+pub(crate) mod package;
 pub(crate) mod spirv;
 
+use builtins_core::ir::Function;
+use builtins_core::overload::Overload;
 use clap::ValueEnum;
 
 use crate::job::{Emitted, Job};
@@ -22,6 +25,19 @@ impl Target {
             Target::SpirvVulkan => spirv::emit_vulkan(job),
             Target::Glsl => glsl::emit(job),
             Target::Mlir => mlir::emit(job),
+        }
+    }
+
+    /// The IR that the back end prints for an overload, with the instructions that it chooses.
+    pub(crate) fn expand(self, job: &Job, overload: &Overload) -> Result<Function, Error> {
+        let bodies =
+            |environment| spirv::Bodies::new(environment, job.options.profile, &job.options.features);
+        match self {
+            Target::OpenCl => Ok(opencl::expanded(job, overload)),
+            Target::SpirvKernel => bodies(spirv::KERNEL).expand(overload, true),
+            Target::SpirvVulkan => bodies(spirv::VULKAN).expand(overload, false),
+            Target::Glsl => Ok(glsl::expanded(job, overload)),
+            Target::Mlir => Ok(mlir::expanded(job, overload)),
         }
     }
 

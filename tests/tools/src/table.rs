@@ -60,6 +60,7 @@ tools! {
     MAKE: "make", Debian(&["make"]), "usr/bin/make";
     CMAKE: "CMake", Debian(&["cmake"]), "usr/bin/cmake";
     PKG_CONFIG: "pkg-config", Debian(&["pkg-config"]), "usr/bin/pkg-config";
+    GNU_TIME: "GNU time", Debian(&["time"]), "usr/bin/time";
 
     QEMU_AARCH64: "qemu for aarch64", Debian(&["qemu-user"]), "usr/bin/qemu-aarch64";
     GCC_AARCH64: "gcc for aarch64", Debian(&["gcc-aarch64-linux-gnu"]), "usr/bin/aarch64-linux-gnu-gcc";

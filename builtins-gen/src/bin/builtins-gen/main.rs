@@ -5,6 +5,7 @@ mod generate;
 mod link;
 mod list;
 mod progress;
+mod reference;
 mod shared;
 
 use std::process::ExitCode;
@@ -24,6 +25,9 @@ enum Command {
     Eval(eval::Args),
     /// Show the builtins, with their families and signatures
     List(list::Args),
+    /// Write this project's reference page
+    #[command(hide = true)]
+    Reference(reference::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -45,6 +49,7 @@ fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Link(args) => link::run(args),
         Command::Eval(args) => eval::run(args),
         Command::List(args) => list::run(args),
+        Command::Reference(args) => reference::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "builtins-gen", &mut script);

@@ -32,7 +32,7 @@ pub struct Selection {
     types: Vec<String>,
     /// Vector widths among 1, 2, 3, 4, 8 and 16 [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    widths: Vec<u8>,
+    widths: Vec<u32>,
 }
 
 impl Selection {

@@ -1,0 +1,153 @@
+//! The reference page, from the definitions and from what the back ends make of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use builtins_core::Scalar;
+use builtins_core::ir::{Function, Op};
+use builtins_core::library::Builtin;
+use builtins_core::overload::Overload;
+use builtins_templates::REFERENCE;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::job::Job;
+use crate::manifest::Promise;
+use crate::target::frame;
+use crate::{Error, Feature, Library, Options, Profile, Target};
+
+#[derive(Serialize)]
+struct Section<'a> {
+    name: &'a str,
+    docs: Vec<String>,
+    signatures: Vec<String>,
+    /// One list for each type parameter.
+    types: Vec<String>,
+    widths: String,
+    overloads: usize,
+    promise: Promise,
+    /// A target, and its instructions.
+    natives: Vec<(&'static str, String)>,
+}
+
+/// `docs/reference.md`.
+pub fn reference(library: &Library) -> Result<String, Error> {
+    let plain = Options { profile: Profile::Native, ..Options::default() };
+    let amd = Options { features: vec![Feature::AmdTrinary], ..plain.clone() };
+    let (plain, amd) = (Job::new(library, &plain)?, Job::new(library, &amd)?);
+    let mut families = Vec::new();
+    for builtins in library.definitions.builtins().chunk_by(|a, b| a.source().family == b.source().family) {
+        let sections = builtins.iter().map(|builtin| section(builtin, &plain, &amd));
+        families.push((&builtins[0].source().family, sections.collect::<Result<Vec<_>, _>>()?));
+    }
+    Ok(frame::render(REFERENCE, &json!({ "families": families })))
+}
+
+fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Section<'a>, Error> {
+    let (signature, overloads) = (builtin.signature(), builtin.overloads());
+    let narrowest = signature.widths[0];
+    let samples: Vec<&Overload> =
+        overloads.iter().filter(|overload| has_width(overload, narrowest)).collect();
+    let mut natives = Vec::new();
+    for (label, target, amd_label) in [
+        ("OpenCL C", Target::OpenCl, None),
+        ("SPIR-V Kernel", Target::SpirvKernel, None),
+        ("SPIR-V Vulkan", Target::SpirvVulkan, Some("SPIR-V Vulkan, amd-trinary")),
+        ("GLSL", Target::Glsl, Some("GLSL, amd-trinary")),
+        ("MLIR", Target::Mlir, None),
+    ] {
+        let usual = instructions(&samples, |overload| target.expand(plain, overload))?;
+        if let Some(amd_label) = amd_label {
+            let with_feature = instructions(&samples, |overload| target.expand(amd, overload))?;
+            natives.extend((with_feature != usual).then_some((amd_label, with_feature)));
+        }
+        natives.push((label, usual));
+    }
+    natives.retain(|(_, instructions)| !instructions.is_empty());
+    Ok(Section {
+        name: builtin.name(),
+        docs: frame::prose(builtin.docs()).iter().map(|line| without_links(line.trim_start())).collect(),
+        signatures: examples(&overloads),
+        types: signature.type_params.iter().map(|param| type_list(param.bound.types())).collect(),
+        widths: Vec::from_iter(signature.widths.iter().map(u8::to_string)).join(", "),
+        overloads: overloads.len(),
+        promise: samples.iter().map(|overload| Promise::of(overload)).max().unwrap_or(Promise::SameBits),
+        natives,
+    })
+}
+
+fn has_width(overload: &Overload, width: u8) -> bool {
+    overload.lanes.max(overload.array_lanes) == width
+        && overload.types().all(|ty| [1, width].contains(&ty.lanes))
+}
+
+/// The scalar and four-lane forms for one choice of types: float, or else the nearest to int.
+fn examples(overloads: &[Overload]) -> Vec<String> {
+    let rank = |scalar: &Scalar| {
+        [Scalar::F32, Scalar::I32, Scalar::U32, Scalar::I16].iter().position(|s| s == scalar)
+    };
+    let score = |args: &&Vec<Scalar>| {
+        let repeats = args.windows(2).any(|pair| pair[0] == pair[1]);
+        (repeats, Vec::from_iter(args.iter().rev().map(|arg| rank(arg).unwrap_or(usize::MAX))))
+    };
+    let shown = overloads.iter().map(|overload| &overload.type_args).min_by_key(score);
+    let is_shown = |o: &&Overload| Some(&o.type_args) == shown && (has_width(o, 1) || has_width(o, 4));
+    let text = |overload: &Overload| {
+        let params = overload.params.iter().zip(&overload.builtin.signature().params);
+        let params = Vec::from_iter(params.map(|(ty, param)| format!("{ty} {}", param.name.text)));
+        format!("{} {}({})", overload.result, overload.name, params.join(", "))
+    };
+    overloads.iter().filter(is_shown).map(text).collect()
+}
+
+fn type_list(types: impl IntoIterator<Item = Scalar>) -> String {
+    Vec::from_iter(types.into_iter().map(Scalar::opencl_name)).join(", ")
+}
+
+/// Each instruction that is the whole of some overload, with the first argument's types unless that is all.
+fn instructions(
+    samples: &[&Overload],
+    expand: impl Fn(&Overload) -> Result<Function, Error>,
+) -> Result<String, Error> {
+    let (mut uses, mut all) = (BTreeMap::<String, BTreeSet<Scalar>>::new(), BTreeSet::new());
+    for overload in samples.iter().filter(|overload| overload.types().all(|ty| ty.scalar != Scalar::BF16)) {
+        all.insert(overload.params[0].scalar);
+        if let Some(name) = sole_instruction(&expand(overload)?) {
+            let name =
+                if overload.name == overload.builtin.name() { name } else { generic_name(&name, overload) };
+            uses.entry(name).or_default().insert(overload.params[0].scalar);
+        }
+    }
+    let describe = |(name, types): (String, BTreeSet<Scalar>)| match types == all {
+        true => format!("`{name}`"),
+        false => format!("`{name}` ({})", type_list(types)),
+    };
+    Ok(Vec::from_iter(uses.into_iter().map(describe)).join("; "))
+}
+
+/// The name as its mapping declares it, with `{type}` not filled in.
+fn generic_name(name: &str, overload: &Overload) -> String {
+    let declared = overload.builtin.mappings().iter().map(|mapping| &mapping.name);
+    let mut declared =
+        declared.filter(|pattern| pattern.replace("{type}", &overload.result.to_string()) == name);
+    declared.next().map_or(name.to_owned(), |pattern| pattern.replace("{type}", "TYPE"))
+}
+
+/// The one native instruction of a function that does nothing else but pass its operands and result.
+fn sole_instruction(function: &Function) -> Option<String> {
+    let mut names = function.nodes.iter().filter_map(|node| match &node.op {
+        Op::Param(_) | Op::Const(_) | Op::Splat(_) => None,
+        Op::Select(_, truth, _) if matches!(function[*truth].op, Op::Const(_)) => None,
+        Op::Call(instruction, _) => Some(Some(instruction.name.clone())),
+        Op::Compare(op, a, _) if function[*a].ty.scalar.is_float() => Some(Some(op.name().to_owned())),
+        _ => Some(None),
+    });
+    names.next()?.filter(|_| names.next().is_none())
+}
+
+/// rustdoc's ``[`name`](fn@name)`` as `` `name` ``.
+fn without_links(line: &str) -> String {
+    let Some((before, rest)) = line.split_once("](fn@") else { return line.to_owned() };
+    let after = rest.split_once(')').map_or("", |(_, after)| after);
+    before.replacen('[', "", 1) + &without_links(after)
+}

@@ -1,0 +1,98 @@
+//! `eval` and `list`.
+
+use std::path::Path;
+
+use builtins_gen::{Library, ScalarType, Value};
+
+use crate::Outcome;
+
+fn run(arguments: &str) -> Outcome {
+    crate::run(Path::new("."), arguments)
+}
+
+#[test]
+fn eval_prints_bits_then_the_value() {
+    for (call, printed) in [
+        ("med3 float:1 float:nan float:0x40000000", "0x3f800000 1"),
+        ("fmin f32:0 f32:-0", "0x80000000 -0"),
+        ("fmax half:nan half:nan", "0x7fff nan"),
+        ("fmin bf16:1.5 bfloat:inf", "0x3fc0 1.5"),
+        ("fabs double:-1e300", "0x7e37e43c8800759c 1e300"),
+        ("fabs float:-100", "0x42c80000 100"),
+        ("fabs half:6e-8", "0x0001 5.9604645e-8"),
+        ("isnan half2:1,nan", "0x0000,0xffff 0,-1"),
+        ("fmin f32x2:1,3 float:2", "0x3f800000,0x40000000 1,2"),
+        ("abs char:-128", "0x80 128"),
+        ("popcount uchar3:255", "0x08,0x08,0x08 8,8,8"),
+        ("op_logical_not bool2:true,0", "0x0,0x1 false,true"),
+        ("convert_uchar_sat_rte float:254.5", "0xfe 254"),
+        ("amd_median3 int:3 int:1 int:2", "0x00000002 2"),
+        ("select int:1 int:2 uint:1", "0x00000002 2"),
+        ("select int2:1 int2:2 uint2:1,0x80000000", "0x00000001,0x00000002 1,2"),
+    ] {
+        assert_eq!(run(&format!("eval {call}")).succeeds().trim_end(), printed, "{call}");
+    }
+}
+
+#[test]
+fn a_value_that_cannot_be_read_is_a_mistake_in_the_arguments() {
+    for (argument, message) in [
+        ("1.5", "has no type"),
+        ("flaot:1", "did you mean `float`?"),
+        ("float5:1", "did you mean `float"),
+        ("char:128", "is not a value of `char`"),
+        ("uchar:-1", "is not a value of `uchar`"),
+        ("half:0x10000", "more bits than `half`"),
+        ("float4:1,2", "takes 4 values, not 2"),
+        ("float:", "is not a value of `float`"),
+    ] {
+        run(&format!("eval abs {argument}")).fails(2, message);
+    }
+}
+
+#[test]
+fn a_call_that_matches_nothing_lists_what_exists() {
+    run("eval fmim float:1 float:2").fails(1, "did you mean `fmin`?");
+    let listed = run("eval fmin int:1 int:2").fails(1, "no overload matches `fmin(int, int)`");
+    assert!(listed.contains("float4 fmin(float4, float)") && listed.contains("half fmin(half, half)"));
+    run("eval fmin float:1").fails(1, "float fmin(float, float)");
+    run("eval convert_sat float:1").fails(1, "convert_int4_sat");
+}
+
+#[test]
+fn the_library_folds_typed_bits() {
+    let library = Library::standard();
+    let lanes = Value::new(ScalarType::F16, &[0x7c00, 0x3c00, 0xfc00]).unwrap();
+    let result = library.eval("isinf", &[lanes]).unwrap();
+    assert_eq!((result.scalar_type(), result.lanes()), (ScalarType::I16, &[0xffff, 0, 0xffff][..]));
+    assert_eq!(format!("{result:?}").parse::<Value>().unwrap(), result);
+    assert!(Value::new(ScalarType::U8, &[0; 5]).is_err() && Value::new(ScalarType::Bool, &[2]).is_err());
+}
+
+#[test]
+fn every_overload_is_found_by_its_name_and_types() {
+    let library = Library::standard();
+    for builtin in builtins_gen::internal::definitions(&library).builtins() {
+        for overload in builtin.overloads() {
+            let found = builtin.overload_for(&overload.name, &overload.params);
+            assert_eq!(found.map(|found| found.to_string()), Some(overload.to_string()));
+        }
+    }
+}
+
+#[test]
+fn list_shows_names_families_and_signatures() {
+    let listed = run("list --only clamp,convert_int4_sat --types float,int --widths 4").succeeds();
+    let rows: Vec<String> =
+        listed.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    let expected = [
+        "clamp common,integer int4 clamp(int4, int4, int4)",
+        "clamp common,integer int4 clamp(int4, int, int)",
+        "clamp common,integer float4 clamp(float4, float4, float4)",
+        "clamp common,integer float4 clamp(float4, float, float)",
+        "convert_int4_sat convert int4 convert_int4_sat(int4)",
+        "convert_int4_sat convert int4 convert_int4_sat(float4)",
+    ];
+    assert_eq!(rows, expected);
+    assert!(run("list").succeeds().contains("uchar16 shuffle2(uchar2, uchar2, uchar16)"));
+}

@@ -1,0 +1,4 @@
+//! The ways in which users get the project: installed packages, a git URL, CMake and pkg-config.
+
+mod install;
+mod native_builds;
