@@ -1,6 +1,7 @@
 //! Oracles, and what the suites share.
 
 pub mod device;
+pub mod mlir;
 
 use builtins_core::overload::Overload;
 use builtins_gen::{Library, internal};

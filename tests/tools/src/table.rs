@@ -29,6 +29,8 @@ tools! {
     LLVM_SPIRV_15: "llvm-spirv 15", Debian(&["llvm-spirv-15"]), "usr/bin/llvm-spirv-15";
     MLIR_OPT: "mlir-opt 22", Debian(&["mlir-22-tools"]), "usr/bin/mlir-opt-22";
     MLIR_RUNNER: "mlir-runner 22", Debian(&["mlir-22-tools"]), "usr/bin/mlir-runner-22";
+    MLIR_RUNTIME: "MLIR's runtime library", Debian(&["libmlir-22"]),
+        "usr/lib/llvm-22/lib/libmlir_c_runner_utils.so.22.1";
     LIBCLC: "libclc 22's bitcode", Unpacked("libclc-22"), "usr/lib/clc";
 
     SPIRV_AS: "spirv-as", Debian(&["spirv-tools"]), "usr/bin/spirv-as";

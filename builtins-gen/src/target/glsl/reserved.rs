@@ -16,7 +16,9 @@ const CALLED: [&str; 3] = ["equal", "mix", "not"];
 pub(super) fn is_keyword(name: &str) -> bool {
     // `vec4`, `u16vec2`, `dmat2x3`.
     let stem = name.trim_end_matches(['2', '3', '4', 'x']);
-    let is_shaped = stem != name && stem.len() <= 7 && (stem.ends_with("vec") || stem.ends_with("mat"));
+    let lanes = stem.strip_suffix("vec").or(stem.strip_suffix("mat")).filter(|_| stem != name);
+    let is_shaped =
+        lanes.is_some_and(|lanes| lanes.trim_end_matches(|c: char| c.is_ascii_digit()).len() <= 1);
     is_shaped
         || KEYWORDS.split(' ').any(|keyword| keyword == name)
         || CALLED.contains(&name)

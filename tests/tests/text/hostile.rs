@@ -1,0 +1,162 @@
+//! Users' names and comments stay names and comments, and their odd bodies stay right.
+
+use std::fmt::Write;
+
+use builtins_core::expand::Lowering;
+use builtins_core::ir::Interpreter;
+use builtins_gen::internal::{definitions, flat, inputs};
+use builtins_gen::{Library, Profile, Symbols, Target};
+use builtins_tests::mlir::{self, Calls};
+
+use crate::{Generated, PROFILES, glsl, opencl, options, refusal, with_definitions};
+
+/// Keywords, types, macros and called functions of the targets, and what is no identifier there.
+const NAMES: &str = "kernel __kernel global local private constant half float4 uchar int quad size_t image2d_t \
+    sampler_t pipe read_only r#const r#static r#if r#return r#in r#struct r#true r#typeof sizeof default asm \
+    defined restrict vec_step as_uint as_int4 cl_khr_fp16 cl NAN INFINITY M_PI NULL _Bool _Pragma __LINE__ \
+    linux unused overloadable BUILTINS_INLINE input output sample smooth flat precise buffer shared common \
+    filter vec4 dmat2x3 i8vec2 int8_t sampler2D gl_Position gl GL_core_profile mix equal not lessThan \
+    floatBitsToInt main a__b func arith i32 vector t t2 x x_2 x_bits result größe 変数 変数2 é _0 __";
+
+const COMMENTS: &str = r#"
+/// Ends a comment */ #error early /* and opens one.
+/// Continues on the next line \
+/// Continues after a space \ 
+/// Continues through a trigraph ??/
+/// Has {{ tera }} and {% its tags %}, "quotes", %values, größe and 変数.
+#[doc = "Hides a line break\r#error carriage return\n#error line feed\u{2028}\u{202e}\u{0}\u{c} \\"]
+#[builtin]
+pub fn commented(x: i32) -> i32 { x }
+
+/// The last line of all \
+#[builtin]
+pub fn continued(x: i32) -> i32 { x }
+"#;
+
+/// What the standard definitions never ask of a printer.
+const BODIES: &str = "
+#[builtin] pub fn ignores<T: Number>(x: T, unread: T) -> T { T::MIN }
+#[builtin] pub fn mixed_masks<T: Number>(x: T, narrow: u8, wide: f64) -> T {
+    if (narrow > 7) != (wide < 0.1) && !(x < T::ONE) || wide != wide { x } else { T::MAX }
+}
+#[builtin(bools)] pub fn uniform<T: Int>(x: T, #[scalar] flag: bool, #[or_scalar] y: T) -> bool {
+    let chosen = if flag { y << x } else { -x / y };
+    (flag || chosen > x) == (y > T::ONE)
+}
+#[builtin(bools)] pub fn constant_truth(x: bool) -> bool { true }
+#[builtin] pub fn wraps<T: Int>(a: T, b: T) -> T { !(a * b - T::MIN) + -a % b }
+#[builtin] pub fn odd_floats<T: Float>(x: T) -> T {
+    (x * -0.0 - -2.5) / 0.1 + if x > T::MIN_POSITIVE { T::INFINITY * x } else { x * T::EPSILON }
+}
+#[builtin] pub fn tautologies(x: u32) -> bool { (x & 8) == 4 || (x > 5 && x < 3) || (x | 1) != 0 }
+#[builtin] pub fn long_chain(x: u32) -> u32 { let mut y = x; for i in 0..600 { y = y * 3 + (y >> i); } y }
+";
+
+fn hostile_library() -> Library {
+    let mut text = format!("{COMMENTS}{BODIES}");
+    for (index, name) in NAMES.split_whitespace().enumerate() {
+        let body = format!(
+            "let {name} = fmin({name}, other); if {name} == other && !isnan(other) {{ -{name} }} else {{ other }}"
+        );
+        writeln!(
+            text,
+            "#[builtin(widths(1, 4))] pub fn uses{index}({name}: f32, other: f32) -> f32 {{ {body} }}"
+        )
+        .unwrap();
+    }
+    let as_builtins =
+        "kernel global half float4 r#const defined sizeof as_uint size_t _Pragma input vec4 main bi_kernel";
+    for name in as_builtins.split(' ') {
+        writeln!(text, "#[builtin] pub fn {name}(x: i32) -> i32 {{ x + 1 }}").unwrap();
+    }
+    let long = "x".repeat(2000);
+    with_definitions(&format!("{text}#[builtin] pub fn long_name({long}: i32) -> i32 {{ {long} }}"))
+}
+
+#[test]
+#[ignore = "needs clang; run cargo xtask test"]
+fn opencl_c_survives() {
+    let library = hostile_library();
+    for profile in PROFILES {
+        let generated = Generated::new(&library, &options(Target::OpenCl, profile, "user"));
+        let source = "#include \"builtins_std.h\"
+            #if defined(input)
+            kernel void k(global int* out) {
+              const size_t size = sizeof(half) * sizeof(float4);
+              *out = bi_kernel(bi_const(input(commented(continued(as_uint((int)size))))));
+            }
+            #endif";
+        assert!(opencl::llvm(&generated, source).contains("store i32 35,"));
+        let external = "#include \"builtins_decl.h\"\n#include \"builtins.cl\"\n";
+        opencl::compile(&generated, external, &["-fsyntax-only", "-trigraphs"]);
+    }
+}
+
+#[test]
+#[ignore = "needs glslang and spirv-val; run cargo xtask test"]
+fn glsl_survives() {
+    let library = hostile_library();
+    for profile in PROFILES {
+        glsl::compile_all(&Generated::new(&library, &options(Target::Glsl, profile, "user")));
+    }
+}
+
+#[test]
+#[ignore = "needs mlir-runner; run cargo xtask test"]
+fn mlir_survives_and_agrees_with_the_interpreter() {
+    let library = hostile_library();
+    let generated = Generated::new(&library, &options(Target::Mlir, Profile::Exact, "user"));
+    let own = definitions(&library).builtins().iter().filter(|builtin| builtin.source().family == "user");
+    let overloads: Vec<_> = own.flat_map(|builtin| builtin.overloads()).filter(|o| o.lanes <= 4).collect();
+    let calls = overloads.iter().map(|overload| Calls {
+        symbol: flat(&format!("bi_{}", overload.name), overload.params.iter().copied()),
+        overload,
+        cases: inputs::cases(overload, 0).into_iter().step_by(5).collect(),
+    });
+    let calls: Vec<Calls> = calls.collect();
+    for (calls, results) in calls.iter().zip(mlir::run(generated.text("mlir/builtins.mlir"), &calls)) {
+        let function = calls.overload.expand(&Lowering::default());
+        let mut interpreter = Interpreter::new(&function);
+        let format = builtins_core::float::Format::of(calls.overload.result.scalar);
+        let is_any_nan =
+            |bits: u64| function.has_float_arithmetic() && format.is_some_and(|f| f.decode(bits).is_nan());
+        for (args, actual) in calls.cases.iter().zip(results) {
+            let expected = interpreter.run(args);
+            let agree = |(&a, &b): (&u64, &u64)| a == b || is_any_nan(a) && is_any_nan(b);
+            let is_right = expected.lanes().iter().zip(actual.lanes()).all(agree);
+            assert!(is_right, "{} of {args:?} is {actual:?}, not {expected:?}", calls.overload);
+        }
+    }
+}
+
+#[test]
+fn a_prefix_that_makes_a_keyword_is_refused() {
+    let library = with_definitions("#[builtin] pub fn kernel(x: i32) -> i32 { x }");
+    for (target, prefix, name) in [(Target::OpenCl, "__", "`__kernel`"), (Target::Glsl, "gl_", "`gl_kernel`")]
+    {
+        let mut options = options(target, Profile::Exact, "user");
+        options.prefix = prefix.to_owned();
+        assert!(refusal(&library, &options).contains(&format!("reserves the name {name}")));
+    }
+}
+
+#[test]
+fn two_overloads_with_one_flat_symbol_are_refused() {
+    let library = with_definitions(
+        "#[builtin] pub fn f_i32(x: i32) -> i32 { x }\n#[builtin] pub fn f(x: i32, y: i32) -> i32 { x + y }",
+    );
+    for target in [Target::OpenCl, Target::Mlir] {
+        let mut options = options(target, Profile::Exact, "user");
+        options.symbols = Symbols::Flat;
+        assert!(refusal(&library, &options).contains("both have the symbol `bi_f_i32_i32`"));
+    }
+}
+
+#[test]
+fn a_family_cannot_take_another_files_name() {
+    let library = with_definitions("#[builtin(also_in = std)] pub fn f(x: i32) -> i32 { x }");
+    assert!(
+        refusal(&library, &options(Target::OpenCl, Profile::Exact, "user"))
+            .contains("builtins_std.h is taken")
+    );
+}

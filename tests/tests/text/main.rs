@@ -1,0 +1,71 @@
+//! The text outputs under the compilers that read them. `devices` runs OpenCL C and GLSL against the oracle.
+
+mod glsl;
+mod hostile;
+mod mlir;
+mod opencl;
+mod piglit;
+mod snapshots;
+
+use std::path::PathBuf;
+
+use builtins_gen::{Library, Options, Output, Profile, Target};
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+const PROFILES: [Profile; 2] = [Profile::Exact, Profile::Native];
+
+/// `only` is as for `--only`; empty gives the default.
+fn options(target: Target, profile: Profile, only: &str) -> Options {
+    let mut options = Options::default();
+    options.targets = vec![target];
+    options.profile = profile;
+    options.only = only.split_terminator(',').map(str::to_owned).collect();
+    options
+}
+
+/// An output, in a folder of its own.
+struct Generated {
+    output: Output,
+    folder: TempDir,
+}
+
+impl Generated {
+    fn new(library: &Library, options: &Options) -> Generated {
+        let (output, folder) = (library.generate(options).unwrap(), tempfile::tempdir().unwrap());
+        output.write(&folder).unwrap();
+        Generated { output, folder }
+    }
+
+    fn standard(options: &Options) -> Generated {
+        Generated::new(&Library::standard(), options)
+    }
+
+    fn text(&self, path: &str) -> &str {
+        str::from_utf8(self.output.file(path).unwrap_or_else(|| panic!("no {path}"))).unwrap()
+    }
+
+    fn path(&self, path: &str) -> PathBuf {
+        self.folder.path().join(path)
+    }
+
+    /// Puts a file beside the generated ones.
+    fn add(&self, path: &str, text: &str) -> PathBuf {
+        std::fs::write(self.path(path), text).unwrap();
+        self.path(path)
+    }
+
+    /// The rows of the manifest.
+    fn exports(&self) -> Vec<Json> {
+        let mut manifest: Json = serde_json::from_str(self.text("manifest.json")).unwrap();
+        serde_json::from_value(manifest["exports"].take()).unwrap()
+    }
+}
+
+fn with_definitions(text: &str) -> Library {
+    Library::standard().with_source("user.rs", text).unwrap()
+}
+
+fn refusal(library: &Library, options: &Options) -> String {
+    library.generate(options).map(|_| ()).expect_err("a refusal").to_string()
+}

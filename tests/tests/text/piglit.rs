@@ -1,0 +1,103 @@
+//! piglit's OpenCL tests, unchanged, with `builtins_std.h` in front. Intel's runtime has the half that they need.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use builtins_gen::internal::definitions;
+use builtins_gen::{Library, Profile, Target};
+use builtins_tests::tools::{self, Runtime};
+
+use crate::{Generated, options};
+
+/// piglit's generated files for the names that we define, by name.
+fn files() -> BTreeMap<String, Vec<PathBuf>> {
+    let library = Library::standard();
+    let mut files: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    let entries = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    for path in entries(tools::PIGLIT.path().join("generated_tests/cl/builtin")).flat_map(entries) {
+        // `builtin-float-fmin-1.0.generated.cl`, but `builtin-shuffle-half-ushort.cl`.
+        let mut words = path.file_name().unwrap().to_str().unwrap().split('-').skip(1).take(2);
+        if let Some(name) = words.find(|word| definitions(&library).get(word).is_some()) {
+            files.entry(name.to_owned()).or_default().push(path.clone());
+        }
+    }
+    files
+}
+
+/// Runs one file. The lines in front of it compile only if `name` has become our function's.
+fn run(generated: &Generated, name: &str, file: &Path) -> Result<(), String> {
+    let (header, test) = (generated.path("opencl/builtins_std.h"), fs::read_to_string(file).unwrap());
+    assert!(test.contains(&format!("{name}(")), "{} does not call {name}", file.display());
+    let source = format!(
+        "#include \"{}\"
+        #define JOINED(name) redirected_to_##name
+        #define EXPANDED(name) JOINED(name)
+        enum {{ redirected_to_bi_{name}, ours = EXPANDED({name}) }};\n{test}",
+        header.display()
+    );
+    let mut command = std::process::Command::new(tools::PIGLIT.path().join("bin/cl-program-tester"));
+    Runtime::Intel.select(command.arg(generated.add("test.cl", &source)));
+    let mut folders = vec![tools::PIGLIT.path().join("lib")];
+    let runtimes =
+        command.get_envs().filter(|(key, _)| *key == "LD_LIBRARY_PATH").filter_map(|(_, value)| value);
+    folders.extend(runtimes.flat_map(std::env::split_paths));
+    let printed = tools::try_run(command.env("LD_LIBRARY_PATH", std::env::join_paths(folders).unwrap()))?;
+    // A skipped test also exits with 0.
+    let passed = printed.contains(r#"PIGLIT: {"result": "pass" }"#) && !printed.contains(r#""skip""#);
+    if passed { Ok(()) } else { Err(printed) }
+}
+
+fn generated(only: &str) -> Generated {
+    Generated::standard(&options(Target::OpenCl, Profile::Exact, only))
+}
+
+#[test]
+#[ignore = "needs piglit and Intel's runtime; run cargo xtask test"]
+fn every_file_for_our_names_passes() {
+    let mut files = files();
+    let count = |shuffles: bool| -> usize {
+        files
+            .iter()
+            .filter(|(name, _)| name.starts_with("shuffle") == shuffles)
+            .map(|(_, files)| files.len())
+            .sum()
+    };
+    assert_eq!((count(false), count(true)), (169, 22));
+    let selected = builtins_tests::overloads();
+    files.retain(|name, _| selected.iter().any(|overload| overload.name == *name));
+
+    // Parsing the whole header for each file would take three times as long.
+    let whole = std::env::var_os("BUILTINS_FULL").map(|_| generated("everything"));
+    let mut failures = Vec::new();
+    for (name, files) in &files {
+        let own = generated(name);
+        for file in files {
+            let failure = run(whole.as_ref().unwrap_or(&own), name, file).err();
+            failures.extend(failure.map(|printed| format!("{}:\n{printed}", file.display())));
+        }
+    }
+    assert!(failures.is_empty(), "{} files fail\n{}", failures.len(), failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs piglit and Intel's runtime; run cargo xtask test"]
+fn the_handwritten_files_pass_behind_the_usual_header() {
+    let folder = tools::PIGLIT.path().join("tests/cl/program/execute/builtin");
+    run(&generated(""), "ilogb", &folder.join("math/ilogb.cl")).unwrap();
+    run(&generated("convert_long"), "convert_long", &folder.join("convert/float-convert_long.cl")).unwrap();
+}
+
+#[test]
+#[ignore = "needs piglit and Intel's runtime; run cargo xtask test"]
+fn a_wrong_body_or_a_missing_redirection_fails() {
+    let (generated, file) = (generated("fabs"), &files()["fabs"][0]);
+    run(&generated, "fabs", file).unwrap();
+
+    let header = generated.text("opencl/builtins.h");
+    generated.add("opencl/builtins.h", &header.replace("0x7fffffff", "0x7ffffff0"));
+    assert!(run(&generated, "fabs", file).unwrap_err().contains("FAIL"));
+
+    generated.add("opencl/builtins_std.h", "");
+    assert!(run(&generated, "fabs", file).unwrap_err().contains("redirected_to_fabs"));
+}
