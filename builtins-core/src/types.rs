@@ -64,6 +64,7 @@ impl Scalar {
     }
 
     /// The width in bits; 1 for `Bool`.
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Bool => 1,
@@ -75,16 +76,19 @@ impl Scalar {
     }
 
     /// Every bit of the type set. Bit patterns are kept in a `u64`, zero-extended.
+    #[inline]
     pub fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits())
     }
 
     /// The top bit alone.
+    #[inline]
     pub fn sign_bit(self) -> u64 {
         1 << (self.bits() - 1)
     }
 
     /// `bits` read as two's complement of this width.
+    #[inline]
     pub fn sign_extend(self, bits: u64) -> i64 {
         let unused = 64 - self.bits();
         ((bits << unused) as i64) >> unused
@@ -97,6 +101,7 @@ impl Scalar {
     }
 
     /// Whether this is a floating-point type.
+    #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, F16 | BF16 | F32 | F64)
     }
@@ -107,6 +112,7 @@ impl Scalar {
     }
 
     /// Whether this is a signed integer.
+    #[inline]
     pub fn is_signed(self) -> bool {
         matches!(self, I8 | I16 | I32 | I64)
     }

@@ -12,9 +12,11 @@ pub struct Value {
 impl Value {
     /// Builds a value from each lane's bits, cut to the width of the type.
     pub fn from_fn(ty: Type, mut lane: impl FnMut(usize) -> u64) -> Value {
-        let mut lanes = [0; 16];
-        for (index, bits) in lanes.iter_mut().enumerate().take(ty.lanes.into()) {
-            *bits = lane(index) & ty.scalar.mask();
+        // The suites call this most, and instantiate it unoptimised, where an iterator is slow.
+        let (mut lanes, mask, mut index) = ([0; 16], ty.scalar.mask(), 0);
+        while index < ty.lanes as usize {
+            lanes[index] = lane(index) & mask;
+            index += 1;
         }
         Value { ty, lanes }
     }
@@ -25,11 +27,13 @@ impl Value {
     }
 
     /// The value's type.
+    #[inline]
     pub fn ty(&self) -> Type {
         self.ty
     }
 
     /// The bits of each lane, zero-extended.
+    #[inline]
     pub fn lanes(&self) -> &[u64] {
         &self.lanes[..self.ty.lanes.into()]
     }
