@@ -1,82 +1,75 @@
 //! Runs functions of `builtins.mlir` under mlir-runner.
 //!
-//! A generated `main` reads every argument from standard input, and writes every result to standard
-//! output. Values are packed, a bool to a byte.
+//! A generated `main` reads every trial's input and prefilled output from standard input, makes the
+//! calls, and writes the outputs to standard output.
 
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::fs::{self, File};
 
 use builtins_core::overload::Overload;
-use builtins_core::{Scalar, Type, Value};
+use builtins_core::{Scalar, Type};
+use builtins_gen::internal::device::deviations::TABLE;
+use builtins_gen::internal::device::{Arithmetic, Generated, Layout, Tally, Tolerance, Trial};
+use builtins_gen::{Library, Options, Profile, Target};
 
 use crate::tools;
 
+/// How the trials must be packed.
+pub const LAYOUT: Layout = Layout::OpenCl;
+
 /// The passes that take the library to the LLVM dialect.
-pub const LOWERING: [&str; 3] =
-    ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+const LOWERING: [&str; 3] = ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"];
 
-/// A function, and the argument lists to call it with.
-pub struct Calls<'a> {
-    /// Without the `@`.
-    pub symbol: String,
-    /// Its types.
-    pub overload: &'a Overload,
-    /// One argument list per call.
-    pub cases: Vec<Vec<Value>>,
-}
-
-/// The text of each function in a generated library, by symbol.
-pub fn functions(library: &str) -> HashMap<&str, &str> {
-    let function = |(start, keyword): (usize, &str)| {
-        let (text, symbol) = (&library[start..], &library[start + keyword.len()..]);
-        let end = text.find("\n}").expect("a closing brace");
-        (symbol.split_once('(').expect("parameters").0, &text[..end + 2])
-    };
-    library.match_indices("\nfunc.func @").map(function).collect()
-}
-
-/// The result of every call. `library` is compiled whole, so it should hold little besides them.
+/// Generates the trials' overloads, passes the text through `edit`, and runs each trial. The native
+/// profile is allowed its listed deviations.
 ///
 /// # Panics
 /// A tool is missing or fails.
-pub fn run(library: &str, calls: &[Calls]) -> Vec<Vec<Value>> {
-    let folder = tempfile::tempdir().unwrap();
-    let [source, lowered, input, output] =
-        ["a.mlir", "a.mlirbc", "in", "out"].map(|name| folder.path().join(name));
-    let mut bytes = Vec::new();
-    for arg in calls.iter().flat_map(|calls| &calls.cases).flatten() {
-        let size = size(arg.ty().scalar.into());
-        arg.lanes().iter().for_each(|lane| bytes.extend_from_slice(&lane.to_le_bytes()[..size]));
-    }
-    fs::write(&input, bytes).unwrap();
-    fs::write(&source, format!("{library}\n{}", driver(calls))).unwrap();
+pub fn check(
+    library: &Library,
+    profile: Profile,
+    trials: &[&Trial],
+    edit: impl Fn(String) -> String,
+) -> Vec<Tally> {
+    let mut options = Options::default();
+    options.profile = profile;
+    let overloads = trials.iter().map(|trial| trial.overload.clone()).collect();
+    let generated = Generated::new(Target::Mlir, &options, overloads).unwrap();
+    let text = edit(String::from_utf8(generated.bytes("mlir/builtins.mlir").to_vec()).unwrap());
+    let outputs: Vec<Vec<u8>> = trials.iter().map(|trial| trial.prefilled_output()).collect();
+    let inputs = trials.iter().map(|trial| &trial.input[..]);
+    let memory: Vec<&[u8]> = outputs.iter().map(Vec::as_slice).chain(inputs).collect();
+    let written = run(&(text + &driver(trials, generated.symbols())), &memory.concat());
 
-    let mut lower = tools::MLIR_OPT.command();
-    tools::run(
-        lower
-            .arg(&source)
-            .args(LOWERING)
-            .args(["--mlir-disable-threading", "--emit-bytecode", "-o"])
-            .arg(&lowered),
-    );
-    let mut runner = tools::MLIR_RUNNER.command();
-    runner.arg(&lowered).args(["--entry-point-result=void", "--shared-libs"]).arg(tools::MLIR_RUNTIME.path());
-    tools::run(runner.stdin(File::open(&input).unwrap()).stdout(File::create(&output).unwrap()));
-
-    let bytes = fs::read(&output).unwrap();
-    let mut rest = &bytes[..];
-    let mut next = |ty: Type| {
-        Value::from_fn(ty, |_| {
-            let lane = rest.split_off(..size(ty.scalar.into())).expect("a result for every call");
-            lane.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
-        })
+    let deviations: Vec<_> = TABLE.iter().collect();
+    let tolerance = Tolerance {
+        library,
+        generated: &generated,
+        deviations: &deviations,
+        arithmetic: Arithmetic::default(),
     };
-    calls.iter().map(|calls| calls.cases.iter().map(|_| next(calls.overload.result)).collect()).collect()
+    let mut rest = &written[..];
+    let judge = |(trial, prefilled): (&&Trial, &Vec<u8>)| {
+        tolerance.judge(trial, rest.split_off(..prefilled.len()).expect("a result for every call"))
+    };
+    trials.iter().zip(&outputs).map(judge).collect()
 }
 
-fn size(ty: Type) -> usize {
-    ty.scalar.bits().div_ceil(8) as usize * usize::from(ty.lanes)
+/// What `main` writes, given `input`. Both are files, so that one `read` or `write` moves all.
+fn run(program: &str, input: &[u8]) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, lowered, stdin, stdout] =
+        ["a.mlir", "a.mlirbc", "in", "out"].map(|name| folder.path().join(name));
+    fs::write(&source, program).unwrap();
+    fs::write(&stdin, input).unwrap();
+    let mut lower = tools::MLIR_OPT.command();
+    lower.arg(&source).args(LOWERING).args(["--mlir-disable-threading", "--emit-bytecode", "-o"]);
+    tools::run(lower.arg(&lowered));
+    let mut runner = tools::MLIR_RUNNER.command();
+    runner.arg(&lowered).args(["--entry-point-result=void", "--shared-libs"]).arg(tools::MLIR_RUNTIME.path());
+    tools::run(runner.stdin(File::open(&stdin).unwrap()).stdout(File::create(&stdout).unwrap()));
+    fs::read(&stdout).unwrap()
 }
 
 fn type_name(ty: Type) -> String {
@@ -91,26 +84,27 @@ fn function_type(overload: &Overload) -> String {
 }
 
 /// `main`, and a loop for each function type. Calls are indirect, so each function is compiled once.
-fn driver(calls: &[Calls]) -> String {
-    let (mut loops, mut text, mut main) = (HashMap::new(), String::new(), String::new());
-    let (mut read, mut written) = (0, 0);
-    for (index, Calls { symbol, overload, cases }) in calls.iter().enumerate() {
-        let (ty, count) = (function_type(overload), cases.len());
+fn driver(trials: &[&Trial], symbols: &[String]) -> String {
+    let output_size = |trial: &&Trial| trial.cases() * LAYOUT.slot(&trial.overload);
+    let (mut loops, mut text, mut calls) = (HashMap::new(), String::new(), String::new());
+    let (mut output, mut input) = (0, trials.iter().map(output_size).sum::<usize>());
+    for (index, (trial, symbol)) in trials.iter().zip(symbols).enumerate() {
+        let (ty, count) = (function_type(&trial.overload), trial.cases());
         let name = loops.entry(ty.clone()).or_insert_with(|| {
-            text += &call_loop(&format!("loop.{index}"), overload);
+            text += &call_loop(&format!("loop.{index}"), &trial.overload);
             format!("loop.{index}")
         });
         writeln!(
-            main,
+            calls,
             "  %f{index} = func.constant @{symbol} : {ty}
   %n{index} = arith.constant {count} : i64
-  %i{index} = llvm.getelementptr %in[{read}] : (!llvm.ptr) -> !llvm.ptr, i8
-  %o{index} = llvm.getelementptr %out[{written}] : (!llvm.ptr) -> !llvm.ptr, i8
+  %i{index} = llvm.getelementptr %memory[{input}] : (!llvm.ptr) -> !llvm.ptr, i8
+  %o{index} = llvm.getelementptr %memory[{output}] : (!llvm.ptr) -> !llvm.ptr, i8
   func.call @{name}(%f{index}, %n{index}, %i{index}, %o{index}) : ({ty}, i64, !llvm.ptr, !llvm.ptr) -> ()"
         )
         .unwrap();
-        read += count * overload.params.iter().copied().map(size).sum::<usize>();
-        written += count * size(overload.result);
+        input += trial.input.len();
+        output += output_size(trial);
     }
     format!(
         "{text}
@@ -120,12 +114,11 @@ llvm.func @write(i32, !llvm.ptr, i64) -> i64
 func.func @main() {{
   %stdin = arith.constant 0 : i32
   %stdout = arith.constant 1 : i32
-  %in_size = arith.constant {read} : i64
-  %out_size = arith.constant {written} : i64
-  %in = llvm.call @malloc(%in_size) : (i64) -> !llvm.ptr
-  %out = llvm.call @malloc(%out_size) : (i64) -> !llvm.ptr
-  %got = llvm.call @read(%stdin, %in, %in_size) : (i32, !llvm.ptr, i64) -> i64
-{main}  %put = llvm.call @write(%stdout, %out, %out_size) : (i32, !llvm.ptr, i64) -> i64
+  %size = arith.constant {input} : i64
+  %outputs_size = arith.constant {output} : i64
+  %memory = llvm.call @malloc(%size) : (i64) -> !llvm.ptr
+  %got = llvm.call @read(%stdin, %memory, %size) : (i32, !llvm.ptr, i64) -> i64
+{calls}  %put = llvm.call @write(%stdout, %memory, %outputs_size) : (i32, !llvm.ptr, i64) -> i64
   return
 }}
 "
@@ -133,6 +126,7 @@ func.func @main() {{
 }
 
 fn call_loop(name: &str, overload: &Overload) -> String {
+    let slot = LAYOUT.slot(overload);
     let as_bytes = |ty: Type| type_name(ty.with_scalar(Scalar::I8));
     let (mut loads, mut args) = (String::new(), Vec::new());
     for (index, &ty) in overload.params.iter().enumerate() {
@@ -145,8 +139,8 @@ fn call_loop(name: &str, overload: &Overload) -> String {
             }
             (_, ty, _) => format!("  %a{index} = {load} {ty}\n"),
         };
-        let (next, size) = (index + 1, size(ty));
-        writeln!(loads, "  %p{next} = llvm.getelementptr %p{index}[{size}] : (!llvm.ptr) -> !llvm.ptr, i8")
+        let next = index + 1;
+        writeln!(loads, "  %p{next} = llvm.getelementptr %p{index}[{slot}] : (!llvm.ptr) -> !llvm.ptr, i8")
             .unwrap();
         args.push(format!("%a{index}"));
     }
@@ -157,7 +151,7 @@ fn call_loop(name: &str, overload: &Overload) -> String {
         ),
         (_, ty, _) => format!("llvm.store %result, %to {{alignment = 1 : i64}} : {ty}"),
     };
-    let (args, size) = (args.join(", "), size(result));
+    let args = args.join(", ");
     format!(
         "func.func private @{name}(%f: {ty}, %count: i64, %in: !llvm.ptr, %out: !llvm.ptr) {{
   %zero = arith.constant 0 : i64
@@ -169,7 +163,7 @@ fn call_loop(name: &str, overload: &Overload) -> String {
 ^call:
 {loads}  %result = func.call_indirect %f({args}) : {ty}
   {store}, !llvm.ptr
-  %after = llvm.getelementptr %to[{size}] : (!llvm.ptr) -> !llvm.ptr, i8
+  %after = llvm.getelementptr %to[{slot}] : (!llvm.ptr) -> !llvm.ptr, i8
   %fewer = arith.subi %left, %one : i64
   cf.br ^test(%fewer, %p{end}, %after : i64, !llvm.ptr, !llvm.ptr)
 ^end:

@@ -23,7 +23,8 @@ impl Layout {
         if self == Layout::Words { bytes.max(4) } else { bytes }
     }
 
-    pub(super) fn slot(self, overload: &Overload) -> usize {
+    /// The bytes that each argument and each result of `overload` takes.
+    pub fn slot(self, overload: &Overload) -> usize {
         let size = |ty: Type| self.lane_bytes(ty) * usize::from(ty.lanes.next_power_of_two());
         match self {
             Layout::OpenCl => overload.types().map(size).fold(1, usize::max),
@@ -50,7 +51,8 @@ pub struct Trial {
     /// What is tried.
     pub overload: Overload,
     layout: Layout,
-    pub(super) input: Vec<u8>,
+    /// The arguments of every case.
+    pub input: Vec<u8>,
     expected: Vec<u8>,
 }
 
@@ -74,12 +76,13 @@ impl Trial {
         Trial { overload: overload.clone(), layout, input, expected: results }
     }
 
-    pub(super) fn cases(&self) -> usize {
+    /// How many cases there are.
+    pub fn cases(&self) -> usize {
         self.expected.len() / self.layout.slot(&self.overload)
     }
 
     /// An output buffer in which every bit is wrong, so that a kernel that never ran cannot pass.
-    pub(super) fn prefilled_output(&self) -> Vec<u8> {
+    pub fn prefilled_output(&self) -> Vec<u8> {
         let mut output = self.expected.clone();
         output.iter_mut().for_each(|byte| *byte = !*byte);
         output

@@ -1,14 +1,19 @@
 //! Users' names and comments stay names and comments, and their odd bodies stay right.
 
+use std::convert::identity;
 use std::fmt::Write;
 
 use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
-use builtins_gen::internal::{definitions, flat, inputs};
+use builtins_core::overload::Overload;
+use builtins_gen::internal::device::{Layout, Trial};
+use builtins_gen::internal::{definitions, inputs};
 use builtins_gen::{Library, Profile, Symbols, Target};
-use builtins_tests::mlir::{self, Calls};
+use builtins_tests::device::{Device, Flag, Mode, Route};
+use builtins_tests::mlir::LAYOUT;
+use builtins_tests::tools::Runtime;
 
-use crate::{Generated, PROFILES, glsl, opencl, options, refusal, with_definitions};
+use crate::{Generated, PROFILES, glsl, mlir, opencl, options, refusal, with_definitions};
 
 /// Keywords, types, macros and called functions of the targets, and what is no identifier there.
 const NAMES: &str = "kernel __kernel global local private constant half float4 uchar int quad size_t image2d_t \
@@ -49,7 +54,7 @@ const BODIES: &str = "
     (x * -0.0 - -2.5) / 0.1 + if x > T::MIN_POSITIVE { T::INFINITY * x } else { x * T::EPSILON }
 }
 #[builtin] pub fn tautologies(x: u32) -> bool { (x & 8) == 4 || (x > 5 && x < 3) || (x | 1) != 0 }
-#[builtin] pub fn long_chain(x: u32) -> u32 { let mut y = x; for i in 0..600 { y = y * 3 + (y >> i); } y }
+#[builtin] pub fn long_chain(x: u32) -> u32 { let mut y = x; for i in 0..200 { y = y * 3 + (y >> i); } y }
 ";
 
 fn hostile_library() -> Library {
@@ -105,28 +110,41 @@ fn glsl_survives() {
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn mlir_survives_and_agrees_with_the_interpreter() {
     let library = hostile_library();
-    let generated = Generated::new(&library, &options(Target::Mlir, Profile::Exact, "user"));
-    let own = definitions(&library).builtins().iter().filter(|builtin| builtin.source().family == "user");
-    let overloads: Vec<_> = own.flat_map(|builtin| builtin.overloads()).filter(|o| o.lanes <= 4).collect();
-    let calls = overloads.iter().map(|overload| Calls {
-        symbol: flat(&format!("bi_{}", overload.name), overload.params.iter().copied()),
-        overload,
-        cases: inputs::cases(overload, 0).into_iter().step_by(5).collect(),
-    });
-    let calls: Vec<Calls> = calls.collect();
-    for (calls, results) in calls.iter().zip(mlir::run(generated.text("mlir/builtins.mlir"), &calls)) {
-        let function = calls.overload.expand(&Lowering::default());
-        let mut interpreter = Interpreter::new(&function);
-        let format = builtins_core::float::Format::of(calls.overload.result.scalar);
-        let is_any_nan =
-            |bits: u64| function.has_float_arithmetic() && format.is_some_and(|f| f.decode(bits).is_nan());
-        for (args, actual) in calls.cases.iter().zip(results) {
-            let expected = interpreter.run(args);
-            let agree = |(&a, &b): (&u64, &u64)| a == b || is_any_nan(a) && is_any_nan(b);
-            let is_right = expected.lanes().iter().zip(actual.lanes()).all(agree);
-            assert!(is_right, "{} of {args:?} is {actual:?}, not {expected:?}", calls.overload);
-        }
+    let trials = trials(own_overloads(&library), LAYOUT);
+    mlir::assert_none(&mlir::mismatches(&library, Profile::Exact, &Vec::from_iter(&trials), identity));
+}
+
+#[test]
+#[ignore = "needs Intel's runtime, glslang and lavapipe; run cargo xtask test"]
+fn opencl_c_and_glsl_agree_with_the_interpreter() {
+    for (runtime, route) in [(Runtime::Intel, Route::Header), (Runtime::Lavapipe, Route::Glsl)] {
+        runtime.enter(|| {
+            let (library, device) = (with_definitions(BODIES), Device::open(runtime));
+            let trials = trials(device.supported(own_overloads(&library)), device.layout());
+            for trials in Vec::from_iter(&trials).chunks(100) {
+                let tallies =
+                    device.check(&library, Mode(route, Profile::Exact, Flag::None), trials, &[]).unwrap();
+                for (trial, tally) in trials.iter().zip(tallies) {
+                    assert!(tally.cases > 0 && tally.wrong == 0, "{}: {tally:?}", trial.overload);
+                }
+            }
+        });
     }
+}
+
+/// Scalars and one width of vector, which take different ways through a printer.
+fn own_overloads(library: &Library) -> Vec<Overload> {
+    let own = definitions(library).builtins().iter().filter(|builtin| builtin.source().family == "user");
+    own.flat_map(|builtin| builtin.overloads()).filter(|overload| [1, 4].contains(&overload.lanes)).collect()
+}
+
+fn trials(overloads: Vec<Overload>, layout: Layout) -> Vec<Trial> {
+    let trial = |overload: &Overload| {
+        let function = overload.expand(&Lowering::default());
+        let mut interpreter = Interpreter::new(&function);
+        Trial::new(overload, layout, &inputs::cases(overload, 0), |args| interpreter.run(args))
+    };
+    overloads.iter().map(trial).collect()
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! What the specifications of OpenCL, SPIR-V, Vulkan and GLSL leave open. A driver's fault is not listed.
+//! What the specifications of OpenCL, SPIR-V, Vulkan, GLSL and MLIR leave open. No driver's fault is listed.
 
 use super::inputs::*;
 use super::results::*;
 use super::{Deviation, Input, Results};
-use crate::Target::{self, Glsl, OpenCl, SpirvKernel, SpirvVulkan};
+use crate::Target::{self, Glsl, Mlir, OpenCl, SpirvKernel, SpirvVulkan};
 
 const fn row(input: Input, result: Results, instructions: &'static [(Target, &'static str)]) -> Deviation {
     Deviation { instructions, input, result }
@@ -17,11 +17,13 @@ pub const TABLE: &[Deviation] = &[
         (SpirvKernel, "fmin, fmax, fclamp, minmag, maxmag, fmin_common, fmax_common"),
         (SpirvVulkan, "NMin, NMax, NClamp, FMin, FMax, FMin3AMD, FMax3AMD, FMid3AMD"),
         (Glsl, "min, max, min3, max3, mid3"),
+        (Mlir, "arith.minnumf, arith.maxnumf"),
     ]),
     row(SIGNALLING_NAN, AN_OPERAND_OR_NAN, &[
         (OpenCl, "fmin, fmax, clamp, minmag, maxmag"),
         (SpirvKernel, "fmin, fmax, fclamp, minmag, maxmag"),
         (SpirvVulkan, "NMin, NMax, NClamp"),
+        (Mlir, "arith.minnumf, arith.maxnumf"),
     ]),
     row(NAN_RESULT, ANY_NAN, &[
         (OpenCl, "fmin, fmax, clamp, minmag, maxmag, ceil, floor, trunc, rint, round, logb, ldexp, nextafter, \
@@ -30,6 +32,7 @@ pub const TABLE: &[Deviation] = &[
                        nextafter, fdim, nan, degrees, radians, Convert*"),
         (SpirvVulkan, "NMin, NMax, NClamp, Ceil, Floor, Trunc, RoundEven, Degrees, Radians, Convert*"),
         (Glsl, "ceil, floor, trunc, roundEven, degrees, radians, {type}"),
+        (Mlir, "arith.minnumf, arith.maxnumf, arith.minimumf, arith.maximumf, arith.extf, arith.truncf"),
     ]),
     row(NOT_FINITE, ANYTHING, &[
         (OpenCl, "min, max"),
@@ -84,6 +87,7 @@ pub const TABLE: &[Deviation] = &[
         (SpirvKernel, "Convert, Convert rt*"),
         (SpirvVulkan, "Convert, Convert rtz"),
         (Glsl, "{type}"),
+        (Mlir, "arith.fptosi, arith.fptoui"),
     ]),
     row(INEXACT_FLOAT, ONE_ULP, &[
         (SpirvVulkan, "Convert"),
