@@ -148,11 +148,14 @@ impl<'a> Inputs<'a> {
     /// One case for each `step` rows, with consecutive rows in its lanes. A step of 1 thus takes
     /// every row through every lane.
     fn add_windows(&mut self, rows: &[Row], step: usize, shift: usize) {
-        for start in (shift..shift + rows.len()).step_by(step) {
-            let argument = |(param, &ty): (usize, &Type)| {
-                Value::from_fn(ty, |lane| rows[(start + lane) % rows.len()][param])
-            };
-            self.cases.push(self.overload.params.iter().enumerate().map(argument).collect());
+        let (first, params) = (self.cases.len(), &self.overload.params);
+        self.cases.resize_with(first + rows.len().div_ceil(step), || Vec::with_capacity(params.len()));
+        for (param, &ty) in params.iter().enumerate() {
+            let column: &[u64] = &Vec::from_iter(rows.iter().map(|row| row[param]));
+            for (index, case) in self.cases[first..].iter_mut().enumerate() {
+                let start = shift + index * step;
+                case.push(Value::from_fn(ty, |lane| column[(start + lane) % column.len()]));
+            }
         }
     }
 

@@ -1,0 +1,66 @@
+//! Writes a call of each slice form.
+
+mod table;
+
+use builtins_core::overload::Overload;
+use builtins_core::syntax::Passing;
+use builtins_core::{Scalar, Type};
+
+fn main() {
+    assert_eq!(std::env::var("OPT_LEVEL").as_deref(), Ok("3"), "only optimised loops are vectorised");
+    table::write("Kernel", kernels);
+}
+
+/// The overloads of two lanes stand for the slice forms: they have the same masks and scalar arguments.
+fn kernels(overload: &Overload) -> Vec<String> {
+    if overload.builtin.signature().array_length.is_some() {
+        let is_sweepable = overload.params.len() == 1 && overload.array_lanes == 1;
+        return Vec::from_iter(is_sweepable.then(|| scalar_loop(overload)));
+    }
+    if overload.lanes != 2 {
+        return Vec::new();
+    }
+    // Any operand may be a scalar. That changes which loop runs only where the loops are written by hand.
+    let is_all = |scalar: Scalar| overload.types().all(|ty| ty == scalar.with_lanes(2));
+    let choices =
+        if is_all(Scalar::F32) || is_all(Scalar::F64) { (1 << overload.params.len()) - 1 } else { 1 };
+    let scalars =
+        |choice: usize| Vec::from_iter((0..overload.params.len()).filter(|param| choice >> param & 1 == 1));
+    (0..choices).map(|choice| kernel(overload, &scalars(choice))).collect()
+}
+
+fn kernel(overload: &Overload, scalars: &[usize]) -> String {
+    let (name, signature) = (overload.builtin.name(), overload.builtin.signature());
+    let is_slice = |param: usize| overload.params[param].is_vector() && !scalars.contains(&param);
+    let operand = |(param, ty): (usize, &Type)| {
+        format!(
+            "{}::elements(x[{param}]){}, ",
+            ty.scalar.rust_name(),
+            if is_slice(param) { "" } else { "[0]" }
+        )
+    };
+    let operands: Vec<String> = overload.params.iter().enumerate().map(operand).collect();
+    let out = format!("{}::elements_mut(out)", overload.result.scalar.rust_name());
+
+    let (first, result) = (&signature.params[0], &signature.result);
+    let gives_first_type = (first.ty.base, first.ty.projection) == (result.base, result.projection);
+    let in_place = if gives_first_type && first.passing != Passing::Scalar && is_slice(0) {
+        format!("Some(|x, out| builtins::{name}::in_place({out}, {}))", operands[1..].concat())
+    } else {
+        "None".to_owned()
+    };
+    entry(overload, scalars, &format!("builtins::{name}::slice({}{out})", operands.concat()), &in_place)
+}
+
+/// For a builtin that has no slice form.
+fn scalar_loop(overload: &Overload) -> String {
+    let (from, to) = (overload.params[0].scalar.rust_name(), overload.result.scalar.rust_name());
+    let call = format!("each::<{from}, {to}>(x[0], out, builtins::{})", overload.builtin.name());
+    entry(overload, &[], &call, "None")
+}
+
+fn entry(overload: &Overload, scalars: &[usize], slice: &str, in_place: &str) -> String {
+    format!(
+        "Kernel {{ signature: \"{overload}\", scalars: &{scalars:?}, slice: |x, out| {slice}, in_place: {in_place} }}"
+    )
+}

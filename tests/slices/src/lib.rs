@@ -1,0 +1,35 @@
+//! Every slice form of every standard builtin, callable on bytes.
+//!
+//! The loops are generic, so they are compiled where they are called. This crate holds the calls and
+//! little else: it is always fully optimised, and the suites around it need not be.
+
+mod calls;
+mod column;
+mod element;
+
+pub use column::Column;
+pub use element::Element;
+
+/// Takes each operand's elements, a single one for a scalar, and writes the results.
+pub type Loop = fn(&[&[u8]], &mut [u8]);
+
+/// The slice forms of one builtin, for one choice of types and of scalar operands.
+#[derive(Clone, Copy)]
+pub struct Kernel {
+    /// The overload that gives the same result for each element. Its vectors stand for slices.
+    /// `any` and `all` have no slice form, so their scalar overloads are called in a loop.
+    pub signature: &'static str,
+    /// The positions of further operands that are passed as scalars.
+    pub scalars: &'static [usize],
+    /// `slice`.
+    pub slice: Loop,
+    /// `in_place`, which finds its first operand in the output.
+    pub in_place: Option<Loop>,
+}
+
+/// Every kernel, or those that `BUILTINS_ONLY` named when this crate was built.
+pub fn kernels() -> impl Iterator<Item = Kernel> {
+    #[allow(unused_variables, unused_imports, reason = "every entry has the same frame")]
+    static TABLE: &[&[Kernel]] = include!(concat!(env!("OUT_DIR"), "/table.rs"));
+    TABLE.iter().copied().flatten().copied()
+}
