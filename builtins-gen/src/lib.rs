@@ -1,5 +1,6 @@
 //! Device libraries from the definitions of the `builtins` crate, and from your own.
 
+mod bitcode;
 mod device;
 mod diagnostics;
 mod error;
@@ -17,6 +18,7 @@ mod symbol;
 mod target;
 mod value;
 
+pub use bitcode::BitcodeOptions;
 pub use error::Error;
 pub use library::Library;
 pub use link::{LinkOptions, Linked, Replaced, Supplied, Unresolved};

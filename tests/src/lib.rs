@@ -1,5 +1,6 @@
 //! Oracles, and what the suites share.
 
+pub mod bitcode;
 pub mod device;
 pub mod mlir;
 

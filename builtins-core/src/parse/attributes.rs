@@ -154,6 +154,9 @@ fn instruction_name(
             )
         }
         InstructionSet::Spirv => (is_plain_name(&text, " "), "an opcode's name"),
+        InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => {
+            (is_plain_name(&text, "_ "), "an identifier, and any words that modify it")
+        }
         InstructionSet::Mlir => (is_plain_name(&text, "_."), "an operation's name"),
         _ => (is_plain_name(&text, "_"), "an identifier"),
     };

@@ -34,7 +34,8 @@ spelled! {
         Operator = "operator",
         /// An OpenCL C function.
         OpenCl = "opencl",
-        /// One of clang's `__builtin_` functions, for bitcode on any triple.
+        /// For bitcode on any processor: one of clang's builtins, and then any constant arguments (`bits`,
+        /// or a class of floats). Or else `convert` with modes as in `spirv`, `mul_high` or `extract`.
         Clang = "clang",
         /// As `clang`, for amdgcn only.
         Amdgcn = "amdgcn",

@@ -45,6 +45,7 @@ fn is_below<T: Number>(x: T, y: T) -> bool {
 #[native(T = Float, opencl_std = "fmax_common", glsl_std = "FMax")]
 #[native(T = Signed, opencl_std = "s_max", glsl_std = "SMax", mlir = "arith.maxsi")]
 #[native(T = Unsigned, opencl_std = "u_max", glsl_std = "UMax", mlir = "arith.maxui")]
+#[native(T = Float, clang = "__builtin_elementwise_maxnum")]
 pub fn max<T: Number>(x: T, #[or_scalar] y: T) -> T {
     if is_below(x, y) { y } else { x }
 }
@@ -55,6 +56,7 @@ pub fn max<T: Number>(x: T, #[or_scalar] y: T) -> T {
 #[native(T = Float, opencl_std = "fmin_common", glsl_std = "FMin")]
 #[native(T = Signed, opencl_std = "s_min", glsl_std = "SMin", mlir = "arith.minsi")]
 #[native(T = Unsigned, opencl_std = "u_min", glsl_std = "UMin", mlir = "arith.minui")]
+#[native(T = Float, clang = "__builtin_elementwise_minnum")]
 pub fn min<T: Number>(x: T, #[or_scalar] y: T) -> T {
     if is_below(y, x) { y } else { x }
 }
@@ -76,8 +78,14 @@ pub fn radians<T: Float>(angle: T) -> T {
 }
 
 #[builtin]
+#[native(amdgcn = "__builtin_elementwise_fma", nvptx = "__builtin_elementwise_fma")]
+fn multiply_add<T: Float>(a: T, b: T, c: T) -> T {
+    a * b + c
+}
+
+#[builtin]
 fn blend<T: Float>(x: T, y: T, a: T) -> T {
-    x + (y - x) * a
+    multiply_add(y - x, a, x)
 }
 
 /// `x + (y - x) * a`. The 16-bit types work in float and round once, so `y - x` cannot overflow a half.
@@ -90,7 +98,7 @@ pub fn mix<T: Float>(x: T, y: T, #[or_scalar] a: T) -> T {
 #[builtin]
 fn hermite<T: Float>(edge0: T, edge1: T, x: T) -> T {
     let t = clamp((x - edge0) / (edge1 - edge0), T::ZERO, T::ONE);
-    t * t * (3.0 - 2.0 * t)
+    t * t * multiply_add(t, -2.0, 3.0)
 }
 
 /// `t * t * (3 - 2 * t)`, where `t` is `clamp((x - edge0) / (edge1 - edge0), 0, 1)`.

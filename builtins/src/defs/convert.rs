@@ -16,16 +16,21 @@ use crate::prelude::*;
 /// assert_eq!(convert::<Int4>(v).to_array(), [1, -1, 0, i32::MAX]);
 /// ```
 #[builtin]
-#[native(T = Float, opencl = "convert_{type}", spirv = "Convert")]
-#[native(U = Float, T = Int, opencl = "convert_{type}", spirv = "Convert")]
+#[native(T = Float, opencl = "convert_{type}", spirv = "Convert", glsl = "{type}", clang = "convert")]
+#[native(U = Float, T = Int, opencl = "convert_{type}", spirv = "Convert", glsl = "{type}", clang = "convert")]
+#[native(U = Float, T = Float, mlir = "arith.extf", mlir = "arith.truncf")]
+#[native(U = Float, T = Signed, mlir = "arith.sitofp")]
+#[native(U = Float, T = Unsigned, mlir = "arith.uitofp")]
+#[native(U = Signed, T = Float, mlir = "arith.fptosi")]
+#[native(U = Unsigned, T = Float, mlir = "arith.fptoui")]
 pub fn convert<U: Number, T: Number>(x: T) -> U {
     if U::IS_FLOAT { convert_rte(x) } else { convert_rtz(x) }
 }
 
 /// `x` as a `U`, rounded to nearest even.
 #[builtin(name = "convert_{type}_rte")]
-#[native(T = Float, opencl = "convert_{type}_rte", spirv = "Convert rte")]
-#[native(U = Float, T = Int, opencl = "convert_{type}_rte", spirv = "Convert rte")]
+#[native(T = Float, opencl = "convert_{type}_rte", spirv = "Convert rte", clang = "convert rte")]
+#[native(U = Float, T = Int, opencl = "convert_{type}_rte", spirv = "Convert rte", clang = "convert rte")]
 pub fn convert_rte<U: Number, T: Number>(x: T) -> U {
     let to_nearest_even = 2;
     rounded(x, to_nearest_even)
@@ -33,8 +38,8 @@ pub fn convert_rte<U: Number, T: Number>(x: T) -> U {
 
 /// `x` as a `U`, rounded toward zero.
 #[builtin(name = "convert_{type}_rtz")]
-#[native(T = Float, opencl = "convert_{type}_rtz", spirv = "Convert rtz")]
-#[native(U = Float, T = Int, opencl = "convert_{type}_rtz", spirv = "Convert rtz")]
+#[native(T = Float, opencl = "convert_{type}_rtz", spirv = "Convert rtz", clang = "convert rtz")]
+#[native(U = Float, T = Int, opencl = "convert_{type}_rtz", spirv = "Convert rtz", clang = "convert rtz")]
 pub fn convert_rtz<U: Number, T: Number>(x: T) -> U {
     let toward_zero = 0;
     rounded(x, toward_zero)
@@ -42,8 +47,8 @@ pub fn convert_rtz<U: Number, T: Number>(x: T) -> U {
 
 /// `x` as a `U`, rounded toward positive infinity.
 #[builtin(name = "convert_{type}_rtp")]
-#[native(T = Float, opencl = "convert_{type}_rtp", spirv = "Convert rtp")]
-#[native(U = Float, T = Int, opencl = "convert_{type}_rtp", spirv = "Convert rtp")]
+#[native(T = Float, opencl = "convert_{type}_rtp", spirv = "Convert rtp", clang = "convert rtp")]
+#[native(U = Float, T = Int, opencl = "convert_{type}_rtp", spirv = "Convert rtp", clang = "convert rtp")]
 pub fn convert_rtp<U: Number, T: Number>(x: T) -> U {
     let upward = 1;
     rounded(x, upward)
@@ -51,8 +56,8 @@ pub fn convert_rtp<U: Number, T: Number>(x: T) -> U {
 
 /// `x` as a `U`, rounded toward negative infinity.
 #[builtin(name = "convert_{type}_rtn")]
-#[native(T = Float, opencl = "convert_{type}_rtn", spirv = "Convert rtn")]
-#[native(U = Float, T = Int, opencl = "convert_{type}_rtn", spirv = "Convert rtn")]
+#[native(T = Float, opencl = "convert_{type}_rtn", spirv = "Convert rtn", clang = "convert rtn")]
+#[native(U = Float, T = Int, opencl = "convert_{type}_rtn", spirv = "Convert rtn", clang = "convert rtn")]
 pub fn convert_rtn<U: Number, T: Number>(x: T) -> U {
     let downward = -1;
     rounded(x, downward)
@@ -60,7 +65,7 @@ pub fn convert_rtn<U: Number, T: Number>(x: T) -> U {
 
 /// `x` as the integer `U`, rounded toward zero and limited to the range of `U`. A NaN gives 0.
 #[builtin(name = "convert_{type}_sat")]
-#[native(opencl = "convert_{type}_sat", spirv = "Convert sat")]
+#[native(opencl = "convert_{type}_sat", spirv = "Convert sat", clang = "convert sat")]
 pub fn convert_sat<U: Int, T: Number>(x: T) -> U {
     if T::IS_FLOAT {
         let toward_zero = 0;
@@ -79,7 +84,7 @@ pub fn convert_sat<U: Int, T: Number>(x: T) -> U {
 
 /// `x` as the integer `U`, rounded to nearest even and limited to the range of `U`.
 #[builtin(name = "convert_{type}_sat_rte")]
-#[native(T = Float, opencl = "convert_{type}_sat_rte", spirv = "Convert sat rte")]
+#[native(T = Float, opencl = "convert_{type}_sat_rte", spirv = "Convert sat rte", clang = "convert sat rte")]
 pub fn convert_sat_rte<U: Int, T: Number>(x: T) -> U {
     if T::IS_FLOAT {
         let to_nearest_even = 2;
@@ -91,7 +96,7 @@ pub fn convert_sat_rte<U: Int, T: Number>(x: T) -> U {
 
 /// `x` as the integer `U`, rounded toward zero and limited to the range of `U`.
 #[builtin(name = "convert_{type}_sat_rtz")]
-#[native(T = Float, opencl = "convert_{type}_sat_rtz", spirv = "Convert sat rtz")]
+#[native(T = Float, opencl = "convert_{type}_sat_rtz", spirv = "Convert sat rtz", clang = "convert sat rtz")]
 pub fn convert_sat_rtz<U: Int, T: Number>(x: T) -> U {
     if T::IS_FLOAT {
         let toward_zero = 0;
@@ -103,7 +108,7 @@ pub fn convert_sat_rtz<U: Int, T: Number>(x: T) -> U {
 
 /// `x` as the integer `U`, rounded toward positive infinity and limited to the range of `U`.
 #[builtin(name = "convert_{type}_sat_rtp")]
-#[native(T = Float, opencl = "convert_{type}_sat_rtp", spirv = "Convert sat rtp")]
+#[native(T = Float, opencl = "convert_{type}_sat_rtp", spirv = "Convert sat rtp", clang = "convert sat rtp")]
 pub fn convert_sat_rtp<U: Int, T: Number>(x: T) -> U {
     if T::IS_FLOAT {
         let upward = 1;
@@ -115,7 +120,7 @@ pub fn convert_sat_rtp<U: Int, T: Number>(x: T) -> U {
 
 /// `x` as the integer `U`, rounded toward negative infinity and limited to the range of `U`.
 #[builtin(name = "convert_{type}_sat_rtn")]
-#[native(T = Float, opencl = "convert_{type}_sat_rtn", spirv = "Convert sat rtn")]
+#[native(T = Float, opencl = "convert_{type}_sat_rtn", spirv = "Convert sat rtn", clang = "convert sat rtn")]
 pub fn convert_sat_rtn<U: Int, T: Number>(x: T) -> U {
     if T::IS_FLOAT {
         let downward = -1;

@@ -16,7 +16,7 @@ pub fn abs<T: Int>(x: T) -> T::Bits {
 #[native(T = Signed, opencl_std = "s_abs_diff")]
 #[native(T = Unsigned, opencl_std = "u_abs_diff")]
 pub fn abs_diff<T: Int>(x: T, y: T) -> T::Bits {
-    (max(x, y) - min(x, y)) as T::Bits
+    (if x > y { x - y } else { y - x }) as T::Bits
 }
 
 /// The end of the range that lies on the side of `x`.
@@ -30,6 +30,7 @@ fn extreme<T: Int>(x: T) -> T {
 #[native(opencl = "add_sat")]
 #[native(T = Signed, opencl_std = "s_add_sat")]
 #[native(T = Unsigned, opencl_std = "u_add_sat")]
+#[native(clang = "__builtin_elementwise_add_sat")]
 pub fn add_sat<T: Int>(x: T, y: T) -> T {
     let sum = x + y;
     let overflows = if T::IS_SIGNED { (sum ^ x) & (sum ^ y) < 0 } else { sum < x };
@@ -41,6 +42,7 @@ pub fn add_sat<T: Int>(x: T, y: T) -> T {
 #[native(opencl = "sub_sat")]
 #[native(T = Signed, opencl_std = "s_sub_sat")]
 #[native(T = Unsigned, opencl_std = "u_sub_sat")]
+#[native(clang = "__builtin_elementwise_sub_sat")]
 pub fn sub_sat<T: Int>(x: T, y: T) -> T {
     let difference = x - y;
     if !T::IS_SIGNED {
@@ -70,28 +72,25 @@ pub fn rhadd<T: Int>(x: T, y: T) -> T {
     (x | y) - ((x ^ y) >> 1)
 }
 
-/// Long multiplication in half-width digits, since a device may have no wider type.
-#[builtin]
-fn unsigned_high_half<T: Unsigned>(x: T, y: T) -> T {
-    let digit = T::BITS / 2;
-    let low = T::MAX >> digit;
-    let inner = (x >> digit) * (y & low) + (((x & low) * (y & low)) >> digit);
-    let outer = (x & low) * (y >> digit) + (inner & low);
-    (x >> digit) * (y >> digit) + (inner >> digit) + (outer >> digit)
-}
-
 /// The high half of the full product `x * y`.
 #[builtin]
 #[native(opencl = "mul_hi")]
 #[native(T = Signed, opencl_std = "s_mul_hi")]
 #[native(T = Unsigned, opencl_std = "u_mul_hi")]
+#[native(clang = "mul_high")]
+#[native(T = Signed, mlir = "arith.mulsi_extended")]
+#[native(T = Unsigned, mlir = "arith.mului_extended")]
 pub fn mul_hi<T: Int>(x: T, y: T) -> T {
     if T::BITS < 32 {
         return ((x as i32 * y as i32) >> T::BITS) as T;
     }
-    // Read as unsigned, a negative factor is too large by one unit of the high half.
-    let excess = (if x < 0 { y } else { 0 }) + (if y < 0 { x } else { 0 });
-    unsigned_high_half(x.to_bits(), y.to_bits()) as T - excess
+    // Long multiplication in half-width digits, since a device may have no wider type.
+    let digit = T::BITS / 2;
+    let low = (T::Bits::MAX >> digit) as T;
+    let carry = (((x & low) * (y & low)).to_bits() >> digit) as T;
+    let inner = (x >> digit) * (y & low) + carry;
+    let outer = (x & low) * (y >> digit) + (inner & low);
+    (x >> digit) * (y >> digit) + (inner >> digit) + (outer >> digit)
 }
 
 /// `mul_hi(a, b) + c`, wrapping.
@@ -109,10 +108,18 @@ pub fn mad_hi<T: Int>(a: T, b: T, c: T) -> T {
 #[native(T = Signed, opencl_std = "s_mad_sat")]
 #[native(T = Unsigned, opencl_std = "u_mad_sat")]
 pub fn mad_sat<T: Int>(a: T, b: T, c: T) -> T {
-    let low = a * b + c;
-    let carry = low.to_bits() < c.to_bits();
-    let high = mul_hi(a, b) + carry as T - (c < 0) as T;
-    if high == -((low < 0) as T) { low } else { extreme(high) }
+    if T::BITS < 32 && T::IS_SIGNED {
+        convert_sat(a as i32 * b as i32 + c as i32)
+    } else if T::BITS < 32 {
+        convert_sat(a as u32 * b as u32 + c as u32)
+    } else if T::IS_SIGNED {
+        let low = a * b + c;
+        let carry = low.to_bits() < c.to_bits();
+        let high = mul_hi(a, b) + carry as T - (c < 0) as T;
+        if high == -((low < 0) as T) { low } else { extreme(high) }
+    } else {
+        add_sat(a * b, c) | if mul_hi(a, b) == 0 { 0 } else { T::MAX }
+    }
 }
 
 /// The product of the low 24 bits of `x` and `y`, sign-extended if the type is signed. It wraps.
@@ -153,6 +160,7 @@ pub fn rotate<T: Int>(x: T, count: T) -> T {
 #[builtin]
 #[native(opencl = "popcount", opencl_std = "popcount", spirv = "BitCount")]
 #[native(T = Word, glsl = "bitCount")]
+#[native(clang = "__builtin_elementwise_popcount")]
 pub fn popcount<T: Int>(x: T) -> T {
     let each_byte = T::Bits::MAX / 0xff;
     let pairs = x.to_bits() - ((x.to_bits() >> 1) & (each_byte * 0x55));
@@ -164,6 +172,7 @@ pub fn popcount<T: Int>(x: T) -> T {
 /// The number of zeros above the highest set bit. 0 gives the width.
 #[builtin]
 #[native(opencl = "clz", opencl_std = "clz")]
+#[native(clang = "__builtin_elementwise_clzg bits")]
 pub fn clz<T: Int>(x: T) -> T {
     let mut smeared = x.to_bits();
     for level in 0..6 {
@@ -178,6 +187,7 @@ pub fn clz<T: Int>(x: T) -> T {
 /// The number of zeros below the lowest set bit. 0 gives the width.
 #[builtin]
 #[native(opencl_std = "ctz")]
+#[native(clang = "__builtin_elementwise_ctzg bits")]
 pub fn ctz<T: Int>(x: T) -> T {
     popcount(!x & (x - 1))
 }
@@ -186,6 +196,7 @@ pub fn ctz<T: Int>(x: T) -> T {
 #[builtin]
 #[native(spirv = "BitReverse")]
 #[native(T = Word, glsl = "bitfieldReverse")]
+#[native(clang = "__builtin_elementwise_bitreverse")]
 pub fn bit_reverse<T: Int>(x: T) -> T {
     let mut bits = x.to_bits();
     for level in 0..6 {
@@ -211,6 +222,7 @@ fn field_mask<T: Unsigned>(offset: u32, count: u32) -> T {
 /// The offset is limited to the width, then the count to what is left.
 #[builtin]
 #[native(spirv = "BitFieldInsert")]
+#[native(glsl = "bitfieldInsert")]
 pub fn bitfield_insert<T: Int>(base: T, insert: T, #[scalar] offset: u32, #[scalar] count: u32) -> T {
     bitselect(base, insert << offset, field_mask::<T::Bits>(offset, count) as T)
 }
@@ -220,6 +232,7 @@ pub fn bitfield_insert<T: Int>(base: T, insert: T, #[scalar] offset: u32, #[scal
 /// The offset is limited to the width, then the count to what is left.
 #[builtin]
 #[native(spirv = "BitFieldSExtract")]
+#[native(glsl = "bitfieldExtract")]
 pub fn bitfield_extract_signed<T: Int>(base: T, #[scalar] offset: u32, #[scalar] count: u32) -> T::Signed {
     let width = min(count, T::BITS - min(offset, T::BITS));
     let at_top = (base as T::Signed) << (T::BITS - offset - width);
@@ -231,6 +244,7 @@ pub fn bitfield_extract_signed<T: Int>(base: T, #[scalar] offset: u32, #[scalar]
 /// The offset is limited to the width, then the count to what is left.
 #[builtin]
 #[native(spirv = "BitFieldUExtract")]
+#[native(glsl = "bitfieldExtract")]
 pub fn bitfield_extract_unsigned<T: Int>(base: T, #[scalar] offset: u32, #[scalar] count: u32) -> T::Bits {
     (base.to_bits() & field_mask::<T::Bits>(offset, count)) >> offset
 }

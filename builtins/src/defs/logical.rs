@@ -34,6 +34,7 @@ pub fn op_all<const N: usize>(x: [bool; N]) -> bool {
 /// `OpIsNan`: whether `x` is a NaN, quiet or signalling.
 #[builtin(bools)]
 #[native(spirv = "IsNan", opencl = "isnan", glsl = "isnan")]
+#[native(clang = "__builtin_isfpclass nan")]
 pub fn op_is_nan<T: Float>(x: T) -> bool {
     magnitude(x) > signed_bits(T::INFINITY)
 }
@@ -41,6 +42,7 @@ pub fn op_is_nan<T: Float>(x: T) -> bool {
 /// `OpIsInf`: whether `x` is an infinity of either sign.
 #[builtin(bools)]
 #[native(spirv = "IsInf", opencl = "isinf", glsl = "isinf")]
+#[native(clang = "__builtin_isfpclass inf")]
 pub fn op_is_inf<T: Float>(x: T) -> bool {
     magnitude(x) == signed_bits(T::INFINITY)
 }
@@ -48,6 +50,7 @@ pub fn op_is_inf<T: Float>(x: T) -> bool {
 /// `OpIsFinite`: whether `x` is neither an infinity nor a NaN.
 #[builtin(bools)]
 #[native(spirv = "IsFinite", opencl = "isfinite")]
+#[native(clang = "__builtin_isfpclass finite")]
 pub fn op_is_finite<T: Float>(x: T) -> bool {
     magnitude(x) < signed_bits(T::INFINITY)
 }
@@ -55,6 +58,7 @@ pub fn op_is_finite<T: Float>(x: T) -> bool {
 /// `OpIsNormal`: whether `x` is finite, and neither zero nor denormal.
 #[builtin(bools)]
 #[native(spirv = "IsNormal", opencl = "isnormal")]
+#[native(clang = "__builtin_isfpclass normal")]
 pub fn op_is_normal<T: Float>(x: T) -> bool {
     let lowest = signed_bits(T::MIN_POSITIVE);
     ((magnitude(x) - lowest) as T::Bits) < ((signed_bits(T::INFINITY) - lowest) as T::Bits)
@@ -76,14 +80,14 @@ pub fn op_less_or_greater<T: Float>(x: T, y: T) -> bool {
 
 /// `OpOrdered`: whether neither is a NaN.
 #[builtin(bools)]
-#[native(spirv = "Ordered", opencl = "isordered")]
+#[native(spirv = "Ordered", opencl = "isordered", mlir = "arith.cmpf.ord")]
 pub fn op_ordered<T: Float>(x: T, y: T) -> bool {
     !op_is_nan(x) && !op_is_nan(y)
 }
 
 /// `OpUnordered`: whether either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "Unordered", opencl = "isunordered")]
+#[native(spirv = "Unordered", opencl = "isunordered", mlir = "arith.cmpf.uno")]
 pub fn op_unordered<T: Float>(x: T, y: T) -> bool {
     op_is_nan(x) || op_is_nan(y)
 }
@@ -193,21 +197,22 @@ pub fn op_f_ord_equal<T: Float>(x: T, y: T) -> bool {
 
 /// `OpFUnordEqual`: `x == y`, or either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "FUnordEqual")]
+#[native(spirv = "FUnordEqual", mlir = "arith.cmpf.ueq")]
 pub fn op_f_unord_equal<T: Float>(x: T, y: T) -> bool {
     !op_f_ord_not_equal(x, y)
 }
 
 /// `OpFOrdNotEqual`: `x != y`, but false with a NaN.
 #[builtin(bools)]
-#[native(spirv = "FOrdNotEqual", opencl = "islessgreater")]
+#[native(spirv = "FOrdNotEqual", opencl = "islessgreater", mlir = "arith.cmpf.one")]
+#[native(clang = "__builtin_islessgreater")]
 pub fn op_f_ord_not_equal<T: Float>(x: T, y: T) -> bool {
     op_ordered(x, y) && rank(x) != rank(y)
 }
 
 /// `OpFUnordNotEqual`: `x != y`, or either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "FUnordNotEqual")]
+#[native(spirv = "FUnordNotEqual", mlir = "arith.cmpf.une")]
 pub fn op_f_unord_not_equal<T: Float>(x: T, y: T) -> bool {
     !op_f_ord_equal(x, y)
 }
@@ -221,7 +226,7 @@ pub fn op_f_ord_less_than<T: Float>(x: T, y: T) -> bool {
 
 /// `OpFUnordLessThan`: `x < y`, or either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "FUnordLessThan")]
+#[native(spirv = "FUnordLessThan", mlir = "arith.cmpf.ult")]
 pub fn op_f_unord_less_than<T: Float>(x: T, y: T) -> bool {
     !op_f_ord_greater_than_equal(x, y)
 }
@@ -235,7 +240,7 @@ pub fn op_f_ord_greater_than<T: Float>(x: T, y: T) -> bool {
 
 /// `OpFUnordGreaterThan`: `x > y`, or either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "FUnordGreaterThan")]
+#[native(spirv = "FUnordGreaterThan", mlir = "arith.cmpf.ugt")]
 pub fn op_f_unord_greater_than<T: Float>(x: T, y: T) -> bool {
     !op_f_ord_less_than_equal(x, y)
 }
@@ -249,7 +254,7 @@ pub fn op_f_ord_less_than_equal<T: Float>(x: T, y: T) -> bool {
 
 /// `OpFUnordLessThanEqual`: `x <= y`, or either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "FUnordLessThanEqual")]
+#[native(spirv = "FUnordLessThanEqual", mlir = "arith.cmpf.ule")]
 pub fn op_f_unord_less_than_equal<T: Float>(x: T, y: T) -> bool {
     !op_f_ord_greater_than(x, y)
 }
@@ -263,7 +268,7 @@ pub fn op_f_ord_greater_than_equal<T: Float>(x: T, y: T) -> bool {
 
 /// `OpFUnordGreaterThanEqual`: `x >= y`, or either is a NaN.
 #[builtin(bools)]
-#[native(spirv = "FUnordGreaterThanEqual")]
+#[native(spirv = "FUnordGreaterThanEqual", mlir = "arith.cmpf.uge")]
 pub fn op_f_unord_greater_than_equal<T: Float>(x: T, y: T) -> bool {
     !op_f_ord_less_than(x, y)
 }

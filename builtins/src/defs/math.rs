@@ -18,6 +18,7 @@ use crate::prelude::*;
 /// ```
 #[builtin]
 #[native(opencl = "fmin", opencl_std = "fmin", glsl_std = "NMin", mlir = "arith.minnumf")]
+#[native(clang = "__builtin_elementwise_minimumnum")]
 pub fn fmin<T: Float>(x: T, #[or_scalar] y: T) -> T {
     let a = nan_highest(x);
     let b = nan_highest(y);
@@ -32,6 +33,7 @@ pub fn fmin<T: Float>(x: T, #[or_scalar] y: T) -> T {
 /// NaN with every bit set but the sign.
 #[builtin]
 #[native(opencl = "fmax", opencl_std = "fmax", glsl_std = "NMax", mlir = "arith.maxnumf")]
+#[native(clang = "__builtin_elementwise_maximumnum")]
 pub fn fmax<T: Float>(x: T, #[or_scalar] y: T) -> T {
     // All ones is the most negative bit pattern, so it loses to every number.
     let a = if isnan(x) { -1 } else { signed_bits(x) };
@@ -45,6 +47,7 @@ pub fn fmax<T: Float>(x: T, #[or_scalar] y: T) -> T {
 /// The lower number, or a NaN if either is one: IEEE 754-2019's minimum. -0 is below +0.
 #[builtin]
 #[native(mlir = "arith.minimumf")]
+#[native(clang = "__builtin_elementwise_minimum")]
 pub fn fminimum<T: Float>(x: T, y: T) -> T {
     let key = min(flip_negative(signed_bits(x)), flip_negative(signed_bits(y)));
     if isunordered(x, y) { T::NAN } else { T::from_bits(flip_negative(key) as T::Bits) }
@@ -53,6 +56,7 @@ pub fn fminimum<T: Float>(x: T, y: T) -> T {
 /// The higher number, or a NaN if either is one: IEEE 754-2019's maximum. -0 is below +0.
 #[builtin]
 #[native(mlir = "arith.maximumf")]
+#[native(clang = "__builtin_elementwise_maximum")]
 pub fn fmaximum<T: Float>(x: T, y: T) -> T {
     let key = max(flip_negative(nan_highest(x)), flip_negative(nan_highest(y)));
     T::from_bits(flip_negative(key) as T::Bits)
@@ -62,12 +66,12 @@ pub fn fmaximum<T: Float>(x: T, y: T) -> T {
 #[builtin]
 #[native(opencl = "maxmag", opencl_std = "maxmag")]
 pub fn maxmag<T: Float>(x: T, y: T) -> T {
-    if isunordered(x, y) || magnitude(x) == magnitude(y) {
-        fmax(x, y)
-    } else if magnitude(x) > magnitude(y) {
+    if isgreater(fabs(x), fabs(y)) {
         x
-    } else {
+    } else if isgreater(fabs(y), fabs(x)) {
         y
+    } else {
+        fmax(x, y)
     }
 }
 
@@ -75,18 +79,19 @@ pub fn maxmag<T: Float>(x: T, y: T) -> T {
 #[builtin]
 #[native(opencl = "minmag", opencl_std = "minmag")]
 pub fn minmag<T: Float>(x: T, y: T) -> T {
-    if isunordered(x, y) || magnitude(x) == magnitude(y) {
-        fmin(x, y)
-    } else if magnitude(x) < magnitude(y) {
+    if isless(fabs(x), fabs(y)) {
         x
-    } else {
+    } else if isless(fabs(y), fabs(x)) {
         y
+    } else {
+        fmin(x, y)
     }
 }
 
 /// `x` with its sign bit clear. It never quiets a NaN.
 #[builtin]
 #[native(opencl = "fabs", opencl_std = "fabs", glsl_std = "FAbs", glsl = "abs")]
+#[native(clang = "__builtin_elementwise_abs")]
 pub fn fabs<T: Float>(x: T) -> T {
     T::from_bits(magnitude(x) as T::Bits)
 }
@@ -94,6 +99,7 @@ pub fn fabs<T: Float>(x: T) -> T {
 /// `x` with the sign bit of `y`. It never quiets a NaN.
 #[builtin]
 #[native(opencl = "copysign", opencl_std = "copysign")]
+#[native(clang = "__builtin_elementwise_copysign")]
 pub fn copysign<T: Float>(x: T, y: T) -> T {
     T::from_bits((magnitude(x) | (signed_bits(y) & T::Signed::MIN)) as T::Bits)
 }
@@ -127,6 +133,7 @@ fn integral<T: Float>(x: T, bias: T::Bits, reaches_one: bool) -> T {
 /// `x` rounded toward zero. The sign of a zero result is that of `x`, and a NaN is quieted.
 #[builtin]
 #[native(opencl = "trunc", opencl_std = "trunc", glsl_std = "Trunc", glsl = "trunc")]
+#[native(clang = "__builtin_elementwise_trunc")]
 pub fn trunc<T: Float>(x: T) -> T {
     integral(x, 0, false)
 }
@@ -134,6 +141,7 @@ pub fn trunc<T: Float>(x: T) -> T {
 /// `x` rounded toward positive infinity. The sign of a zero result is that of `x`, and a NaN is quieted.
 #[builtin]
 #[native(opencl = "ceil", opencl_std = "ceil", glsl_std = "Ceil", glsl = "ceil")]
+#[native(clang = "__builtin_elementwise_ceil")]
 pub fn ceil<T: Float>(x: T) -> T {
     let away = signed_bits(x) > 0;
     integral(x, if away { fraction_mask(x) } else { 0 }, away)
@@ -142,6 +150,7 @@ pub fn ceil<T: Float>(x: T) -> T {
 /// `x` rounded toward negative infinity. The sign of a zero result is that of `x`, and a NaN is quieted.
 #[builtin]
 #[native(opencl = "floor", opencl_std = "floor", glsl_std = "Floor", glsl = "floor")]
+#[native(clang = "__builtin_elementwise_floor")]
 pub fn floor<T: Float>(x: T) -> T {
     let away = signed_bits(-x) > 0;
     integral(x, if away { fraction_mask(x) } else { 0 }, away)
@@ -150,6 +159,7 @@ pub fn floor<T: Float>(x: T) -> T {
 /// The integer nearest to `x`, ties away from zero. A zero result keeps the sign, and a NaN is quieted.
 #[builtin]
 #[native(opencl = "round", opencl_std = "round")]
+#[native(clang = "__builtin_elementwise_round")]
 #[replaces(glsl_std = "Round")]
 pub fn round<T: Float>(x: T) -> T {
     let one_half: T = 0.5;
@@ -159,6 +169,7 @@ pub fn round<T: Float>(x: T) -> T {
 /// The integer nearest to `x`, ties to even. A zero result keeps the sign, and a NaN is quieted.
 #[builtin]
 #[native(opencl = "rint", opencl_std = "rint", glsl_std = "RoundEven", glsl = "roundEven")]
+#[native(clang = "__builtin_elementwise_rint")]
 pub fn rint<T: Float>(x: T) -> T {
     let one_half: T = 0.5;
     let mask = fraction_mask(x);
@@ -166,10 +177,16 @@ pub fn rint<T: Float>(x: T) -> T {
     integral(x, ((mask >> 1) + odd as T::Bits) & mask, magnitude(x) > signed_bits(one_half))
 }
 
-/// The power of two of the highest set bit of a finite `x` that is not zero.
+/// The least power of two above a finite `|x|` that is not zero: the exponent that `frexp` gives.
 #[builtin]
-fn binade<T: Float>(x: T) -> T::Signed {
-    exponent(x) - clz(significand(x)) as T::Signed
+#[native(T = f16, amdgcn = "__builtin_amdgcn_frexp_exph")]
+#[native(T = f32, amdgcn = "__builtin_amdgcn_frexp_expf")]
+#[native(T = f64, amdgcn = "__builtin_amdgcn_frexp_exp")]
+fn power_above<T: Float>(x: T) -> i32 {
+    let field = (magnitude(x) >> T::MANTISSA_BITS) as i32;
+    // Only a denormal's leading zeros reach past the sign and the field.
+    let zeros = max(clz(magnitude(x)) as i32, T::BITS - T::MANTISSA_BITS);
+    field - zeros + (T::BITS - T::MANTISSA_BITS - T::EXPONENT_BIAS + 1)
 }
 
 /// The exponent of `x` as an `int`, of a denormal too. 0 gives `INT_MIN`; a NaN or an infinity, `INT_MAX`.
@@ -179,7 +196,7 @@ pub fn ilogb<T: Float>(x: T) -> i32 {
     if magnitude(x) == 0 {
         i32::MIN
     } else if isfinite(x) {
-        binade(x) as i32
+        power_above(x) - 1
     } else {
         i32::MAX
     }
@@ -193,7 +210,7 @@ pub fn logb<T: Float>(x: T) -> T {
     if magnitude(x) == 0 {
         T::NEG_INFINITY
     } else if isfinite(x) {
-        convert(binade(x))
+        convert(power_above(x) - 1)
     } else if isnan(x) {
         quieted(x)
     } else {
@@ -204,12 +221,14 @@ pub fn logb<T: Float>(x: T) -> T {
 /// `x` times two to the power `n`, rounded once to nearest even. A NaN is quieted.
 #[builtin]
 #[native(opencl = "ldexp", opencl_std = "ldexp", glsl_std = "Ldexp", glsl = "ldexp")]
+#[native(clang = "__builtin_elementwise_ldexp")]
 pub fn ldexp<T: Float>(x: T, #[or_scalar] n: i32) -> T {
     let to_nearest_even = 2;
     // Further than from the least denormal to overflow, and near enough that no sum wraps.
     let reach = 4 * T::EXPONENT_BIAS;
-    let power = binade(x) + clamp(n, -reach, reach) as T::Signed;
-    let digits = significand(x) << clz(significand(x));
+    let zeros = clz(significand(x));
+    let power = exponent(x) - zeros as T::Signed + clamp(n, -reach, reach) as T::Signed;
+    let digits = significand(x) << zeros;
     if isfinite(x) { assemble(signbit(x), digits, power, to_nearest_even) } else { quieted(x) }
 }
 

@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// assert_eq!(spread.to_array(), [2.0, 1.0, 1.0, 2.0]);
 /// ```
 #[builtin(widths(2, 4, 8, 16))]
-#[native(opencl = "shuffle", opencl_std = "shuffle")]
+#[native(opencl = "shuffle", opencl_std = "shuffle", clang = "extract")]
 pub fn shuffle<T: Number, const N: usize>(x: [T; N], mask: T::Bits) -> T {
     x[mask]
 }

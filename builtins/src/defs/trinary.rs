@@ -35,6 +35,8 @@ pub fn max3<T: Number>(x: T, y: T, z: T) -> T {
 #[native(T = Float, amd_trinary = "FMid3AMD")]
 #[native(T = Signed, amd_trinary = "SMid3AMD")]
 #[native(T = Unsigned, amd_trinary = "UMid3AMD")]
+#[native(T = f16, amdgcn = "__builtin_amdgcn_fmed3h")]
+#[native(T = f32, amdgcn = "__builtin_amdgcn_fmed3f")]
 pub fn med3<T: Number>(x: T, y: T, z: T) -> T {
     if T::IS_FLOAT {
         let a = flip_negative(nan_highest(x));

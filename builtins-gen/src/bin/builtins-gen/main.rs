@@ -1,5 +1,6 @@
 //! The `builtins-gen` command.
 
+mod bitcode;
 mod eval;
 mod generate;
 mod link;
@@ -21,6 +22,8 @@ enum Command {
     Generate(generate::Args),
     /// Write the builtins that a SPIR-V module uses into it
     Link(link::Args),
+    /// Compile the builtins to LLVM bitcode with your clang
+    Bitcode(bitcode::Args),
     /// Evaluate a builtin, and print the result's bits and its value
     Eval(eval::Args),
     /// Show the builtins, with their families and signatures
@@ -47,6 +50,7 @@ fn run(command: Command) -> Result<ExitCode, Error> {
     match command {
         Command::Generate(args) => generate::run(args),
         Command::Link(args) => link::run(args),
+        Command::Bitcode(args) => bitcode::run(args),
         Command::Eval(args) => eval::run(args),
         Command::List(args) => list::run(args),
         Command::Reference(args) => reference::run(args),

@@ -38,7 +38,7 @@ pub(crate) trait Instructions {
 }
 
 /// The library of an OpenCL runtime.
-struct RuntimeLibrary;
+pub(crate) struct RuntimeLibrary;
 
 impl Instructions for RuntimeLibrary {
     fn sets(&self) -> &[InstructionSet] {

@@ -1,0 +1,187 @@
+//! The mapping `convert`: LLVM's conversion for the types, with what its modes add to it.
+
+use std::collections::HashSet;
+
+use builtins_core::float::Format;
+use builtins_core::{Scalar, Type};
+
+use super::clang::Architecture;
+use super::instructions::{by_lane, cast, lane};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Rounding {
+    ToNearestEven,
+    TowardZero,
+    Upward,
+    Downward,
+}
+
+/// A conversion with a float on at least one side.
+pub(super) struct Conversion {
+    from: Type,
+    to: Type,
+    saturates: bool,
+    rounding: Rounding,
+}
+
+impl Conversion {
+    /// `None` if the modes are not `sat` and a rounding, or no instruction helps.
+    pub(super) fn new(modes: &[&str], from: Type, to: Type) -> Option<Conversion> {
+        let (saturates, modes) = modes.strip_prefix(&["sat"]).map_or((false, modes), |rest| (true, rest));
+        let mut rounding = match modes {
+            [] if to.scalar.is_float() => Rounding::ToNearestEven,
+            ["rte"] => Rounding::ToNearestEven,
+            [] | ["rtz"] => Rounding::TowardZero,
+            ["rtp"] => Rounding::Upward,
+            ["rtn"] => Rounding::Downward,
+            _ => return None,
+        };
+        let digits =
+            |ty: Type| Format::of(ty.scalar).map_or(ty.scalar.bits(), |format| format.mantissa_bits + 1);
+        if to.scalar.is_float() && digits(from) <= digits(to) {
+            rounding = Rounding::ToNearestEven;
+        }
+        let is_to_nearest_float = to.scalar.is_float() && rounding == Rounding::ToNearestEven;
+        // On its way to half an integer can stop at float, which holds every one in range.
+        let helps = from.scalar.is_float() || is_to_nearest_float || to.scalar == Scalar::F16;
+        let are_numbers = [from, to].iter().all(|ty| !matches!(ty.scalar, Scalar::Bool | Scalar::BF16));
+        let fits = are_numbers && from.lanes == to.lanes && from != to;
+        (helps && fits).then_some(Conversion { from, to, saturates, rounding })
+    }
+
+    pub(super) fn print(&self, value: &str, helpers: &mut Helpers) -> String {
+        let (from, to) = (self.from.scalar, self.to.scalar);
+        let each_lane = |function: String, value: String| {
+            let value = (value, self.from);
+            by_lane(self.to, |index| format!("{function}({})", lane(&value, index)))
+        };
+        let whole = match self.rounding {
+            Rounding::ToNearestEven if to.is_float() => return cast(value, self.to),
+            directed if to.is_float() => {
+                let from = if from.is_float() { from } else { Scalar::F32 };
+                return each_lane(helpers.directed(from, to, directed), value.to_owned());
+            }
+            Rounding::TowardZero => value.to_owned(),
+            Rounding::ToNearestEven => format!("__builtin_elementwise_rint({value})"),
+            Rounding::Upward => format!("__builtin_elementwise_ceil({value})"),
+            Rounding::Downward => format!("__builtin_elementwise_floor({value})"),
+        };
+        if self.saturates { each_lane(helpers.saturating(from, to), whole) } else { cast(&whole, self.to) }
+    }
+}
+
+/// Scalar conversions that C has no cast for. Each method defines one, once, and gives its name.
+pub(super) struct Helpers {
+    architecture: Architecture,
+    names: HashSet<String>,
+    pub(super) source: String,
+}
+
+impl Helpers {
+    pub(super) fn new(architecture: Architecture) -> Helpers {
+        let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n".to_owned();
+        Helpers { architecture, names: HashSet::new(), source }
+    }
+
+    /// A function of `x`, from `signature`'s first type to its second. `rest` follows the parameter.
+    fn declare(&mut self, prefix: &str, kind: &str, signature: [Scalar; 2], rest: &str) -> String {
+        let name = format!("__{kind}_{}", signature.map(Scalar::rust_name).join("_"));
+        if self.names.insert(name.clone()) {
+            let [from, to] = signature.map(c_type);
+            self.source += &format!("{prefix}{to} {name}({from} x) {rest}\n");
+        }
+        name
+    }
+
+    fn define(&mut self, kind: &str, signature: [Scalar; 2], body: &str) -> String {
+        self.declare("static __attribute__((always_inline)) ", kind, signature, &format!("{{ {body} }}"))
+    }
+
+    fn intrinsic(&mut self, name: &str, signature: [Scalar; 2]) -> String {
+        self.declare("", "intrinsic", signature, &format!("__asm(\"llvm.{name}\");"))
+    }
+
+    /// To the nearest float, and then to its neighbour if that was the wrong way.
+    fn directed(&mut self, from: Scalar, to: Scalar, rounding: Rounding) -> String {
+        let (float, int) = (c_type(to), c_type(to.signed()));
+        let (overshot, step) = match rounding {
+            Rounding::Upward => ("near < x", "(bits < 0 ? -1 : 1)"),
+            Rounding::Downward => ("near > x", "(bits < 0 ? 1 : -1)"),
+            _ => ("__builtin_elementwise_abs(near) > __builtin_elementwise_abs(x)", "-1"),
+        };
+        let body = format!(
+            "{} near = ({float})x; {int} bits = __builtin_astype(({float})x, {int}), step = {step}; \
+             return __builtin_astype(({int})(bits + ({overshot} ? step : 0)), {float});",
+            c_type(from)
+        );
+        self.define(&format!("{rounding:?}"), [from, to], &body)
+    }
+
+    /// Toward zero, limited to the range, and 0 for a NaN.
+    fn saturating(&mut self, from: Scalar, to: Scalar) -> String {
+        let word = if to.is_signed() { Scalar::I32 } else { Scalar::U32 };
+        match (self.architecture, from, to.bits()) {
+            // A double holds both limits, so LLVM needs only a minimum and a maximum.
+            (Architecture::Nvptx, Scalar::F64, ..32) => return self.saturating_intrinsic(from, to),
+            (_, _, 32) | (Architecture::Nvptx, _, 64) => {
+                return self.saturating_instruction(if from == Scalar::F16 { Scalar::F32 } else { from }, to);
+            }
+            _ => {}
+        }
+        let to_word = self.saturating(from, word);
+        let body = if to.bits() == 64 {
+            // Out of range the word is at its own limit, or 0, and its lowest bit fills the lower half.
+            let limit = Format::of(from).expect("a float").encode(2f64.powi(64 - i32::from(to.is_signed())));
+            let tested = if to.is_signed() { "__builtin_elementwise_abs(x)" } else { "x" };
+            format!(
+                "unsigned word = {to_word}(x); unsigned long outside = (unsigned long)word << 32 | -(word & 1), \
+                 inside = ({})x; return __builtin_astype({tested}, {}) < {limit:#x} ? inside : outside;",
+                c_type(to),
+                c_type(from.unsigned())
+            )
+        } else if to.is_signed() {
+            let highest = to.sign_bit() - 1;
+            format!(
+                "return __builtin_elementwise_min(__builtin_elementwise_max({to_word}(x), ~{highest}), {highest});"
+            )
+        } else {
+            format!("return __builtin_elementwise_min({to_word}(x), {}u);", to.mask())
+        };
+        self.define("saturating", [from, to], &body)
+    }
+
+    fn saturating_intrinsic(&mut self, from: Scalar, to: Scalar) -> String {
+        let opcode = if to.is_signed() { "fptosi" } else { "fptoui" };
+        self.intrinsic(&format!("{opcode}.sat.i{}.f{}", to.bits(), from.bits()), [from, to])
+    }
+
+    /// A GPU's conversion saturates by itself. LLVM 22 does not know that, and adds three comparisons.
+    fn saturating_instruction(&mut self, from: Scalar, to: Scalar) -> String {
+        let sign = if to.is_signed() { "" } else { "u" };
+        let body = match self.architecture {
+            Architecture::Amdgcn => {
+                let instruction = format!("v_cvt_{}_{}", to.rust_name(), from.rust_name());
+                format!("int word; __asm(\"{instruction} %0, %1\" : \"=v\"(word) : \"v\"(x)); return word;")
+            }
+            Architecture::Nvptx => {
+                let source = if from.bits() == 64 { "d" } else { "f" };
+                let size = if to.bits() == 64 { "ll" } else { "i" };
+                let convert = self.intrinsic(&format!("nvvm.{source}2{sign}{size}.rz"), [from, to]);
+                // PTX makes a NaN 0 only where both sides have 32 bits.
+                let guard = if from.bits() == 64 || to.bits() == 64 { "x != x ? 0 : " } else { "" };
+                format!("{} whole = {convert}(x); return {guard}whole;", c_type(to))
+            }
+            Architecture::Spir | Architecture::X86 => return self.saturating_intrinsic(from, to),
+        };
+        self.define("saturating", [from, to], &body)
+    }
+}
+
+/// The helpers come before OpenCL's short names for the unsigned types.
+fn c_type(scalar: Scalar) -> String {
+    if scalar.is_int() && !scalar.is_signed() {
+        format!("unsigned {}", scalar.signed().opencl_name())
+    } else {
+        scalar.opencl_name().to_owned()
+    }
+}

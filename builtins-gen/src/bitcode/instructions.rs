@@ -1,0 +1,194 @@
+//! The native profile: how the mappings of the sets `clang`, `amdgcn` and `nvptx` are printed.
+//!
+//! A mapping names one of clang's builtins, followed by any constant arguments, or one of the few
+//! operations of LLVM that C spells with operators.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use builtins_core::ir::Instruction;
+use builtins_core::syntax::InstructionSet;
+use builtins_core::{Scalar, Type};
+
+use super::clang::{Architecture, Clang};
+use super::convert::{Conversion, Helpers};
+use crate::target::opencl::{Instructions, RuntimeLibrary};
+
+/// The builtins that start like this take vectors. Any other is called once for each lane.
+const ELEMENTWISE: &str = "__builtin_elementwise_";
+const REDUCTIONS: &str = "__builtin_reduce_";
+
+/// The masks of `__builtin_isfpclass`.
+const FLOAT_CLASSES: [(&str, u32); 4] =
+    [("nan", 0x003), ("inf", 0x204), ("normal", 0x108), ("finite", 0x1f8)];
+
+enum Operation<'a> {
+    /// A builtin, and the constants that follow the operands.
+    Builtin(&'a str, Vec<u32>),
+    /// `convert`, then `sat` and a rounding mode if they apply.
+    Convert(Conversion),
+    /// `mul_high`: the high half of a product, which LLVM finds in a multiplication of twice the width.
+    MulHigh,
+    /// `extract`: a lane of a vector, by an index modulo its width.
+    Extract,
+}
+
+impl Operation<'_> {
+    /// `None` if `name` is not an operation on these types.
+    fn parse<'a>(name: &'a str, operands: &[Type], result: Type) -> Option<Operation<'a>> {
+        let words: Vec<&str> = name.split_whitespace().collect();
+        let constant = |word: &&str| match *word {
+            "bits" => Some(operands[0].scalar.bits()),
+            _ => FLOAT_CLASSES.iter().find(|(class, _)| class == word).map(|&(_, mask)| mask),
+        };
+        match (&words[..], operands) {
+            (["convert", modes @ ..], &[from]) => {
+                Conversion::new(modes, from, result).map(Operation::Convert)
+            }
+            (["mul_high"], &[a, b]) if a == result && b == result && a.scalar.is_int() => {
+                Some(Operation::MulHigh)
+            }
+            (["extract"], &[vector, index]) => {
+                let is_index = index.scalar == index.scalar.unsigned();
+                let fits =
+                    vector.is_vector() && vector.scalar == result.scalar && vector.scalar != Scalar::Bool;
+                (fits && is_index).then_some(Operation::Extract)
+            }
+            ([builtin], &[scalar]) if builtin.starts_with(REDUCTIONS) && !scalar.is_vector() => None,
+            ([builtin, constants @ ..], _) if builtin.starts_with("__") => {
+                Some(Operation::Builtin(builtin, constants.iter().map(constant).collect::<Option<_>>()?))
+            }
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct ClangInstructions<'a> {
+    clang: &'a Clang,
+    /// Whether the processor has each of its architecture's builtins that has come up.
+    available: RefCell<HashMap<String, bool>>,
+    helpers: RefCell<Helpers>,
+}
+
+impl<'a> ClangInstructions<'a> {
+    pub(super) fn new(clang: &'a Clang) -> Self {
+        ClangInstructions {
+            clang,
+            available: RefCell::default(),
+            helpers: Helpers::new(clang.architecture).into(),
+        }
+    }
+
+    /// What must come before the definitions.
+    pub(super) fn into_declarations(self) -> String {
+        self.helpers.into_inner().source
+    }
+}
+
+impl Instructions for ClangInstructions<'_> {
+    fn sets(&self) -> &[InstructionSet] {
+        match self.clang.architecture {
+            Architecture::Amdgcn => &[InstructionSet::Amdgcn, InstructionSet::Clang],
+            Architecture::Nvptx => &[InstructionSet::Nvptx, InstructionSet::Clang],
+            Architecture::X86 => &[InstructionSet::Clang],
+            Architecture::Spir => RuntimeLibrary.sets(),
+        }
+    }
+
+    fn accepts(&self, instruction: &Instruction, operands: &[Type], result: Type) -> bool {
+        if self.clang.architecture == Architecture::Spir {
+            return RuntimeLibrary.accepts(instruction, operands, result);
+        }
+        match Operation::parse(&instruction.name, operands, result) {
+            // Any other builtin that clang lacks is an error, which clang reports.
+            Some(Operation::Builtin(name, _)) if instruction.set != InstructionSet::Clang => {
+                let mut available = self.available.borrow_mut();
+                *available.entry(name.to_owned()).or_insert_with(|| self.clang.has_builtin(name))
+            }
+            Some(Operation::MulHigh) => {
+                result.scalar.bits() < 64 || self.clang.architecture != Architecture::Amdgcn
+            }
+            operation => operation.is_some(),
+        }
+    }
+
+    fn call(&self, instruction: &Instruction, args: &[(String, Type)], result: Type) -> String {
+        if self.clang.architecture == Architecture::Spir {
+            return RuntimeLibrary.call(instruction, args, result);
+        }
+        let types: Vec<Type> = args.iter().map(|&(_, ty)| ty).collect();
+        match Operation::parse(&instruction.name, &types, result).expect("it was accepted") {
+            Operation::Builtin(name, constants) => call_builtin(name, args, &constants, result),
+            Operation::Convert(conversion) => conversion.print(&args[0].0, &mut self.helpers.borrow_mut()),
+            Operation::MulHigh => high_half_of_product(&args[0], &args[1]),
+            Operation::Extract => {
+                let ((vector, Type { lanes, .. }), (index, index_type)) = (&args[0], &args[1]);
+                let index = (format!("({index} % ({index_type})({lanes}))"), *index_type);
+                by_lane(result, |at| match lanes {
+                    2 => format!("({} ? {vector}.s1 : {vector}.s0)", lane(&index, at)),
+                    _ => format!("{vector}[{}]", lane(&index, at)),
+                })
+            }
+        }
+    }
+}
+
+fn high_half_of_product(a: &(String, Type), b: &(String, Type)) -> String {
+    let (ty, bits) = (a.1, a.1.scalar.bits());
+    match Scalar::int(2 * bits, ty.scalar.is_signed()).map(|wide| ty.with_scalar(wide)) {
+        Some(wide) => cast(&format!("({} * {} >> {bits})", cast(&a.0, wide), cast(&b.0, wide)), ty),
+        None => {
+            let sign = if ty.scalar.is_signed() { "signed" } else { "unsigned" };
+            by_lane(ty, |at| format!("(({sign} __int128){} * {} >> {bits})", lane(a, at), lane(b, at)))
+        }
+    }
+}
+
+fn call_builtin(name: &str, args: &[(String, Type)], constants: &[u32], result: Type) -> String {
+    let call = |args: Vec<String>, constant_type: Type| {
+        let constants = constants.iter().map(|constant| format!("({constant_type})({constant})"));
+        format!("{name}({})", Vec::from_iter(args.into_iter().chain(constants)).join(", "))
+    };
+    let whole = || args.iter().map(|(text, _)| text.clone()).collect();
+    let first = args[0].1;
+    let mask = result.with_scalar(first.scalar.signed());
+    match result.scalar {
+        // It takes vectors too, and gives 1 in a true lane.
+        Scalar::Bool if name == "__builtin_isfpclass" && result.is_vector() => {
+            format!("(-{})", call(whole(), Scalar::I32.into()))
+        }
+        // The lanes are read as a mask's are: by their top bit.
+        Scalar::Bool if name.starts_with(REDUCTIONS) => format!("({} < 0)", call(whole(), first)),
+        _ if name.starts_with(REDUCTIONS) || name.starts_with(ELEMENTWISE) => {
+            cast(&call(whole(), first), result)
+        }
+        _ => {
+            let of_lane = |index| call(args.iter().map(|arg| lane(arg, index)).collect(), Scalar::I32.into());
+            match result.scalar {
+                Scalar::Bool if result.is_vector() => by_lane(mask, |index| format!("-!!{}", of_lane(index))),
+                Scalar::Bool => format!("({} != 0)", of_lane(0)),
+                _ => by_lane(result, of_lane),
+            }
+        }
+    }
+}
+
+/// One lane of a vector. A scalar stands for all of them.
+pub(super) fn lane((text, ty): &(String, Type), index: u8) -> String {
+    if ty.is_vector() { format!("{text}.s{index:x}") } else { text.clone() }
+}
+
+/// A value from an expression for each of its lanes.
+pub(super) fn by_lane(ty: Type, lane: impl Fn(u8) -> String) -> String {
+    let lanes = (0..ty.lanes).map(|index| format!("({}){}", ty.scalar.opencl_name(), lane(index)));
+    format!("(({ty})({}))", Vec::from_iter(lanes).join(", "))
+}
+
+/// C's conversion, lane by lane.
+pub(super) fn cast(value: &str, to: Type) -> String {
+    if to.is_vector() {
+        format!("__builtin_convertvector({value}, {to})")
+    } else {
+        format!("(({to}){value})")
+    }
+}

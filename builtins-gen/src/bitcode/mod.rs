@@ -1,0 +1,77 @@
+//! LLVM bitcode: the OpenCL C definitions, compiled by the user's own clang.
+
+mod clang;
+mod convert;
+mod instructions;
+
+use std::path::PathBuf;
+
+use clang::{Architecture, Clang};
+use instructions::ClangInstructions;
+
+use crate::job::Job;
+use crate::options::spelling;
+use crate::target::opencl;
+use crate::{Error, Library, Options, Profile};
+
+/// The machine that [`Library::bitcode`] compiles for, and the clang that it compiles with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BitcodeOptions {
+    /// As clang's `--target`: `amdgcn-amd-amdhsa`, `nvptx64-nvidia-cuda`, `spir64`, `x86_64-linux-gnu`.
+    pub triple: String,
+    /// A processor, such as `gfx1100`, `sm_80` or `x86-64-v3`. `None` means the triple's baseline.
+    pub cpu: Option<String>,
+    /// `None` means `clang` on the `PATH`, or else the newest `clang-N` there.
+    pub clang: Option<PathBuf>,
+}
+
+impl BitcodeOptions {
+    /// For the baseline processor of `triple`, with the clang on the `PATH`.
+    pub fn new(triple: impl Into<String>) -> BitcodeOptions {
+        BitcodeOptions { triple: triple.into(), cpu: None, clang: None }
+    }
+}
+
+impl Library {
+    /// One LLVM bitcode module that defines the overloads that `options` selects. Its `targets` are not read.
+    ///
+    /// An empty prefix gives the standard names, for a module that stands in front of libclc.
+    ///
+    /// ```no_run
+    /// use builtins_gen::{BitcodeOptions, Library, Options};
+    ///
+    /// let mut machine = BitcodeOptions::new("amdgcn-amd-amdhsa");
+    /// machine.cpu = Some("gfx1100".to_owned());
+    /// let module = Library::standard().bitcode(&Options::default(), &machine)?;
+    /// std::fs::write("builtins.bc", module)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The options name something unknown, there is no clang, it is too old for the native profile,
+    /// or it does not know the triple or the processor.
+    pub fn bitcode(&self, options: &Options, machine: &BitcodeOptions) -> Result<Vec<u8>, Error> {
+        if let Some(feature) = options.features.first() {
+            let reason = "it is an extension of shaders";
+            let message = format!("the feature `{}` does not apply to bitcode: {reason}", spelling(feature));
+            return Err(Error::arguments(message)
+                .hint("for amdgcn, `--profile native` alone uses the hardware's instructions".to_owned()));
+        }
+        let job = Job::new(self, options)?;
+        if job.opencl_overloads().is_empty() {
+            return Err(Error::arguments("nothing is selected that OpenCL has the types for"));
+        }
+        let architecture = Architecture::of(&machine.triple)?;
+        let native = options.profile == Profile::Native;
+        if native && architecture == Architecture::Spir && options.prefix.is_empty() {
+            let reason = "its instructions are the standard functions, which would then call themselves";
+            return Err(Error::arguments(format!("the native profile for SPIR needs a prefix: {reason}"))
+                .hint("keep the prefix, or use `--profile exact`".to_owned()));
+        }
+        let clang = Clang::new(machine, architecture, options.profile)?;
+        let instructions = ClangInstructions::new(&clang);
+        let definitions = opencl::freestanding(&job, &instructions, "always_inline, const")?;
+        clang.compile(&(instructions.into_declarations() + &definitions))
+    }
+}

@@ -1,0 +1,122 @@
+//! Instruction counts on GPUs, ours beside libclc's.
+//!
+//! Each overload is called from a function that does nothing else. One clang compiles the same source
+//! against either library, so only the library differs.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use builtins_core::overload::Overload;
+use builtins_gen::Profile;
+
+use super::{
+    GFX900, GFX1030, GFX1100, Machine, SM_80, exported, options, passed_as, source, symbol, symbols,
+};
+use crate::tools;
+
+/// The processors that are compared.
+pub const GPUS: [Machine; 4] = [GFX900, GFX1030, GFX1100, SM_80];
+
+/// Waits, scheduling hints, and what the calling convention adds to every function.
+const NOT_COUNTED: [&str; 7] =
+    ["s_waitcnt", "s_delay_alu", "s_nop", "s_setpc", "ld.param", "st.param", "ret"];
+
+/// One overload that both libraries have.
+pub struct Row {
+    /// Its name and parameters: `fmin(float4, float)`.
+    pub call: String,
+    /// Instructions in the native profile.
+    pub ours: usize,
+    /// Instructions in libclc.
+    pub libclc: usize,
+}
+
+/// The native profile beside libclc, for each overload of widths 1, 2 and 4 that libclc has.
+pub fn compare(gpu: Machine) -> Vec<Row> {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let mut options = options(Profile::Native, "");
+    options.widths = vec![1, 2, 4];
+    let in_libclc: HashSet<String> = symbols(&gpu.libclc(), "--defined-only").into_iter().collect();
+    let mut overloads = exported(&options);
+    overloads.retain(|overload| in_libclc.contains(&symbol("", overload)));
+    let [ours, libclc] = std::thread::scope(|scope| {
+        let libclc = scope.spawn(|| instructions(gpu, &gpu.libclc(), &overloads));
+        let ours = instructions(gpu, &gpu.library(&options, folder.path()), &overloads);
+        [ours, libclc.join().expect("libclc's side compiles")]
+    });
+    let row = |((overload, ours), libclc): ((&Overload, Vec<String>), Vec<String>)| Row {
+        call: overload.to_string().replacen(&format!("{} ", overload.result), "", 1),
+        ours: ours.len(),
+        libclc: libclc.len(),
+    };
+    overloads.iter().zip(ours).zip(libclc).map(row).collect()
+}
+
+/// The overloads of some builtins at one type, each with its instructions.
+pub fn count(
+    gpu: Machine,
+    profile: Profile,
+    names: &[&str],
+    ty: &str,
+    widths: &[u32],
+) -> Vec<(Overload, Vec<String>)> {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let mut options = options(profile, "");
+    options.only = names.iter().map(|&name| name.to_owned()).collect();
+    (options.types, options.widths) = (vec![ty.to_owned()], widths.to_vec());
+    let overloads = exported(&options);
+    let instructions = instructions(gpu, &gpu.library(&options, folder.path()), &overloads);
+    overloads.into_iter().zip(instructions).collect()
+}
+
+/// The instructions of each overload under its standard name in `library`.
+///
+/// # Panics
+/// One of them is left as a call, which would hide its length.
+fn instructions(gpu: Machine, library: &Path, overloads: &[Overload]) -> Vec<Vec<String>> {
+    let forward = |index: usize, name: &str, overload: &Overload| {
+        let args = Vec::from_iter((0..overload.params.len()).map(|at| format!("a{at}")));
+        let params = overload.params.iter().zip(&args).map(|(&ty, arg)| format!("{} {arg}", passed_as(ty)));
+        let (result, params) = (passed_as(overload.result), Vec::from_iter(params).join(", "));
+        format!("{result} counted_{index}({params}) {{ return {name}({}); }}\n", args.join(", "))
+    };
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let file = folder.path().join("counted.cl");
+    std::fs::write(&file, source("", overloads, forward)).expect("a writable folder");
+    let assembly =
+        tools::run(gpu.clang(&[library]).args(["-O2", "-S", "-fno-verbose-asm", "-o", "-"]).arg(file));
+    let functions = functions(&assembly);
+    assert_eq!(functions.len(), overloads.len(), "every function is in the assembly");
+    for (overload, function) in overloads.iter().zip(&functions) {
+        let calls = function.iter().any(|line| line.starts_with("s_getpc") || line.starts_with("call"));
+        assert!(!calls, "`{overload}` is not inlined from {}", library.display());
+    }
+    functions
+}
+
+/// The counted lines of each function of [`instructions`], in AMD's assembly or in PTX.
+fn functions(assembly: &str) -> Vec<Vec<String>> {
+    let (mut functions, mut inside) = (Vec::<Vec<String>>::new(), false);
+    for line in assembly.lines() {
+        let name = format!("counted_{}", functions.len());
+        let text = line.trim();
+        if line.starts_with(&format!("{name}:"))
+            || line.starts_with(".visible") && line.contains(&format!("{name}("))
+        {
+            functions.push(Vec::new());
+            inside = true;
+        } else if line == "}" || line.starts_with(".Lfunc_end") {
+            inside = false;
+        } else if let Some(function) = functions.last_mut().filter(|_| inside) {
+            // PTX puts the moves that unpack a vector between braces, after a declaration.
+            let statements = text.split([';', '{']).map(str::trim);
+            let is_instruction = |statement: &&str| {
+                statement.starts_with(|c: char| c.is_ascii_lowercase() || c == '@')
+                    && statement.contains(['_', '.'])
+                    && !NOT_COUNTED.iter().any(|start| statement.starts_with(start))
+            };
+            function.extend(statements.filter(is_instruction).take(1).map(|_| text.to_owned()));
+        }
+    }
+    functions
+}

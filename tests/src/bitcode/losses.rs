@@ -1,0 +1,20 @@
+//! The overloads that miss the target of being no longer than libclc's, and why.
+
+/// By builtin.
+const REASONS: &[(&str, &str)] = &[
+    ("mix", "Half works in float, so that `y - x` cannot overflow; libclc works in half"),
+    ("smoothstep", "Half works in float; libclc works in half, two lanes at a time"),
+    ("sign", "libclc gives -0 for a NaN whose sign bit is set, not +0"),
+    ("nan", "The result is always positive; libclc lets the code's top bit become the sign"),
+    ("logb", "libclc does not quiet a signalling NaN"),
+    ("ldexp", "libclc flushes denormal arguments and results to zero"),
+    ("mad_sat", "The definition uses no 64-bit integers, which a device may lack; libclc does"),
+    ("rhadd", "LLVM recognises our four operations as an average, and expands that in 64 bits"),
+    ("hadd", "The same operations, with two more register moves"),
+];
+
+/// Why a call such as `sign(float2)` is longer than libclc's.
+pub fn reason(call: &str) -> Option<&'static str> {
+    let name = call.split('(').next()?;
+    REASONS.iter().find(|(builtin, _)| *builtin == name).map(|(_, reason)| *reason)
+}
