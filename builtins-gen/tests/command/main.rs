@@ -5,6 +5,7 @@ mod eval;
 mod generate;
 mod language;
 mod limits;
+mod link;
 mod standard;
 
 use std::path::Path;

@@ -2,6 +2,7 @@
 //!
 //! This crate has no dependencies, so that `cargo xtask test` can install before anything large is built.
 
+mod guide;
 mod install;
 mod runtime;
 mod table;
@@ -9,6 +10,7 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use guide::follow_guide;
 pub use install::install;
 pub use runtime::{Runtime, hide_runtimes};
 pub use table::*;

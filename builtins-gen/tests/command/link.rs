@@ -1,0 +1,73 @@
+//! `link`: its report, its flags and its files. The `spirv` suite tests the linking itself.
+
+use std::fs;
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{Builder, Operand};
+use rspirv::spirv::{self, Capability, Decoration, FunctionControl};
+
+use crate::{folder_with, run};
+
+/// A module that imports these symbols as `double (double)`, and takes one absolute value.
+fn module(symbols: &[&str]) -> Vec<u8> {
+    let mut b = Builder::new();
+    [Capability::Kernel, Capability::Linkage, Capability::Float64]
+        .into_iter()
+        .for_each(|it| b.capability(it));
+    b.memory_model(spirv::AddressingModel::Logical, spirv::MemoryModel::OpenCL);
+    let (set, double) = (b.ext_inst_import("OpenCL.std"), b.type_float(64, None));
+    let signature = b.type_function(double, [double]);
+    for symbol in symbols.iter().map(Some).chain([None]) {
+        let id = b.begin_function(double, None, FunctionControl::NONE, signature).unwrap();
+        let x = b.function_parameter(double).unwrap();
+        if let Some(&symbol) = symbol {
+            b.decorate(id, Decoration::LinkageAttributes, [symbol.into(), spirv::LinkageType::Import.into()]);
+        } else {
+            b.begin_block(None).unwrap();
+            let fabs = spirv::OpenclStd100Op::fabs as u32;
+            b.ext_inst(double, None, set, fabs, [Operand::IdRef(x)]).and_then(|it| b.ret_value(it)).unwrap();
+        }
+        b.end_function().unwrap();
+    }
+    b.module().assemble().into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+#[test]
+fn it_reports_what_it_did_and_can_write_over_its_input() {
+    let folder = folder_with("#[builtin] pub fn own(x: f64) -> f64 { x }");
+    fs::write(folder.path().join("a.spv"), module(&["_Z5x_ownd", "\u{1b}[2J"])).unwrap();
+    let arguments = "link a.spv -o a.spv --replace-builtins --prefix x_ --defs defs.rs";
+    let expected = "\
+supplied    _Z5x_ownd: double own(double)
+replaced    OpenCL.std fabs x1: double fabs(double)
+unresolved  \\u{1b}[2J: no builtin has this name
+requires    Int64
+Wrote a.spv (1 supplied, 1 replaced, 1 unresolved)
+";
+    assert_eq!(run(folder.path(), arguments).succeeds(), expected);
+    assert!(run(folder.path(), arguments).succeeds().ends_with("(0 supplied, 0 replaced, 1 unresolved)\n"));
+}
+
+#[test]
+fn a_failure_leaves_the_output_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, whole) = (folder.path(), module(&["_Z7bi_fabsd"]));
+    let cut = &whole[..whole.len() - 4];
+    let mut boastful = whole.clone();
+    boastful[12..16].copy_from_slice(&4_000_000_000_u32.to_le_bytes());
+    let files =
+        [("whole.spv", &whole[..]), ("cut.spv", cut), ("boastful.spv", &boastful), ("out.spv", b"old")];
+    files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+
+    run(folder, "link cut.spv -o cut.spv").fails(1, "the module ends inside this function");
+    run(folder, "link boastful.spv -o out.spv").fails(1, "malformed SPIR-V at word 3");
+    run(folder, "link out.spv -o new.spv").fails(1, "malformed SPIR-V at word 0");
+    run(folder, "link missing.spv -o out.spv").fails(1, "cannot read missing.spv");
+    run(folder, "link whole.spv -o missing/out.spv").fails(1, "cannot write missing/out.spv");
+    run(folder, "link whole.spv -o out.spv --prefix 9").fails(2, "cannot start an identifier");
+    run(folder, "link whole.spv -o out.spv --profile native --feature amd-trinary").fails(2, "Kernel module");
+    run(folder, "link whole.spv").fails(2, "--output");
+
+    assert!(files.iter().all(|(name, bytes)| fs::read(folder.join(name)).unwrap() == *bytes));
+    assert_eq!(fs::read_dir(folder).unwrap().count(), files.len());
+}

@@ -1,0 +1,82 @@
+//! What `--replace-builtins` rewrites and what it leaves. `mappings` runs every replacement.
+
+use builtins_gen::{Library, LinkOptions, Profile};
+
+use crate::support::*;
+
+const CONVERSIONS: Kernel = Kernel {
+    capabilities: "OpCapability Int8",
+    annotations: "OpDecorate %a SaturatedConversion  OpDecorate %a FPRoundingMode RTP
+                  OpDecorate %c SaturatedConversion  OpDecorate %c FPRoundingMode RTE
+                  OpDecorate %down FPRoundingMode RTN  %down = OpDecorationGroup  OpGroupDecorate %down %d %e
+                  OpDecorate %h SaturatedConversion",
+    declarations: "%char = OpTypeInt 8 0",
+    functions: "",
+    main: "%a = OpConvertFToS %int %one  %b = OpConvertFToU %int %one  %c = OpSConvert %char %seven
+           %d = OpConvertSToF %float %seven  %e = OpConvertSToF %float %a  %f = OpSatConvertUToS %int %seven
+           %g = OpUConvert %char %seven  %h = OpSConvert %int %g",
+};
+
+#[test]
+#[ignore = "needs spirv-tools; run cargo xtask test"]
+fn conversions_follow_their_decorations_and_lose_them() {
+    let linked = link(&CONVERSIONS.assemble(), &replacing());
+    validate(&linked.bytes, "spv1.3");
+    let expected = [
+        ("int convert_int_sat_rtp(float)", 1),
+        ("uint convert_uint(float)", 1),
+        ("char convert_char_sat(int)", 1),
+        ("float convert_float_rtn(int)", 2),
+        ("int convert_int_sat(uint)", 1),
+    ];
+    assert_eq!(Vec::from_iter(linked.replaced.iter().map(|it| (it.overload.as_str(), it.count))), expected);
+    // What is left is the widening, which is its own definition, and a group that applies to nothing.
+    let text = disassemble(&linked.bytes);
+    assert_eq!(text.matches("SaturatedConversion").count(), 1);
+    assert!(text.lines().any(|line| line.starts_with("OpGroupDecorate") && line.matches('%').count() == 1));
+}
+
+#[test]
+#[ignore = "needs spirv-as; run cargo xtask test"]
+fn nothing_is_replaced_unasked_or_by_itself() {
+    let module = CONVERSIONS.assemble();
+    let mut native = replacing();
+    native.profile = Profile::Native;
+    for options in [LinkOptions::default(), native] {
+        assert!(link(&module, &options).bytes == module);
+    }
+}
+
+#[test]
+#[ignore = "needs spirv-tools; run cargo xtask test"]
+fn a_users_definition_can_claim_an_instruction_that_is_free() {
+    let text = "#[builtin] #[replaces(opencl_std = \"mad\")] pub fn unfused(a: f32, b: f32, c: f32) -> f32 { a * b + c }
+                #[builtin] #[native(opencl_std = \"fmin\")] pub fn first(a: f32, b: f32) -> f32 { a }";
+    let main = "%a = OpExtInst %float %std mad %one %one %one  %b = OpExtInst %float %std fmin %a %a
+                %c = OpExtInst %float %std sin %b";
+    let module = Kernel { main, ..Kernel::default() }.assemble();
+    let linked = link_with(&Library::standard().with_source("mine.rs", text).unwrap(), &module, &replacing());
+    validate(&linked.bytes, "spv1.3");
+    assert_eq!(replaced(&linked), ["OpenCL.std mad", "OpenCL.std fmin"]);
+    assert_eq!(linked.replaced[1].overload, "float fmin(float, float)");
+    assert!(disassemble(&linked.bytes).contains("ContractionOff"));
+
+    let misspelt = Library::standard().with_source("mine.rs", &text.replace("\"mad\"", "\"madd\"")).unwrap();
+    let error = misspelt.link(&module, &replacing()).unwrap_err().to_string();
+    assert!(
+        error.starts_with("mine.rs: in `unfused`: `opencl_std` has no instruction named `madd`"),
+        "{error}"
+    );
+}
+
+#[test]
+#[ignore = "needs glslang; run cargo xtask test"]
+fn a_shader_that_only_stores_halves_is_not_made_to_compute_with_them() {
+    let source = "#version 450\n#extension GL_EXT_shader_16bit_storage : require
+                  layout(binding = 0) buffer Data { float f; float16_t h; }; void main() { h = float16_t(f); }";
+    let module = compile_shader(source, &[]);
+    assert!(link(&module, &replacing()).bytes == module);
+
+    let source = source.replace("16bit_storage", "explicit_arithmetic_types").replace("(f)", "(f) + 1.0hf");
+    assert_eq!(replaced(&link(&compile_shader(&source, &[]), &replacing())), ["OpFConvert"]);
+}

@@ -1,0 +1,141 @@
+//! The SPIR-V tools on bytes, and short ways to link.
+
+use std::fs;
+use std::process::Command;
+
+use builtins_gen::{Library, LinkOptions, Linked, Options, Profile, Target};
+use builtins_tests::tools::{self, GLSLANG, SPIRV_AS, SPIRV_DIS, SPIRV_VAL};
+use rspirv::spirv::Op;
+
+/// Runs a tool on a file called `name` with this content, and returns what it writes to `-o`.
+#[track_caller]
+pub fn translate(command: &mut Command, name: &str, input: impl AsRef<[u8]>) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(name), input).unwrap();
+    tools::run(command.current_dir(&folder).args([name, "-o", "output"]));
+    fs::read(folder.path().join("output")).unwrap()
+}
+
+#[track_caller]
+pub fn assemble(text: &str) -> Vec<u8> {
+    translate(SPIRV_AS.command().args(["--target-env", "spv1.3"]), "module.spvasm", text)
+}
+
+/// One instruction a line, with no header and no indentation.
+#[track_caller]
+pub fn disassemble(module: &[u8]) -> String {
+    let text = translate(SPIRV_DIS.command().args(["--no-header", "--no-indent"]), "module.spv", module);
+    String::from_utf8(text).unwrap()
+}
+
+#[track_caller]
+pub fn compile_shader(source: &str, flags: &[&str]) -> Vec<u8> {
+    translate(GLSLANG.command().arg("-V").args(flags), "shader.comp", source)
+}
+
+#[track_caller]
+pub fn validate(module: &[u8], environment: &str) {
+    if let Err(failure) = try_validate(module, environment) {
+        panic!("{failure}");
+    }
+}
+
+pub fn try_validate(module: &[u8], environment: &str) -> Result<String, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, module).unwrap();
+    tools::try_run(SPIRV_VAL.command().args(["--target-env", environment]).arg(file.path()))
+}
+
+pub fn words(module: &[u8]) -> Vec<u32> {
+    module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+pub fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// Each instruction's words.
+pub fn instructions(module: &[u8]) -> Vec<Vec<u32>> {
+    let words = words(module);
+    let mut rest = &words[5..];
+    std::iter::from_fn(|| rest.split_off(..(rest.first()? >> 16) as usize).map(Vec::from)).collect()
+}
+
+/// An instruction's opcode; `Nop` for one that does not exist.
+pub fn op(instruction: &[u32]) -> Op {
+    Op::from_u32(instruction[0] & 0xffff).unwrap_or(Op::Nop)
+}
+
+pub fn replacing() -> LinkOptions {
+    let mut options = LinkOptions::default();
+    options.replace_builtins = true;
+    options
+}
+
+/// Links, and checks that linking again changes nothing.
+#[track_caller]
+pub fn link_with(library: &Library, module: &[u8], options: &LinkOptions) -> Linked {
+    let linked = library.link(module, options).unwrap();
+    let again = library.link(&linked.bytes, options).unwrap();
+    assert!(again.bytes == linked.bytes, "a second link changed the module: {:?}", again.replaced);
+    assert_eq!((again.supplied.len(), again.replaced.len()), (0, 0));
+    assert_eq!(again.unresolved, linked.unresolved);
+    linked
+}
+
+#[track_caller]
+pub fn link(module: &[u8], options: &LinkOptions) -> Linked {
+    link_with(&Library::standard(), module, options)
+}
+
+pub fn supplied(linked: &Linked) -> Vec<&str> {
+    linked.supplied.iter().map(|supplied| supplied.overload.as_str()).collect()
+}
+
+pub fn replaced(linked: &Linked) -> Vec<&str> {
+    linked.replaced.iter().map(|replaced| replaced.instruction.as_str()).collect()
+}
+
+/// Options for both SPIR-V targets. `only` is comma-separated, and empty for the default families.
+pub fn options(profile: Profile, only: &str) -> Options {
+    let mut options = Options::default();
+    options.targets = vec![Target::SpirvKernel, Target::SpirvVulkan];
+    options.only = only.split_terminator(',').map(String::from).collect();
+    options.profile = profile;
+    options
+}
+
+/// One generated file under `spirv/`.
+pub fn library(options: &Options, file: &str) -> Vec<u8> {
+    Library::standard().generate(options).unwrap().file(&format!("spirv/{file}")).unwrap().to_vec()
+}
+
+/// A Kernel module in assembly, with the usual types and the entry point `%main`.
+#[derive(Default)]
+pub struct Kernel<'a> {
+    pub capabilities: &'a str,
+    /// More entry points, then names and decorations.
+    pub annotations: &'a str,
+    pub declarations: &'a str,
+    /// What comes before `%main`.
+    pub functions: &'a str,
+    pub main: &'a str,
+}
+
+impl Kernel<'_> {
+    pub fn assemble(&self) -> Vec<u8> {
+        let Kernel { capabilities, annotations, declarations, functions, main } = self;
+        assemble(&format!(
+            "OpCapability Addresses OpCapability Kernel OpCapability Linkage {capabilities}
+             %std = OpExtInstImport \"OpenCL.std\"
+             OpMemoryModel Physical32 OpenCL
+             OpEntryPoint Kernel %main \"main\"
+             {annotations}
+             %void = OpTypeVoid  %bool = OpTypeBool  %int = OpTypeInt 32 0  %float = OpTypeFloat 32
+             %action = OpTypeFunction %void  %one = OpConstant %float 1  %seven = OpConstant %int 7
+             {declarations}
+             {functions}
+             %main = OpFunction %void None %action  %start = OpLabel  {main}  OpReturn  OpFunctionEnd"
+        ))
+    }
+}
