@@ -3,6 +3,7 @@
 use std::convert::identity;
 use std::fmt::Write;
 
+use builtins_core::Scalar;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
 use builtins_core::overload::Overload;
@@ -115,12 +116,15 @@ fn mlir_survives_and_agrees_with_the_interpreter() {
 }
 
 #[test]
-#[ignore = "needs Intel's runtime, glslang and lavapipe; run cargo xtask test"]
+#[ignore = "needs OpenCL runtimes, glslang and lavapipe; run cargo xtask test"]
 fn opencl_c_and_glsl_agree_with_the_interpreter() {
-    for (runtime, route) in [(Runtime::Intel, Route::Header), (Runtime::Lavapipe, Route::Glsl)] {
+    for (runtime, route) in [(Runtime::Pocl, Route::Header), (Runtime::Intel, Route::Header), (Runtime::Lavapipe, Route::Glsl)] {
         runtime.enter(|| {
             let (library, device) = (with_definitions(BODIES), Device::open(runtime));
-            let trials = trials(device.supported(own_overloads(&library)), device.layout());
+            let mut overloads = device.supported(own_overloads(&library));
+            // Intel's runtime is here for half. It miscompiles `wraps`, as docs/opencl.md shows.
+            overloads.retain(|it| runtime != Runtime::Intel || it.params[0].scalar == Scalar::F16);
+            let trials = trials(overloads, device.layout());
             for trials in Vec::from_iter(&trials).chunks(100) {
                 let tallies =
                     device.check(&library, Mode(route, Profile::Exact, Flag::None), trials, &[]).unwrap();
