@@ -11,6 +11,10 @@ pub struct Arguments {
     /// Run conversions and shuffles in every mode on every runtime, where the default takes a subset
     #[arg(long)]
     full: bool,
+    /// Instead, sweep the host code over every small input. Filters are then builtins or families, and
+    /// `-- --help` shows the sweep's own options
+    #[arg(long, conflicts_with_all = ["full", "install_only"])]
+    exhaustive: bool,
     /// Install the missing tools and stop
     #[arg(long)]
     install_only: bool,
@@ -20,6 +24,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> bool {
+    if arguments.exhaustive {
+        // Its packages are optimised in the dev profile, where they share the suites' build.
+        let sweep = ["run", "--package", "builtins-sweep", "--"];
+        return succeeds(cargo().args(sweep).args(&arguments.filters).args(&arguments.harness));
+    }
     let has_tools = install_missing();
     if arguments.install_only {
         return has_tools;

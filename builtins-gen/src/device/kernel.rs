@@ -6,13 +6,13 @@ use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type};
 
 use super::opencl::{Device, Program};
-use super::{Arithmetic, Layout, Tally, Tolerance, Trial};
+use super::{Layout, Tally, Tolerance, Trial};
 use crate::job::Job;
 use crate::{Error, Options};
 
 const EXTENSIONS: [(Scalar, &str); 2] = [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
 
-/// Those of `overloads` that exist in OpenCL.
+/// Those of `overloads` that the libraries for OpenCL export.
 pub fn exported(overloads: Vec<Overload>) -> Vec<Overload> {
     let job = Job { options: &Options::default(), overloads };
     job.opencl_overloads().into_iter().map(|(_, overload)| overload.clone()).collect()
@@ -23,18 +23,8 @@ pub fn flags(device: &Device) -> &'static str {
     if device.exact_division { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" }
 }
 
-/// How far it then falls short, by its own account.
-pub fn arithmetic(device: &Device) -> Arithmetic {
-    let float_unless = |exact: bool| if exact { &[][..] } else { &[Scalar::F32] };
-    Arithmetic {
-        flushes: float_unless(device.float_denormals),
-        inexact_division: float_unless(device.exact_division),
-        finite_only: false,
-    }
-}
-
 /// The extension that `device` lacks for the types of `overload`, if any.
-pub fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
+pub(super) fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
     needs(std::slice::from_ref(overload)).find(|extension| !device.has(extension))
 }
 

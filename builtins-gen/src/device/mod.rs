@@ -9,14 +9,17 @@
 //! | Decide whether a different result is allowed | [`Tolerance`], [`deviations`] |
 
 pub mod deviations;
+mod either;
 mod generated;
 pub mod kernel;
 pub mod opencl;
 pub mod shader;
 mod tolerance;
 mod trial;
+pub mod verify;
 pub mod vulkan;
 
+pub use either::{Context, Device};
 pub use generated::Generated;
 pub use tolerance::{Arithmetic, Tolerance};
 pub use trial::{Layout, Mismatch, Tally, Trial};

@@ -12,7 +12,7 @@ use rspirv::dr::{self, Builder, Operand};
 use rspirv::spirv::{self, Capability, Decoration, StorageClass, Word};
 
 use super::vulkan::{Device, Pipeline};
-use super::{Arithmetic, Generated, Layout, Tally, Tolerance, Trial};
+use super::{Generated, Layout, Tally, Tolerance, Trial};
 use crate::Error;
 
 /// The invocations in a work-group.
@@ -20,21 +20,8 @@ pub const GROUP_SIZE: usize = 32;
 /// The header, the input and the output.
 pub const BUFFERS: usize = 3;
 
-/// What Vulkan promises of a shader with no execution modes for floats.
-pub const ARITHMETIC: Arithmetic = Arithmetic {
-    flushes: &[Scalar::F16, Scalar::F32, Scalar::F64],
-    inexact_division: &[Scalar::F16, Scalar::F32, Scalar::F64],
-    finite_only: false,
-};
-
-/// Those of `overloads` whose types and widths exist in shaders.
-pub fn exported(mut overloads: Vec<Overload>) -> Vec<Overload> {
-    overloads.retain(|overload| overload.types().all(|ty| ty.lanes <= 4 && ty.scalar != Scalar::BF16));
-    overloads
-}
-
 /// The capability that `device` lacks for the types of `overload`, if any.
-pub fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
+pub(super) fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
     // Definitions work on the bits of a float, so it needs the integer of its size.
     let needs = |ty: Type| match (ty.scalar.bits(), ty.scalar.is_float()) {
         (8, _) => &["Int8"][..],

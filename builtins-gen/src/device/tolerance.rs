@@ -28,6 +28,11 @@ pub struct Arithmetic {
     pub finite_only: bool,
 }
 
+impl Arithmetic {
+    /// Every float type that devices have.
+    pub const EVERY_TYPE: &[Scalar] = &[Scalar::F16, Scalar::F32, Scalar::F64];
+}
+
 /// What a batch may give on one device.
 #[derive(Clone, Copy)]
 pub struct Tolerance<'a> {
@@ -202,14 +207,14 @@ impl Run<'_> {
             Op::Call(..) => true,
             Op::Const(_) | Op::Not(_) | Op::Bitcast(_) | Op::Resize(_) => false,
         };
-        let flushed = |scalar: Scalar, bits: u64| {
-            let flushes = is_arithmetic && arithmetic.flushes.contains(&scalar) && is_denormal(scalar, bits);
+        let flushed = |scalar: Scalar, bits: u64, is_tiny: fn(Scalar, u64) -> bool| {
+            let flushes = is_arithmetic && arithmetic.flushes.contains(&scalar) && is_tiny(scalar, bits);
             if flushes { vec![bits, 0, scalar.sign_bit()] } else { vec![bits] }
         };
         let mut combinations = vec![Vec::new()];
         for (operand, &scalar) in operands.iter().zip(&types) {
             let Possible::OneOf(set) = operand else { return Possible::Anything };
-            let set = set.iter().flat_map(|&bits| flushed(scalar, bits));
+            let set = set.iter().flat_map(|&bits| flushed(scalar, bits, is_denormal));
             combinations =
                 set.flat_map(|bits| combinations.iter().map(move |c| [c, &[bits][..]].concat())).collect();
             if combinations.len() > MOST_COMBINATIONS {
@@ -219,15 +224,15 @@ impl Run<'_> {
         let mut possible = Possible::OneOf(Vec::new());
         for operands in &combinations {
             let results = match &callees[id.index()] {
-                Some(callee) => self.call(callee, &types, operands, ty.scalar),
+                Some(callee) => self.call(callee, &types, operands, *ty),
                 None => self.primitive(&function[id], sources, operands),
             };
             possible = possible.or(results, ty.scalar);
         }
         match possible {
-            Possible::OneOf(set) => {
-                Possible::OneOf(set.into_iter().flat_map(|bits| flushed(ty.scalar, bits)).collect())
-            }
+            Possible::OneOf(set) => Possible::OneOf(
+                set.into_iter().flat_map(|bits| flushed(ty.scalar, bits, may_have_been_denormal)).collect(),
+            ),
             wider => wider,
         }
     }
@@ -249,12 +254,13 @@ impl Run<'_> {
         }
     }
 
-    fn call(&mut self, callee: &Callee<'_>, types: &[Scalar], operands: &[u64], result: Scalar) -> Possible {
+    fn call(&mut self, callee: &Callee<'_>, types: &[Scalar], operands: &[u64], ty: Type) -> Possible {
+        let result = ty.scalar;
         let mut lanes = operands.iter();
         let argument = |param: &Node| Value::from_fn(param.ty, |_| *lanes.next().expect("a source per lane"));
         let args = Vec::from_iter(callee.definition.params().iter().map(argument));
         let exact = Interpreter::new(&callee.definition).run(&args).lanes()[0];
-        let call = Call { types, operands, result, exact };
+        let call = Call { types, operands, result, lanes: ty.lanes, exact };
         let mut possible = Possible::from(exact);
         for deviation in callee.deviations.iter().filter(|deviation| (deviation.input.holds)(&call)) {
             let results = (deviation.result.gives)(&call);
@@ -274,4 +280,9 @@ impl Run<'_> {
         let Possible::OneOf(set) = &possible else { return possible };
         if set.iter().copied().any(is_void) { Possible::Anything } else { possible }
     }
+}
+
+/// A result is flushed before it is rounded, which may have made it the least normal number.
+fn may_have_been_denormal(scalar: Scalar, bits: u64) -> bool {
+    is_denormal(scalar, bits) || is_denormal(scalar, bits.wrapping_sub(1))
 }

@@ -1,4 +1,4 @@
-//! The command and the library as users meet them. These tests need only Rust.
+//! The command and the library as users meet them. Only some of `verify` need more than Rust.
 
 mod definitions;
 mod eval;
@@ -7,6 +7,7 @@ mod language;
 mod limits;
 mod link;
 mod standard;
+mod verify;
 
 use std::path::Path;
 use std::process::Command;

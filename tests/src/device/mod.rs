@@ -3,12 +3,11 @@
 mod glsl;
 mod kernel_spirv;
 
-use builtins_core::Scalar;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::deviations::Deviation;
 use builtins_gen::internal::device::vulkan::Validation;
 use builtins_gen::internal::device::{
-    Arithmetic, Generated, Layout, Tally, Tolerance, Trial, kernel, opencl, shader, vulkan,
+    Arithmetic, Context, Generated, Layout, Tally, Tolerance, Trial, kernel, opencl, shader, vulkan,
 };
 use builtins_gen::{Error, Library, Options, Profile, Symbols, Target};
 pub use kernel_spirv::linked_kernel;
@@ -20,12 +19,14 @@ use crate::tools::{self, Runtime};
 pub enum Route {
     /// `builtins.h`.
     Header,
-    /// `builtins_std.h`. A batch must hold all the overloads of each of its names.
+    /// `builtins_std.h`.
     StandardNames,
     /// `builtins_decl.h`, and `builtins.cl` through `clLinkProgram`.
     Linked,
     /// As `Linked`, with `--symbols flat --prefix __`.
     FlatSymbols,
+    /// Nothing of ours: an OpenCL runtime's own functions of the standard names.
+    DriverBuiltins,
     /// `kernel64.spv`, joined by spirv-link to a kernel from clang.
     KernelSpirv,
     /// `vulkan.spv`.
@@ -55,7 +56,11 @@ impl Mode {
     /// The output that it takes.
     pub fn target(self) -> Target {
         match self.0 {
-            Route::Header | Route::StandardNames | Route::Linked | Route::FlatSymbols => Target::OpenCl,
+            Route::Header
+            | Route::StandardNames
+            | Route::Linked
+            | Route::FlatSymbols
+            | Route::DriverBuiltins => Target::OpenCl,
             Route::KernelSpirv => Target::SpirvKernel,
             Route::VulkanSpirv => Target::SpirvVulkan,
             Route::Glsl => Target::Glsl,
@@ -73,47 +78,30 @@ impl Mode {
     }
 }
 
-/// The device of a runtime.
-pub enum Device {
-    /// For the routes through OpenCL C and Kernel SPIR-V.
-    OpenCl(opencl::Context),
-    /// For the other two. The validation layers are on.
-    Vulkan(Box<vulkan::Context>),
-}
+/// The device of a runtime. Under Vulkan, the validation layers are on.
+pub struct Device(pub Context);
 
 impl Device {
     /// Opens the one device that there is inside [`Runtime::enter`].
     pub fn open(runtime: Runtime) -> Device {
-        match runtime {
-            Runtime::Lavapipe => Device::Vulkan(Box::new(vulkan::Context::first(Validation::On).unwrap())),
-            _ => Device::OpenCl(opencl::Context::first().unwrap()),
-        }
+        Device(match runtime {
+            Runtime::Lavapipe => Context::Vulkan(Box::new(vulkan::Context::first(Validation::On).unwrap())),
+            _ => Context::OpenCl(opencl::Context::first().unwrap()),
+        })
     }
 
     /// How its trials are packed.
     pub fn layout(&self) -> Layout {
-        match self {
-            Device::OpenCl(_) => Layout::OpenCl,
-            Device::Vulkan(_) => Layout::Words,
-        }
+        self.0.layout()
     }
 
     /// Those of `overloads` that its API exports and that it has the types for.
     pub fn supported(&self, overloads: Vec<Overload>) -> Vec<Overload> {
-        match self {
-            Device::OpenCl(context) => kernel::exported(overloads)
-                .into_iter()
-                .filter(|it| kernel::lacks(&context.device, it).is_none())
-                .collect(),
-            Device::Vulkan(context) => shader::exported(overloads)
-                .into_iter()
-                .filter(|it| shader::lacks(&context.device, it).is_none())
-                .collect(),
-        }
+        self.0.exported(overloads).into_iter().filter(|overload| self.0.lacks(overload).is_none()).collect()
     }
 
     /// Builds the trials' overloads as one batch, runs each trial, and allows what `deviations` list.
-    /// A few hundred overloads are a good batch.
+    /// See [`Context::batch_size`].
     pub fn check(
         &self,
         library: &Library,
@@ -125,9 +113,9 @@ impl Device {
         let generated = Generated::new(mode.target(), &options, overloads.collect())?;
         let tolerance =
             Tolerance { library, generated: &generated, deviations, arithmetic: self.arithmetic(mode) };
-        match self {
-            Device::OpenCl(context) => kernel::check(&build(context, mode, &generated)?, trials, &tolerance),
-            Device::Vulkan(context) => {
+        match &self.0 {
+            Context::OpenCl(context) => kernel::check(&build(context, mode, &generated)?, trials, &tolerance),
+            Context::Vulkan(context) => {
                 let module = match mode.0 {
                     Route::Glsl => glsl::module(&generated),
                     _ => shader::module(&generated)?,
@@ -139,19 +127,18 @@ impl Device {
     }
 
     fn arithmetic(&self, Mode(_, _, flag): Mode) -> Arithmetic {
-        let all = &[Scalar::F16, Scalar::F32, Scalar::F64];
-        match (self, flag) {
-            (_, Flag::DenormsAreZero) => Arithmetic { flushes: all, ..Arithmetic::default() },
-            (_, Flag::FastRelaxedMath) => Arithmetic { finite_only: true, ..Arithmetic::default() },
-            (Device::OpenCl(context), _) => kernel::arithmetic(&context.device),
-            (Device::Vulkan(_), _) => shader::ARITHMETIC,
+        let own = self.0.arithmetic();
+        match flag {
+            Flag::DenormsAreZero => Arithmetic { flushes: Arithmetic::EVERY_TYPE, ..own },
+            Flag::FastRelaxedMath => Arithmetic { finite_only: true, ..own },
+            Flag::None | Flag::OptDisable => own,
         }
     }
 }
 
 fn build<'a>(
     context: &'a opencl::Context,
-    Mode(route, _, flag): Mode,
+    mode @ Mode(route, _, flag): Mode,
     generated: &Generated<'_>,
 ) -> Result<opencl::Program<'a>, Error> {
     let flag = match flag {
@@ -169,17 +156,27 @@ fn build<'a>(
             flags,
         )
     };
+    let by_standard_names = |header: &str| {
+        let names = Vec::from_iter(generated.overloads().iter().map(|overload| overload.name.clone()));
+        context.build(&kernel::source(header, generated.overloads(), &names), flags)
+    };
     match route {
         Route::Header => context.build(&source("opencl/builtins.h", &generated.names()), flags),
-        Route::StandardNames => {
-            let names = Vec::from_iter(generated.overloads().iter().map(|overload| overload.name.clone()));
-            context.build(&source("opencl/builtins_std.h", &names), flags)
-        }
+        Route::StandardNames => by_standard_names(&standard_header(mode, generated.overloads())?),
+        Route::DriverBuiltins => by_standard_names(""),
         Route::Linked => link(&generated.names()),
         Route::FlatSymbols => link(generated.symbols()),
         Route::KernelSpirv => context.build_spirv(&linked_kernel(generated, 64), flags),
         Route::VulkanSpirv | Route::Glsl => panic!("{route:?} is no route to OpenCL"),
     }
+}
+
+/// A name is redirected only if all its overloads are generated, so this has more than the batch.
+fn standard_header(mode: Mode, batch: &[Overload]) -> Result<String, Error> {
+    let names = batch.chunk_by(|a, b| a.builtin.name() == b.builtin.name());
+    let overloads = names.flat_map(|overloads| overloads[0].builtin.overloads()).collect();
+    Ok(Generated::new(Target::OpenCl, &mode.options(), kernel::exported(overloads))?
+        .text("opencl/builtins_std.h"))
 }
 
 /// Runtimes run invalid modules, so each goes through spirv-val first.

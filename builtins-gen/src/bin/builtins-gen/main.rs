@@ -8,6 +8,7 @@ mod list;
 mod progress;
 mod reference;
 mod shared;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,8 @@ enum Command {
     /// Write this project's reference page
     #[command(hide = true)]
     Reference(reference::Args),
+    /// Run the builtins on this machine's OpenCL and Vulkan devices, and compare with the interpreter
+    Verify(verify::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell to complete for
@@ -54,6 +57,7 @@ fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Eval(args) => eval::run(args),
         Command::List(args) => list::run(args),
         Command::Reference(args) => reference::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "builtins-gen", &mut script);

@@ -65,6 +65,8 @@ pub struct Call<'a> {
     pub operands: &'a [u64],
     /// The type of the result.
     pub result: Scalar,
+    /// How many lanes the instruction has in all.
+    pub lanes: u8,
     /// The bits that the definition gives.
     pub exact: u64,
 }

@@ -30,8 +30,8 @@ pub const TABLE: &[Deviation] = &[
                   fdim, nan, degrees, radians, convert_{type}*"),
         (SpirvKernel, "fmin, fmax, fclamp, minmag, maxmag, ceil, floor, trunc, rint, round, logb, ldexp, \
                        nextafter, fdim, nan, degrees, radians, Convert*"),
-        (SpirvVulkan, "NMin, NMax, NClamp, Ceil, Floor, Trunc, RoundEven, Degrees, Radians, Convert*"),
-        (Glsl, "ceil, floor, trunc, roundEven, degrees, radians, {type}"),
+        (SpirvVulkan, "NMin, NMax, NClamp, FAbs, Ceil, Floor, Trunc, RoundEven, Degrees, Radians, Convert*"),
+        (Glsl, "abs, ceil, floor, trunc, roundEven, degrees, radians, {type}"),
         (Mlir, "arith.minnumf, arith.maxnumf, arith.minimumf, arith.maximumf, arith.extf, arith.truncf"),
     ]),
     row(NOT_FINITE, ANYTHING, &[
@@ -47,8 +47,8 @@ pub const TABLE: &[Deviation] = &[
         (Glsl, "sign, min3, max3, mid3"),
     ]),
     row(ZERO_RESULT, EITHER_ZERO, &[
-        (SpirvVulkan, "FSign"),
-        (Glsl, "sign"),
+        (SpirvVulkan, "FSign, Ceil, Floor, Trunc, RoundEven"),
+        (Glsl, "sign, ceil, floor, trunc, roundEven"),
     ]),
     row(CROSSED_BOUNDS, ANYTHING, &[
         (OpenCl, "clamp"),

@@ -1,0 +1,145 @@
+//! Where a runtime breaks its specification. The suites allow each fault on that runtime alone, and only
+//! while its minimal case, which has none of our code in it, still shows it.
+
+use builtins_core::Scalar::{F16, I32, I64, U32};
+use builtins_core::overload::Overload;
+use builtins_core::{Type, Value};
+use builtins_gen::Target::{OpenCl, SpirvKernel};
+use builtins_gen::internal::device::deviations::inputs::{NAN, SIGNALLING_NAN};
+use builtins_gen::internal::device::deviations::results::{AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, ONE_ULP};
+use builtins_gen::internal::device::deviations::{Deviation, Input, Results, is_denormal};
+use builtins_gen::internal::device::{Layout, Trial, opencl};
+use builtins_gen::{Library, Profile, Target, internal};
+use builtins_tests::device::{Device, Flag, Mode, Route};
+use builtins_tests::oracle;
+use builtins_tests::tools::Runtime::{self, *};
+
+/// A fault in one of a runtime's own builtins, which the native profile calls.
+pub struct Fault {
+    pub runtimes: &'static [Runtime],
+    /// A call of the runtime's builtin, then the mismatch as `verify` prints it.
+    pub case: &'static str,
+    pub deviation: Deviation,
+}
+
+const fn fault(
+    runtimes: &'static [Runtime],
+    instructions: &'static [(Target, &'static str)],
+    input: Input,
+    result: Results,
+    case: &'static str,
+) -> Fault {
+    Fault { runtimes, case, deviation: Deviation { instructions, input, result } }
+}
+
+#[rustfmt::skip]
+pub const FAULTS: &[Fault] = &[
+    fault(&[Intel], &[(OpenCl, "clamp"), (SpirvKernel, "fclamp")],
+        Input { description: "A bound is a NaN", holds: |call| call.numbers().skip(1).any(f64::is_nan) },
+        AN_OPERAND_OR_NAN,
+        "clamp float:0x00000000 float:0x00000000 float:0x7fc00000 gives float:0x7fc00000, not float:0x00000000"),
+    fault(&[Intel], &[(OpenCl, "step"), (SpirvKernel, "step")],
+        Input { description: "A NaN in a vector", holds: |call| call.lanes > 1 && (NAN.holds)(call) },
+        Results { description: "0", gives: |_| 0.into(), any_nan: false },
+        "step float2:0x00000000,0x00000000 float2:0x7fc00000,0x00000000 gives float2:0x00000000,0x3f800000, \
+         not float2:0x3f800000,0x3f800000"),
+    fault(&[Intel], &[(OpenCl, "copysign"), (SpirvKernel, "copysign")],
+        Input {
+            description: "A signalling NaN in a vector of half",
+            holds: |call| call.lanes > 1 && call.result == F16 && call.number(0).is_nan() && (SIGNALLING_NAN.holds)(call),
+        },
+        ANY_NAN,
+        "copysign half2:0x7c01,0x0000 half2:0x0000,0x0000 gives half2:0x7e01,0x0000, not half2:0x7c01,0x0000"),
+    fault(&[Intel], &[(OpenCl, "mad_sat"), (SpirvKernel, "s_mad_sat, u_mad_sat")],
+        Input {
+            description: "Vectors of int or uint",
+            holds: |call| call.lanes > 1 && [I32, U32].contains(&call.result),
+        },
+        ANYTHING,
+        "mad_sat int2:0x00000000,0x00000000 int2:0x00000000,0x00000000 int2:0xffffffff,0x00000000 \
+         gives int2:0x7fffffff,0x00000000, not int2:0xffffffff,0x00000000"),
+    fault(&[Intel], &[(OpenCl, "mad_sat"), (SpirvKernel, "s_mad_sat")],
+        Input { description: "Of long", holds: |call| call.result == I64 },
+        ANYTHING,
+        "mad_sat long:0x0000000000000001 long:0x0000000000000001 long:0x7fffffffffffffff \
+         gives long:0x8000000000000000, not long:0x7fffffffffffffff"),
+    fault(&[Intel], &[(OpenCl, "convert_{type}_sat, convert_{type}_sat_rtz"), (SpirvKernel, "Convert sat, Convert sat rtz")],
+        Input {
+            description: "A NaN to a vector of uint",
+            holds: |call| call.lanes > 1 && call.result == U32 && (NAN.holds)(call),
+        },
+        Results { description: "0x80000000", gives: |_| 0x8000_0000.into(), any_nan: false },
+        "convert_uint2_sat float2:0x7fc00000,0x00000000 gives uint2:0x80000000,0x00000000, \
+         not uint2:0x00000000,0x00000000"),
+    fault(&[Pocl], &[(OpenCl, "ldexp")],
+        Input {
+            description: "A denormal result in a vector",
+            holds: |call| call.lanes > 1 && is_denormal(call.result, call.exact),
+        },
+        ONE_ULP,
+        "ldexp float2:0x3f800001,0x00000000 int:0xffffff6a gives float2:0x00000000,0x00000000, \
+         not float2:0x00000001,0x00000000"),
+];
+
+pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> {
+    FAULTS.iter().filter(move |fault| fault.runtimes.contains(&runtime)).map(|fault| &fault.deviation)
+}
+
+/// Whether a fault keeps an overload from being built at all. Each has a test below.
+pub fn prevents(runtime: Runtime, Mode(_, profile, _): Mode, overload: &Overload) -> bool {
+    let shuffles = overload.builtin.families().any(|family| family == "shuffle");
+    runtime == Intel && profile == Profile::Native && shuffles && overload.result.scalar == F16
+}
+
+#[test]
+#[ignore = "needs Intel's runtime; run cargo xtask test"]
+fn intel_declares_shuffles_of_half_and_does_not_define_them() {
+    Intel.enter(|| {
+        let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void swap(global half2 *x, global ushort2 *mask) { *x = shuffle(*x, *mask); }";
+        let error = opencl::Context::first().unwrap().build(source, "").err().expect("the fault is gone");
+        assert!(error.to_string().contains("Symbols not found: [ _Z7shuffleDv2_DhDv2_t ]"), "{error}");
+    });
+}
+
+#[test]
+#[ignore = "needs the runtimes; run cargo xtask test"]
+fn each_fault_shows_in_its_minimal_case() {
+    for runtime in [Pocl, Pocl7, Intel, Lavapipe] {
+        runtime.enter(|| {
+            let device = Device::open(runtime);
+            for fault in FAULTS.iter().filter(|fault| fault.runtimes.contains(&runtime)) {
+                let (name, mismatch) = fault.case.split_once(' ').unwrap();
+                let mode = Mode(
+                    if runtime == Lavapipe { Route::VulkanSpirv } else { Route::DriverBuiltins },
+                    Profile::Native,
+                    Flag::None,
+                );
+                let trial = trial_of(name, mismatch, device.layout());
+                let tallies = device
+                    .check(
+                        &Library::standard(),
+                        mode,
+                        &[&trial],
+                        &Vec::from_iter(internal::device::deviations::TABLE),
+                    )
+                    .unwrap();
+                let shown = tallies[0].first_wrong.as_ref().map(ToString::to_string);
+                assert_eq!(shown.as_deref(), Some(mismatch), "{name}");
+            }
+        });
+    }
+}
+
+fn trial_of(name: &str, mismatch: &str, layout: Layout) -> Trial {
+    let value = |word: &str| {
+        let (ty, lanes) = word.split_once(':').unwrap();
+        let lanes = Vec::from_iter(lanes.split(',').map(|lane| u64::from_str_radix(&lane[2..], 16).unwrap()));
+        Value::from_fn(Type::from_name(ty).unwrap(), |lane| lanes[lane])
+    };
+    let args = Vec::from_iter(mismatch.split(' ').take_while(|&word| word != "gives").map(value));
+    let library = Library::standard();
+    let builtin = internal::definitions(&library).get(name).unwrap();
+    let overload = builtin.overload_for(name, &Vec::from_iter(args.iter().map(Value::ty))).unwrap();
+    Trial::new(&overload, layout, &[args], |args| oracle::expected(&overload, args))
+}

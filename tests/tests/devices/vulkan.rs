@@ -1,0 +1,65 @@
+//! Vulkan SPIR-V and GLSL on lavapipe, under the validation layers.
+//!
+//! Each overload runs on a device with the types that it has no use for disabled, so the layers also
+//! show that float needs no double, and a 32-bit integer no other.
+
+use builtins_core::overload::Overload;
+use builtins_gen::Profile::{Exact, Native};
+use builtins_gen::internal::device::Context;
+use builtins_gen::internal::device::vulkan::{self, Validation};
+use builtins_tests::device::Route::{Glsl, VulkanSpirv};
+use builtins_tests::device::{Device, Flag, Mode};
+use builtins_tests::tools::Runtime;
+
+use crate::scope::{self, Scope};
+use crate::suite::run_on;
+
+/// Each has those before it.
+const CAPABILITIES: [&[&str]; 4] = [&[], &["Int8", "Int16", "Float16"], &["Int64"], &["Float64"]];
+
+fn lavapipe_with(levels: usize) -> Device {
+    let mut device = vulkan::devices(Validation::On).unwrap().remove(0);
+    let wanted = CAPABILITIES[..levels].concat();
+    device.capabilities.retain(|capability| wanted.contains(capability));
+    assert_eq!(device.capabilities.len(), wanted.len(), "lavapipe lacks one of {wanted:?}");
+    Device(Context::Vulkan(Box::new(device.open().unwrap())))
+}
+
+/// Runs the overloads that the first `levels` allow and one level fewer does not.
+fn run_level(levels: usize) {
+    Runtime::Lavapipe.enter(|| {
+        let mut overloads: Vec<Overload> = builtins_tests::overloads();
+        if levels > 1 {
+            let lesser = lavapipe_with(levels - 1);
+            overloads.retain(|overload| lesser.0.lacks(overload).is_some());
+        }
+        let modes = [(VulkanSpirv, Exact), (VulkanSpirv, Native), (Glsl, Exact), (Glsl, Native)];
+        let plan =
+            modes.map(|(route, profile)| (Mode(route, profile, Flag::None), scope::everything as Scope));
+        run_on(&lavapipe_with(levels), Runtime::Lavapipe, overloads, &plan);
+    });
+}
+
+#[test]
+#[ignore = "needs lavapipe, the validation layers and glslang; run cargo xtask test"]
+fn with_32_bit_types_alone() {
+    run_level(1);
+}
+
+#[test]
+#[ignore = "needs lavapipe, the validation layers and glslang; run cargo xtask test"]
+fn with_narrow_types() {
+    run_level(2);
+}
+
+#[test]
+#[ignore = "needs lavapipe, the validation layers and glslang; run cargo xtask test"]
+fn with_64_bit_integers() {
+    run_level(3);
+}
+
+#[test]
+#[ignore = "needs lavapipe, the validation layers and glslang; run cargo xtask test"]
+fn with_double() {
+    run_level(4);
+}
