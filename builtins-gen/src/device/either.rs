@@ -1,6 +1,7 @@
 //! A device of either API.
 
 use builtins_core::Scalar;
+use builtins_core::expand::Lowering;
 use builtins_core::overload::Overload;
 
 use super::vulkan::Validation;
@@ -82,12 +83,15 @@ impl Context {
         }
     }
 
-    /// The extension or capability that it lacks for the types of `overload`, if any.
+    /// The extension or capability that it lacks for the types in `overload`, its body included.
     pub fn lacks(&self, overload: &Overload) -> Option<&'static str> {
-        match self {
-            Context::OpenCl(context) => kernel::lacks(&context.device, overload),
-            Context::Vulkan(context) => shader::lacks(&context.device, overload),
-        }
+        let lacks = |scalar| match self {
+            Context::OpenCl(context) => kernel::lacks(&context.device, scalar),
+            Context::Vulkan(context) => shader::lacks(&context.device, scalar),
+        };
+        // Most devices lack nothing, and need no overload expanded.
+        Scalar::ALL.into_iter().find_map(lacks)?;
+        overload.expand(&Lowering::default()).nodes.iter().find_map(|node| lacks(node.ty.scalar))
     }
 
     /// How far it may fall short of IEEE 754: by its own account under OpenCL, given [`kernel::flags`],

@@ -23,21 +23,18 @@ pub fn flags(device: &Device) -> &'static str {
     if device.exact_division { "-cl-fp32-correctly-rounded-divide-sqrt" } else { "" }
 }
 
-/// The extension that `device` lacks for the types of `overload`, if any.
-pub(super) fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
-    needs(std::slice::from_ref(overload)).find(|extension| !device.has(extension))
-}
-
-fn needs(overloads: &[Overload]) -> impl Iterator<Item = &'static str> {
-    let is_used = |scalar| overloads.iter().flat_map(Overload::types).any(|ty| ty.scalar == scalar);
-    EXTENSIONS.into_iter().filter(move |(scalar, _)| is_used(*scalar)).map(|(_, extension)| extension)
+/// The extension that `device` lacks for `scalar`, if any.
+pub(super) fn lacks(device: &Device, scalar: Scalar) -> Option<&'static str> {
+    EXTENSIONS.into_iter().find(|&(own, extension)| own == scalar && !device.has(extension)).map(|(_, it)| it)
 }
 
 /// `header`, and after it a kernel that calls each overload by its entry in `names`.
 pub fn source(header: &str, overloads: &[Overload], names: &[String]) -> String {
     let mut text = format!("{header}\n");
-    for extension in needs(overloads) {
-        text += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
+    for (scalar, extension) in EXTENSIONS {
+        if overloads.iter().flat_map(Overload::types).any(|ty| ty.scalar == scalar) {
+            text += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
+        }
     }
     // The hint keeps Intel's runtime from also compiling a version that is vectorised across work-items.
     text += "\

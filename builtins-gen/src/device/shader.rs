@@ -20,10 +20,10 @@ pub const GROUP_SIZE: usize = 32;
 /// The header, the input and the output.
 pub const BUFFERS: usize = 3;
 
-/// The capability that `device` lacks for the types of `overload`, if any.
-pub(super) fn lacks(device: &Device, overload: &Overload) -> Option<&'static str> {
+/// The capability that `device` lacks for `scalar`, if any.
+pub(super) fn lacks(device: &Device, scalar: Scalar) -> Option<&'static str> {
     // Definitions work on the bits of a float, so it needs the integer of its size.
-    let needs = |ty: Type| match (ty.scalar.bits(), ty.scalar.is_float()) {
+    let needs = match (scalar.bits(), scalar.is_float()) {
         (8, _) => &["Int8"][..],
         (16, false) => &["Int16"],
         (16, true) => &["Float16", "Int16"],
@@ -31,7 +31,7 @@ pub(super) fn lacks(device: &Device, overload: &Overload) -> Option<&'static str
         (64, true) => &["Float64", "Int64"],
         _ => &[],
     };
-    overload.types().flat_map(needs).copied().find(|capability| !device.capabilities.contains(capability))
+    needs.iter().copied().find(|capability| !device.capabilities.contains(capability))
 }
 
 /// Runs and judges `trials`, which are of the shader's overloads, in that order.

@@ -5,6 +5,7 @@
 //! other operation maps it. So a caller inherits exactly the deviations that can reach its result.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 
 use builtins_core::expand::Lowering;
 use builtins_core::float::Format;
@@ -71,6 +72,9 @@ struct Callee<'a> {
 /// Beyond this many combinations of operands, a result counts as unconstrained.
 const MOST_COMBINATIONS: usize = 1 << 12;
 
+/// What is tried for the fraction of a NaN whose bits are the device's choice.
+const PAYLOADS: [u64; 4] = [u64::MAX, 1 << 63, 0xaaaa_aaaa_aaaa_aaaa, 0x5555_5555_5555_5555];
+
 impl<'a> Model<'a> {
     fn new(tolerance: &Tolerance<'a>, overload: &Overload) -> Self {
         let Tolerance { library, generated, deviations, arithmetic } = *tolerance;
@@ -95,24 +99,33 @@ impl<'a> Model<'a> {
 
     /// Whether each lane that differs is among the possible results.
     fn allows(&self, Mismatch { args, expected, actual }: &Mismatch) -> bool {
-        let scalar = self.function[self.function.result].ty.scalar;
         let mut lanes = expected.lanes().iter().zip(actual).enumerate();
         lanes.all(|(lane, (&expected, &actual))| {
-            expected == actual || {
-                let mut run = Run { model: self, args, any_nan: false };
-                let possible = run.result(lane);
-                let is_nan = |bits| Format::of(scalar).is_some_and(|format| format.decode(bits).is_nan());
-                let contains = |bits| match &possible {
-                    Possible::Anything => true,
-                    Possible::OneOf(set) => {
-                        set.iter().any(|&it| it == bits || run.any_nan && is_nan(it) && is_nan(bits))
-                    }
-                    Possible::Between(low, high) => (*low..=*high).contains(&decode(scalar, bits)),
-                };
-                // Asking for the expected value too keeps a wrong definition from excusing itself.
-                contains(actual) && contains(expected)
-            }
+            expected == actual || self.allows_lane(args, lane, [expected, actual])
         })
+    }
+
+    /// Asking for the expected bits too keeps a wrong definition from excusing itself.
+    fn allows_lane(&self, args: &[Value], lane: usize, expected_and_actual: [u64; 2]) -> bool {
+        let scalar = self.function[self.function.result].ty.scalar;
+        let is_nan = |bits: u64| decode(scalar, bits).is_nan();
+        let run = |payload| {
+            let mut run = Run { model: self, args, payload, any_nan: false };
+            (run.result(lane), run.any_nan)
+        };
+        let (set, any_nan) = match run(PAYLOADS[0]) {
+            (Possible::Anything, _) => return true,
+            (Possible::Between(low, high), _) => {
+                return expected_and_actual.iter().all(|&bits| (low..=high).contains(&decode(scalar, bits)));
+            }
+            (Possible::OneOf(set), any_nan) => (set, any_nan),
+        };
+        let contains =
+            |&bits: &u64| set.contains(&bits) || any_nan && is_nan(bits) && set.iter().any(|&it| is_nan(it));
+        // A number that changes with the payload of such a NaN is the device's choice as well.
+        let numbers = |set: &[u64]| BTreeSet::from_iter(set.iter().copied().filter(|&bits| !is_nan(bits)));
+        let changes = |&payload: &u64| !matches!(run(payload).0, Possible::OneOf(other) if numbers(&other) == numbers(&set));
+        expected_and_actual.iter().all(contains) || any_nan && PAYLOADS[1..].iter().any(changes)
     }
 }
 
@@ -146,6 +159,8 @@ fn definition(
 struct Run<'a> {
     model: &'a Model<'a>,
     args: &'a [Value],
+    /// One of [`PAYLOADS`], of which a type takes the top bits.
+    payload: u64,
     /// Whether an operation has made a NaN whose bits are its own choice.
     any_nan: bool,
 }
@@ -263,16 +278,19 @@ impl Run<'_> {
         let call = Call { types, operands, result, lanes: ty.lanes, exact };
         let mut possible = Possible::from(exact);
         for deviation in callee.deviations.iter().filter(|deviation| (deviation.input.holds)(&call)) {
-            let results = (deviation.result.gives)(&call);
-            self.any_nan |= deviation.result.any_nan;
-            possible = possible.or(results, result);
+            possible = possible.or((deviation.result.gives)(&call), result);
+            if deviation.result.any_nan {
+                possible = possible.or(self.some_nan(result), result);
+            }
         }
         possible
     }
 
     fn some_nan(&mut self, scalar: Scalar) -> Possible {
         self.any_nan = true;
-        Possible::nan(scalar)
+        let Some(format) = Format::of(scalar) else { return Possible::OneOf(Vec::new()) };
+        let nan = format.infinity() | self.payload >> (64 - format.mantissa_bits);
+        Possible::OneOf(vec![nan, nan | scalar.sign_bit()])
     }
 
     fn if_finite(&self, scalar: Scalar, possible: Possible) -> Possible {

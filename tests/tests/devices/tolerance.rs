@@ -19,6 +19,10 @@ pub fn quotient(x: f32, y: f32) -> f32 { x / y }
 pub fn minimum(x: f32, y: f32) -> f32 { fmin(x, y) }
 #[builtin]
 pub fn sum(x: f32, y: f32) -> f32 { x + y }
+#[builtin]
+pub fn sum_bits(x: f32, y: f32) -> u32 { (x + y).to_bits() }
+#[builtin]
+pub fn sum_is_nan(x: f32, y: f32) -> u32 { isnan(x + y) as u32 }
 ";
 
 const ONE: u32 = 0x3f80_0000;
@@ -76,6 +80,8 @@ fn arithmetic_may_fall_short_only_as_the_device_says() {
 
     assert!(allows(Exact, IEEE, "sum", [NAN, ONE], NAN + 5));
     assert!(!allows(Exact, IEEE, "sum", [NAN, ONE], ONE));
+    assert!(allows(Exact, IEEE, "sum_bits", [NAN, ONE], NAN + 5));
+    assert!(!allows(Exact, IEEE, "sum_is_nan", [NAN, ONE], 0));
 
     let finite = Arithmetic { finite_only: true, ..IEEE };
     assert!(allows(Exact, finite, "minimum", [NAN, ONE], 0));

@@ -3,6 +3,8 @@
 //! Each overload runs on a device with the types that it has no use for disabled, so the layers also
 //! show that float needs no double, and a 32-bit integer no other.
 
+use builtins_core::Scalar;
+use builtins_core::expand::Lowering;
 use builtins_core::overload::Overload;
 use builtins_gen::Profile::{Exact, Native};
 use builtins_gen::internal::device::Context;
@@ -62,4 +64,22 @@ fn with_64_bit_integers() {
 #[ignore = "needs lavapipe, the validation layers and glslang; run cargo xtask test"]
 fn with_double() {
     run_level(4);
+}
+
+/// Without this, a body that needed a wider type would only move to a later level, or be skipped.
+#[test]
+fn no_body_needs_a_wider_type_than_its_signature() {
+    for overload in builtins_tests::overloads() {
+        let has_64_bits = overload.types().any(|ty| ty.scalar.bits() == 64);
+        let has_narrow = overload.types().any(|ty| matches!(ty.scalar.bits(), 8 | 16));
+        for node in overload.expand(&Lowering::default()).nodes {
+            let is_needless = match node.ty.scalar {
+                Scalar::F16 | Scalar::F64 => overload.types().all(|ty| ty.scalar != node.ty.scalar),
+                Scalar::I64 | Scalar::U64 => !has_64_bits,
+                Scalar::I8 | Scalar::U8 | Scalar::I16 | Scalar::U16 => !has_narrow,
+                _ => false,
+            };
+            assert!(!is_needless, "`{overload}` uses {}", node.ty);
+        }
+    }
 }

@@ -118,7 +118,9 @@ fn mlir_survives_and_agrees_with_the_interpreter() {
 #[test]
 #[ignore = "needs OpenCL runtimes, glslang and lavapipe; run cargo xtask test"]
 fn opencl_c_and_glsl_agree_with_the_interpreter() {
-    for (runtime, route) in [(Runtime::Pocl, Route::Header), (Runtime::Intel, Route::Header), (Runtime::Lavapipe, Route::Glsl)] {
+    for (runtime, route) in
+        [(Runtime::Pocl, Route::Header), (Runtime::Intel, Route::Header), (Runtime::Lavapipe, Route::Glsl)]
+    {
         runtime.enter(|| {
             let (library, device) = (with_definitions(BODIES), Device::open(runtime));
             let mut overloads = device.supported(own_overloads(&library));

@@ -53,7 +53,7 @@ pub struct Results {
     pub description: &'static str,
     /// The results of this kind, for a call.
     pub gives: fn(&Call<'_>) -> Possible,
-    /// Whether a NaN among them stands for every NaN.
+    /// Whether every NaN is one too.
     pub any_nan: bool,
 }
 
@@ -106,11 +106,6 @@ impl From<u64> for Possible {
 }
 
 impl Possible {
-    /// A NaN of either sign.
-    pub fn nan(scalar: Scalar) -> Possible {
-        Possible::OneOf(vec![scalar.sign_bit() - 1, scalar.mask()])
-    }
-
     /// The floats of the sign of `bits` that are at most `ulps` steps from it.
     pub fn within_ulps(scalar: Scalar, bits: u64, ulps: u64) -> Possible {
         let (sign, magnitude) = (bits & scalar.sign_bit(), bits & !scalar.sign_bit());

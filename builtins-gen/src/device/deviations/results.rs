@@ -29,12 +29,12 @@ results! {
 
 /// Any NaN.
 pub const ANY_NAN: Results =
-    Results { description: "Any NaN", gives: |call| Possible::nan(call.result), any_nan: true };
+    Results { description: "Any NaN", gives: |call| call.exact.into(), any_nan: true };
 
 /// Any operand, or any NaN.
 pub const AN_OPERAND_OR_NAN: Results = Results {
     description: "Any operand, or any NaN",
-    gives: |call| Possible::nan(call.result).or(Possible::OneOf(call.operands.to_vec()), call.result),
+    gives: |call| Possible::OneOf(call.operands.to_vec()),
     any_nan: true,
 };
 
