@@ -29,6 +29,7 @@ pub use value::{ScalarType, Value};
 /// What the command and this project's suites need besides. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bitcode::native_x86_function;
     pub use crate::job::Job;
     pub use crate::library::standard_sources;
     pub use crate::link::LARGEST_MODULE_BYTES;

@@ -107,6 +107,11 @@ impl Builtin {
         [self.source.family.as_str()].into_iter().chain(self.signature().second_family.as_deref())
     }
 
+    /// The builtins and helpers that its body calls, in no order.
+    pub fn callees(&self) -> impl Iterator<Item = &Arc<Builtin>> {
+        self.callees.values()
+    }
+
     pub(crate) fn callee(&self, name: &str) -> Option<&Builtin> {
         self.callees.get(name).map(Arc::as_ref)
     }

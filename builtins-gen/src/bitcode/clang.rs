@@ -56,7 +56,6 @@ impl Architecture {
 pub(super) struct Clang {
     program: PathBuf,
     flags: Vec<String>,
-    pub(super) architecture: Architecture,
 }
 
 impl Clang {
@@ -68,7 +67,7 @@ impl Clang {
         let program = machine.clang.clone().or_else(on_path).ok_or_else(|| {
             Error::input("bitcode needs clang, and there is none on the PATH").hint(HOW_TO_INSTALL.to_owned())
         })?;
-        let mut clang = Clang { program, flags: Vec::new(), architecture };
+        let mut clang = Clang { program, flags: Vec::new() };
         let calls_library = architecture == Architecture::Spir && profile == Profile::Native;
         clang.check_version(profile == Profile::Native && !calls_library)?;
 

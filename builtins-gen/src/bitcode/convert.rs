@@ -26,7 +26,7 @@ pub(super) struct Conversion {
 
 impl Conversion {
     /// `None` if the modes are not `sat` and a rounding, or no instruction helps.
-    pub(super) fn new(modes: &[&str], from: Type, to: Type) -> Option<Conversion> {
+    pub(super) fn new(modes: &[&str], from: Type, to: Type, on: Architecture) -> Option<Conversion> {
         let (saturates, modes) = modes.strip_prefix(&["sat"]).map_or((false, modes), |rest| (true, rest));
         let mut rounding = match modes {
             [] if to.scalar.is_float() => Rounding::ToNearestEven,
@@ -43,7 +43,9 @@ impl Conversion {
         }
         let is_to_nearest_float = to.scalar.is_float() && rounding == Rounding::ToNearestEven;
         // On its way to half an integer can stop at float, which holds every one in range.
-        let helps = from.scalar.is_float() || is_to_nearest_float || to.scalar == Scalar::F16;
+        let is_directed_well =
+            to.scalar == Scalar::F16 || (on == Architecture::Nvptx && to.scalar.is_float());
+        let helps = from.scalar.is_float() || is_to_nearest_float || is_directed_well;
         let are_numbers = [from, to].iter().all(|ty| !matches!(ty.scalar, Scalar::Bool | Scalar::BF16));
         let fits = are_numbers && from.lanes == to.lanes && from != to;
         (helps && fits).then_some(Conversion { from, to, saturates, rounding })
@@ -58,7 +60,7 @@ impl Conversion {
         let whole = match self.rounding {
             Rounding::ToNearestEven if to.is_float() => return cast(value, self.to),
             directed if to.is_float() => {
-                let from = if from.is_float() { from } else { Scalar::F32 };
+                let from = if from.is_int() && to == Scalar::F16 { Scalar::F32 } else { from };
                 return each_lane(helpers.directed(from, to, directed), value.to_owned());
             }
             Rounding::TowardZero => value.to_owned(),
@@ -98,11 +100,32 @@ impl Helpers {
     }
 
     fn intrinsic(&mut self, name: &str, signature: [Scalar; 2]) -> String {
-        self.declare("", "intrinsic", signature, &format!("__asm(\"llvm.{name}\");"))
+        self.declare("", &name.replace('.', "_"), signature, &format!("__asm(\"llvm.{name}\");"))
     }
 
-    /// To the nearest float, and then to its neighbour if that was the wrong way.
+    /// PTX's `cvt`, between types of 32 and 64 bits.
+    fn ptx_conversion(&mut self, from: Scalar, to: Scalar, mode: &str) -> String {
+        let [source, result] = [from, to].map(|scalar| match scalar {
+            Scalar::F32 => "f",
+            Scalar::F64 => "d",
+            Scalar::I32 => "i",
+            Scalar::U32 => "ui",
+            Scalar::I64 => "ll",
+            _ => "ull",
+        });
+        self.intrinsic(&format!("nvvm.{source}2{result}.{mode}"), [from, to])
+    }
+
+    /// Where there is no such instruction: to the nearest float, and then to its neighbour if that was the wrong way.
     fn directed(&mut self, from: Scalar, to: Scalar, rounding: Rounding) -> String {
+        if self.architecture == Architecture::Nvptx && to != Scalar::F16 {
+            let mode = match rounding {
+                Rounding::Upward => "rp",
+                Rounding::Downward => "rm",
+                _ => "rz",
+            };
+            return self.ptx_conversion(from, to, mode);
+        }
         let (float, int) = (c_type(to), c_type(to.signed()));
         let (overshot, step) = match rounding {
             Rounding::Upward => ("near < x", "(bits < 0 ? -1 : 1)"),
@@ -131,13 +154,18 @@ impl Helpers {
         let to_word = self.saturating(from, word);
         let body = if to.bits() == 64 {
             // Out of range the word is at its own limit, or 0, and its lowest bit fills the lower half.
-            let limit = Format::of(from).expect("a float").encode(2f64.powi(64 - i32::from(to.is_signed())));
-            let tested = if to.is_signed() { "__builtin_elementwise_abs(x)" } else { "x" };
+            let (lower, is_inside) = if to.is_signed() {
+                ("-(word & 1)", "__builtin_elementwise_abs(x) < 0x1p63f".to_owned())
+            } else {
+                // As bits, the negative numbers and the NaNs are above the limit.
+                let (bits, shift) = (c_type(from.unsigned()), from.bits().saturating_sub(32));
+                let limit = Format::of(from).expect("a float").encode(2f64.powi(64)) >> shift;
+                ("word", format!("(unsigned)(__builtin_astype(x, {bits}) >> {shift}) < {limit:#x}"))
+            };
             format!(
-                "unsigned word = {to_word}(x); unsigned long outside = (unsigned long)word << 32 | -(word & 1), \
-                 inside = ({})x; return __builtin_astype({tested}, {}) < {limit:#x} ? inside : outside;",
-                c_type(to),
-                c_type(from.unsigned())
+                "unsigned word = {to_word}(x); unsigned long outside = (unsigned long)word << 32 | {lower}, \
+                 inside = ({})x; return {is_inside} ? inside : outside;",
+                c_type(to)
             )
         } else if to.is_signed() {
             let highest = to.sign_bit() - 1;
@@ -157,16 +185,13 @@ impl Helpers {
 
     /// A GPU's conversion saturates by itself. LLVM 22 does not know that, and adds three comparisons.
     fn saturating_instruction(&mut self, from: Scalar, to: Scalar) -> String {
-        let sign = if to.is_signed() { "" } else { "u" };
         let body = match self.architecture {
             Architecture::Amdgcn => {
                 let instruction = format!("v_cvt_{}_{}", to.rust_name(), from.rust_name());
                 format!("int word; __asm(\"{instruction} %0, %1\" : \"=v\"(word) : \"v\"(x)); return word;")
             }
             Architecture::Nvptx => {
-                let source = if from.bits() == 64 { "d" } else { "f" };
-                let size = if to.bits() == 64 { "ll" } else { "i" };
-                let convert = self.intrinsic(&format!("nvvm.{source}2{sign}{size}.rz"), [from, to]);
+                let convert = self.ptx_conversion(from, to, "rz");
                 // PTX makes a NaN 0 only where both sides have 32 bits.
                 let guard = if from.bits() == 64 || to.bits() == 64 { "x != x ? 0 : " } else { "" };
                 format!("{} whole = {convert}(x); return {guard}whole;", c_type(to))

@@ -10,7 +10,7 @@ use builtins_core::ir::Instruction;
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 
-use super::clang::{Architecture, Clang};
+use super::clang::Architecture;
 use super::convert::{Conversion, Helpers};
 use crate::target::opencl::{Instructions, RuntimeLibrary};
 
@@ -35,7 +35,7 @@ enum Operation<'a> {
 
 impl Operation<'_> {
     /// `None` if `name` is not an operation on these types.
-    fn parse<'a>(name: &'a str, operands: &[Type], result: Type) -> Option<Operation<'a>> {
+    fn parse<'a>(name: &'a str, operands: &[Type], result: Type, on: Architecture) -> Option<Operation<'a>> {
         let words: Vec<&str> = name.split_whitespace().collect();
         let constant = |word: &&str| match *word {
             "bits" => Some(operands[0].scalar.bits()),
@@ -43,7 +43,7 @@ impl Operation<'_> {
         };
         match (&words[..], operands) {
             (["convert", modes @ ..], &[from]) => {
-                Conversion::new(modes, from, result).map(Operation::Convert)
+                Conversion::new(modes, from, result, on).map(Operation::Convert)
             }
             (["mul_high"], &[a, b]) if a == result && b == result && a.scalar.is_int() => {
                 Some(Operation::MulHigh)
@@ -64,19 +64,17 @@ impl Operation<'_> {
 }
 
 pub(super) struct ClangInstructions<'a> {
-    clang: &'a Clang,
+    architecture: Architecture,
+    has_builtin: &'a dyn Fn(&str) -> bool,
     /// Whether the processor has each of its architecture's builtins that has come up.
     available: RefCell<HashMap<String, bool>>,
     helpers: RefCell<Helpers>,
 }
 
 impl<'a> ClangInstructions<'a> {
-    pub(super) fn new(clang: &'a Clang) -> Self {
-        ClangInstructions {
-            clang,
-            available: RefCell::default(),
-            helpers: Helpers::new(clang.architecture).into(),
-        }
+    pub(super) fn new(architecture: Architecture, has_builtin: &'a dyn Fn(&str) -> bool) -> Self {
+        let helpers = Helpers::new(architecture).into();
+        ClangInstructions { architecture, has_builtin, available: RefCell::default(), helpers }
     }
 
     /// What must come before the definitions.
@@ -87,7 +85,7 @@ impl<'a> ClangInstructions<'a> {
 
 impl Instructions for ClangInstructions<'_> {
     fn sets(&self) -> &[InstructionSet] {
-        match self.clang.architecture {
+        match self.architecture {
             Architecture::Amdgcn => &[InstructionSet::Amdgcn, InstructionSet::Clang],
             Architecture::Nvptx => &[InstructionSet::Nvptx, InstructionSet::Clang],
             Architecture::X86 => &[InstructionSet::Clang],
@@ -96,28 +94,30 @@ impl Instructions for ClangInstructions<'_> {
     }
 
     fn accepts(&self, instruction: &Instruction, operands: &[Type], result: Type) -> bool {
-        if self.clang.architecture == Architecture::Spir {
+        if self.architecture == Architecture::Spir {
             return RuntimeLibrary.accepts(instruction, operands, result);
         }
-        match Operation::parse(&instruction.name, operands, result) {
+        match Operation::parse(&instruction.name, operands, result, self.architecture) {
             // Any other builtin that clang lacks is an error, which clang reports.
             Some(Operation::Builtin(name, _)) if instruction.set != InstructionSet::Clang => {
                 let mut available = self.available.borrow_mut();
-                *available.entry(name.to_owned()).or_insert_with(|| self.clang.has_builtin(name))
+                *available.entry(name.to_owned()).or_insert_with(|| (self.has_builtin)(name))
             }
+            // AMD multiplies 32 bits at a time, which the definition does in fewer steps.
             Some(Operation::MulHigh) => {
-                result.scalar.bits() < 64 || self.clang.architecture != Architecture::Amdgcn
+                result.scalar.bits() < 64 || self.architecture != Architecture::Amdgcn
             }
             operation => operation.is_some(),
         }
     }
 
     fn call(&self, instruction: &Instruction, args: &[(String, Type)], result: Type) -> String {
-        if self.clang.architecture == Architecture::Spir {
+        if self.architecture == Architecture::Spir {
             return RuntimeLibrary.call(instruction, args, result);
         }
         let types: Vec<Type> = args.iter().map(|&(_, ty)| ty).collect();
-        match Operation::parse(&instruction.name, &types, result).expect("it was accepted") {
+        match Operation::parse(&instruction.name, &types, result, self.architecture).expect("it was accepted")
+        {
             Operation::Builtin(name, constants) => call_builtin(name, args, &constants, result),
             Operation::Convert(conversion) => conversion.print(&args[0].0, &mut self.helpers.borrow_mut()),
             Operation::MulHigh => high_half_of_product(&args[0], &args[1]),

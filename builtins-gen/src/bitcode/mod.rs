@@ -6,12 +6,15 @@ mod instructions;
 
 use std::path::PathBuf;
 
+use builtins_core::expand::{Lowering, Native};
+use builtins_core::ir::Function;
+use builtins_core::overload::Overload;
 use clang::{Architecture, Clang};
 use instructions::ClangInstructions;
 
 use crate::job::Job;
 use crate::options::spelling;
-use crate::target::opencl;
+use crate::target::opencl::{self, Instructions};
 use crate::{Error, Library, Options, Profile};
 
 /// The machine that [`Library::bitcode`] compiles for, and the clang that it compiles with.
@@ -70,8 +73,19 @@ impl Library {
                 .hint("keep the prefix, or use `--profile exact`".to_owned()));
         }
         let clang = Clang::new(machine, architecture, options.profile)?;
-        let instructions = ClangInstructions::new(&clang);
+        let has_builtin = |name: &str| clang.has_builtin(name);
+        let instructions = ClangInstructions::new(architecture, &has_builtin);
         let definitions = opencl::freestanding(&job, &instructions, "always_inline, const")?;
         clang.compile(&(instructions.into_declarations() + &definitions))
     }
+}
+
+/// The IR that the native profile prints for x86-64, which says where its results may deviate.
+pub fn native_x86_function(overload: &Overload) -> Function {
+    let instructions = ClangInstructions::new(Architecture::X86, &|_| false);
+    let native = Native {
+        sets: instructions.sets(),
+        accepts: &|instruction, operands, result| instructions.accepts(instruction, operands, result),
+    };
+    overload.expand(&Lowering { native: Some(native), char_bool_vectors: true })
 }

@@ -6,10 +6,13 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use builtins_core::expand::Lowering;
 use builtins_core::float::Format;
 use builtins_core::ir::{Binary, Function, Id, Instruction, Interpreter, Node, Op, lane_result};
+use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::Passing;
 use builtins_core::{Scalar, Type, Value};
@@ -50,7 +53,12 @@ pub struct Tolerance<'a> {
 impl Tolerance<'_> {
     /// Compares what a device wrote for a trial of one of the batch's overloads.
     pub fn judge(&self, trial: &Trial, output: &[u8]) -> Tally {
-        let model = LazyCell::new(|| Model::new(self, &trial.overload));
+        self.judge_as(|overload| self.generated.function(overload), trial, output)
+    }
+
+    /// As [`Tolerance::judge`], where what ran was printed from `function` instead.
+    pub fn judge_as(&self, function: impl Fn(&Overload) -> Function, trial: &Trial, output: &[u8]) -> Tally {
+        let model = LazyCell::new(|| Model::new(self, &trial.overload, function(&trial.overload)));
         trial.compare(output, |mismatch| model.allows(mismatch))
     }
 }
@@ -76,19 +84,19 @@ const MOST_COMBINATIONS: usize = 1 << 12;
 const PAYLOADS: [u64; 4] = [u64::MAX, 1 << 63, 0xaaaa_aaaa_aaaa_aaaa, 0x5555_5555_5555_5555];
 
 impl<'a> Model<'a> {
-    fn new(tolerance: &Tolerance<'a>, overload: &Overload) -> Self {
+    fn new(tolerance: &Tolerance<'a>, overload: &Overload, function: Function) -> Self {
         let Tolerance { library, generated, deviations, arithmetic } = *tolerance;
-        let function = generated.function(overload);
+        let declaring = with_helpers(library, &overload.builtin);
         let callee = |node: &Node| {
             let Op::Call(instruction, operands) = &node.op else { return Some(None) };
             let operands = Vec::from_iter(operands.iter().map(|&id| function[id].ty));
-            let (name, definition) = definition(library, instruction, &operands, node.ty)?;
+            let (name, definition) = definition(&declaring, instruction, &operands, node.ty)?;
             let deviations = deviations.iter().copied().filter(|it| it.covers(generated.target, &name));
             Some(Some(Callee { definition, deviations: deviations.collect() }))
         };
         let (callees, function) = match function.nodes.iter().map(callee).collect() {
             Some(callees) => (callees, function),
-            // An instruction that only a private helper declares is held to the exact result.
+            // An instruction that cannot be traced to its definition is held to the exact result.
             None => {
                 let exact = overload.expand(&Lowering::default());
                 (exact.nodes.iter().map(|_| None).collect(), exact)
@@ -129,16 +137,26 @@ impl<'a> Model<'a> {
     }
 }
 
+/// The library's builtins, then all that `caller` reaches, since a private helper may have mappings too.
+fn with_helpers<'a>(library: &'a Library, caller: &'a Arc<Builtin>) -> Vec<&'a Arc<Builtin>> {
+    let mut builtins = Vec::from_iter(library.definitions.builtins());
+    let (mut pending, mut seen) = (vec![caller], HashSet::new());
+    while let Some(builtin) = pending.pop() {
+        builtins.push(builtin);
+        pending.extend(builtin.callees().filter(|&callee| seen.insert(Arc::as_ptr(callee))));
+    }
+    builtins
+}
+
 /// The name under which a definition declares `instruction`, and that definition for one lane.
 fn definition(
-    library: &Library,
+    builtins: &[&Arc<Builtin>],
     instruction: &Instruction,
     operands: &[Type],
     result: Type,
 ) -> Option<(String, Function)> {
     let result_name = result.to_string();
-    let mappings =
-        library.definitions.builtins().iter().flat_map(|it| it.mappings().iter().map(move |m| (it, m)));
+    let mappings = builtins.iter().flat_map(|it| it.mappings().iter().map(move |m| (it, m)));
     let (name, mut overload) = mappings
         .filter(|(_, mapping)| mapping.native && mapping.set == instruction.set)
         .filter(|(_, mapping)| mapping.name.replace("{type}", &result_name) == instruction.name)

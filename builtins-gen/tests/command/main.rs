@@ -1,5 +1,6 @@
 //! The command and the library as users meet them. Only some of `verify` need more than Rust.
 
+mod bitcode;
 mod definitions;
 mod eval;
 mod generate;

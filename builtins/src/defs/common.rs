@@ -46,6 +46,7 @@ fn is_below<T: Number>(x: T, y: T) -> bool {
 #[native(T = Signed, opencl_std = "s_max", glsl_std = "SMax", mlir = "arith.maxsi")]
 #[native(T = Unsigned, opencl_std = "u_max", glsl_std = "UMax", mlir = "arith.maxui")]
 #[native(T = Float, clang = "__builtin_elementwise_maxnum")]
+#[native(T = Unsigned, clang = "__builtin_elementwise_max")]
 pub fn max<T: Number>(x: T, #[or_scalar] y: T) -> T {
     if is_below(x, y) { y } else { x }
 }
@@ -57,6 +58,7 @@ pub fn max<T: Number>(x: T, #[or_scalar] y: T) -> T {
 #[native(T = Signed, opencl_std = "s_min", glsl_std = "SMin", mlir = "arith.minsi")]
 #[native(T = Unsigned, opencl_std = "u_min", glsl_std = "UMin", mlir = "arith.minui")]
 #[native(T = Float, clang = "__builtin_elementwise_minnum")]
+#[native(T = Unsigned, clang = "__builtin_elementwise_min")]
 pub fn min<T: Number>(x: T, #[or_scalar] y: T) -> T {
     if is_below(y, x) { y } else { x }
 }

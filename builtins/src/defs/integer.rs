@@ -169,19 +169,26 @@ pub fn popcount<T: Int>(x: T) -> T {
     ((bytes * each_byte) >> (T::BITS - 8)) as T
 }
 
-/// The number of zeros above the highest set bit. 0 gives the width.
+/// The position of the highest set bit. 0 gives all ones, which is -1.
 #[builtin]
-#[native(opencl = "clz", opencl_std = "clz")]
-#[native(clang = "__builtin_elementwise_clzg bits")]
-pub fn clz<T: Int>(x: T) -> T {
-    let mut smeared = x.to_bits();
+#[native(T = u32, glsl_std = "FindUMsb", glsl = "findMSB")]
+fn highest_bit<T: Unsigned>(x: T) -> T {
+    let mut smeared = x;
     for level in 0..6 {
         let distance = 1u32 << level;
         if distance < T::BITS {
             smeared |= smeared >> distance;
         }
     }
-    popcount(!smeared) as T
+    popcount(smeared) - 1
+}
+
+/// The number of zeros above the highest set bit. 0 gives the width.
+#[builtin]
+#[native(opencl = "clz", opencl_std = "clz")]
+#[native(clang = "__builtin_elementwise_clzg bits")]
+pub fn clz<T: Int>(x: T) -> T {
+    (T::BITS - 1 - highest_bit(x.to_bits())) as T
 }
 
 /// The number of zeros below the lowest set bit. 0 gives the width.

@@ -3,10 +3,12 @@
 //! `verify` and the suites allow the native profile what [`TABLE`] lists and nothing else, and
 //! docs/profiles.md shows it.
 
+mod bitcode;
 pub mod inputs;
 pub mod results;
 mod table;
 
+pub use bitcode::BITCODE;
 use builtins_core::Scalar;
 use builtins_core::float::Format;
 pub use table::TABLE;

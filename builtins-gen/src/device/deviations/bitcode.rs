@@ -1,0 +1,27 @@
+//! What LLVM leaves open in the instructions of the set `clang`. docs/bitcode.md shows it.
+
+use super::inputs::*;
+use super::results::*;
+use super::{Deviation, Input, Results};
+use crate::Target;
+
+/// Bitcode is no [`Target`] of its own: it is compiled from OpenCL C.
+macro_rules! rows {
+    ($($input:ident, $result:ident: $names:literal;)*) => {
+        &[$(row($input, $result, &[(Target::OpenCl, $names)])),*]
+    };
+}
+
+const fn row(input: Input, result: Results, instructions: &'static [(Target, &'static str)]) -> Deviation {
+    Deviation { instructions, input, result }
+}
+
+/// Every deviation of the native profile in bitcode that x86-64 has too.
+pub const BITCODE: &[Deviation] = rows! {
+    NAN_RESULT, ANY_NAN: "__builtin_elementwise_minimum*, __builtin_elementwise_maximum*, \
+        __builtin_elementwise_ceil, __builtin_elementwise_floor, __builtin_elementwise_trunc, \
+        __builtin_elementwise_rint, __builtin_elementwise_round, __builtin_elementwise_ldexp, convert*";
+    BOTH_ZEROS, EITHER_ZERO: "__builtin_elementwise_minnum, __builtin_elementwise_maxnum";
+    NAN, AN_OPERAND_OR_NAN: "__builtin_elementwise_minnum, __builtin_elementwise_maxnum";
+    BEYOND_THE_INTEGER, ANYTHING: "convert, convert rt*";
+};
