@@ -146,7 +146,9 @@ struct Staged {
 
 impl Staged {
     fn new(path: PathBuf, bytes: &[u8]) -> Result<Staged, Error> {
-        let file = AtomicWriteFile::open(&path).and_then(|mut file| file.write_all(bytes).map(|()| file));
+        // Through a symbolic link, it is the link's target that is replaced.
+        let file = AtomicWriteFile::open(path.canonicalize().as_ref().unwrap_or(&path))
+            .and_then(|mut file| file.write_all(bytes).map(|()| file));
         Ok(Staged { file: file.map_err(|cause| Error::io("write", &path, cause))?, path })
     }
 
@@ -157,5 +159,9 @@ impl Staged {
 
 /// Replaces one file atomically. On failure it stays as it was.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    // A pipe or a device, such as /dev/stdout, has no content to protect and must stay what it is.
+    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+        return fs::write(path, bytes).map_err(|cause| Error::io("write", path, cause));
+    }
     Staged::new(path.to_owned(), bytes)?.commit()
 }

@@ -158,6 +158,27 @@ fn mistakes_in_the_arguments_get_the_nearest_valid_one() {
     assert!(contents(folder.path()).is_empty());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_or_a_pipe_is_written_through() {
+    use std::os::unix::fs::FileTypeExt;
+
+    let folder = tempdir().unwrap();
+    let [target, link, pipe] = ["target", "link", "pipe"].map(|name| folder.path().join(name));
+    fs::write(&target, "old").unwrap();
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    builtins_gen::internal::replace_file(&link, b"new").unwrap();
+    assert!(link.is_symlink() && fs::read(target).unwrap() == b"new");
+
+    crate::Outcome::of(std::process::Command::new("mkfifo").arg(&pipe)).succeeds();
+    let mut reader = fs::File::options().read(true).write(true).open(&pipe).unwrap();
+    builtins_gen::internal::replace_file(&pipe, b"new").unwrap();
+    assert!(pipe.metadata().unwrap().file_type().is_fifo());
+    let mut received = [0; 3];
+    std::io::Read::read_exact(&mut reader, &mut received).unwrap();
+    assert_eq!(&received, b"new");
+}
+
 /// Runs that meet a failing file system, or do not get to finish.
 #[cfg(target_os = "linux")]
 mod interrupted {
