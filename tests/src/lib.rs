@@ -13,3 +13,16 @@ pub use builtins_tools as tools;
 pub fn overloads() -> Vec<Overload> {
     oracle::selected(internal::definitions(&Library::standard()))
 }
+
+/// Builds the command as users install it, for a benchmark, and gives its path.
+pub fn release_command() -> std::path::PathBuf {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    tools::run(cargo.current_dir(tools::repository()).args([
+        "build",
+        "--release",
+        "--package",
+        "builtins-gen",
+    ]));
+    let this_program = std::env::current_exe().expect("a program has a path");
+    this_program.ancestors().nth(2).expect("it is in a profile's folder").join("release/builtins-gen")
+}

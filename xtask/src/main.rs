@@ -1,5 +1,6 @@
 //! The project's development commands: `cargo xtask --help`.
 
+mod bench;
 mod generate;
 mod test;
 
@@ -14,12 +15,24 @@ enum Task {
     Generate(generate::Arguments),
     /// Install the outside tools that are missing, then run every test
     Test(test::Arguments),
+    /// Run the benchmarks, or one of them
+    Bench(bench::Arguments),
+    /// Have z3 prove each definition equal to its specification
+    #[command(disable_help_flag = true)]
+    Prove {
+        #[arg(allow_hyphen_values = true)]
+        options: Vec<String>,
+    },
 }
 
 fn main() -> ExitCode {
     let succeeded = match Task::parse() {
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Test(arguments) => test::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
+        Task::Prove { options } => succeeds(
+            cargo().args(["run", "--package", "builtins-tests", "--bin", "prove", "--"]).args(options),
+        ),
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

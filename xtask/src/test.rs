@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> bool {
     passed && has_tools
 }
 
-fn install_missing() -> bool {
+pub fn install_missing() -> bool {
     let wanted = missing();
     if wanted.is_empty() {
         return true;

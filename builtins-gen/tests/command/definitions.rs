@@ -113,6 +113,18 @@ error: `isnan` needs `Float`, and `i8` is not one (where `T` is `i8`)
 }
 
 #[test]
+fn the_fuzzers_seeds_and_findings_load_or_are_refused() {
+    let seeds = contents(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/seeds/definitions"));
+    assert!(!seeds.is_empty());
+    for (name, text) in seeds {
+        let outcome =
+            run(folder_with(text).path(), "generate --out out --defs defs.rs --only user --widths 1,3");
+        let expected = if name.to_string_lossy().starts_with("valid") { 0 } else { 1 };
+        assert_eq!(outcome.status, Some(expected), "{}: {}", name.display(), outcome.stderr);
+    }
+}
+
+#[test]
 fn one_mistake_gives_one_error() {
     let bodies = [
         ("x + 1", "expected `f16`, found an integer"),

@@ -1,18 +1,11 @@
 //! What the command costs in time and memory: generating everything, refusing bad input, and growth.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use builtins_tests::tools::{GNU_TIME, repository, run};
+use builtins_tests::tools::GNU_TIME;
 
 fn main() {
-    run(Command::new(env!("CARGO")).current_dir(repository()).args([
-        "build",
-        "--release",
-        "-p",
-        "builtins-gen",
-    ]));
-    let command = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("release/builtins-gen");
+    let command = builtins_tests::release_command();
     let folder = tempfile::tempdir().unwrap();
     let bench = Bench { command, folder: folder.path() };
 

@@ -11,13 +11,7 @@ use rspirv::dr::{Builder, Operand};
 use rspirv::spirv::{self, Capability, Decoration, FunctionControl};
 
 fn main() {
-    run(Command::new(env!("CARGO")).current_dir(repository()).args([
-        "build",
-        "--release",
-        "-p",
-        "builtins-gen",
-    ]));
-    let command = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("release/builtins-gen");
+    let command = builtins_tests::release_command();
     let folder = tempfile::tempdir().unwrap();
     let (folder, kernel) = (folder.path(), repository().join("examples/link-kernel/kernel.cl"));
     run(Command::new(&command).current_dir(folder).args([
