@@ -1,4 +1,24 @@
 //! Device libraries from the definitions of the `builtins` crate, and from your own.
+//!
+//! Everything starts from a [`Library`]. It can [generate](Library::generate) OpenCL C, SPIR-V, GLSL and
+//! MLIR, [link](Library::link) builtins into a SPIR-V module, compile [bitcode](Library::bitcode), and
+//! [fold constants](Library::eval). The `builtins-gen` command does the same from a shell.
+//!
+//! ```
+//! use builtins_gen::{Library, Options, Target};
+//!
+//! let definition = "#[builtin] pub fn saturate<T: Float>(x: T) -> T { clamp(x, T::ZERO, T::ONE) }";
+//! let library = Library::standard().with_source("defs.rs", definition)?;
+//! assert_eq!(library.eval("saturate", &["float:nan".parse()?])?.to_string(), "0x00000000 0");
+//!
+//! let mut options = Options::default();
+//! options.targets = vec![Target::OpenCl];
+//! options.only = vec!["saturate".into()];
+//! let output = library.generate(&options)?;
+//! let header = String::from_utf8_lossy(output.file("opencl/builtins.h").unwrap());
+//! assert!(header.contains("float4 bi_saturate(float4 x)"));
+//! # Ok::<(), builtins_gen::Error>(())
+//! ```
 
 mod bitcode;
 mod device;

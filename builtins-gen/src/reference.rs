@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use builtins_core::Scalar;
+use builtins_core::expand::Lowering;
 use builtins_core::ir::{Function, Op};
 use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
+use builtins_core::syntax::InstructionSet;
 use builtins_templates::REFERENCE;
 use serde::Serialize;
 use serde_json::json;
@@ -48,22 +50,6 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
     let narrowest = signature.widths[0];
     let samples: Vec<&Overload> =
         overloads.iter().filter(|overload| has_width(overload, narrowest)).collect();
-    let mut natives = Vec::new();
-    for (label, target, amd_label) in [
-        ("OpenCL C", Target::OpenCl, None),
-        ("SPIR-V Kernel", Target::SpirvKernel, None),
-        ("SPIR-V Vulkan", Target::SpirvVulkan, Some("SPIR-V Vulkan, amd-trinary")),
-        ("GLSL", Target::Glsl, Some("GLSL, amd-trinary")),
-        ("MLIR", Target::Mlir, None),
-    ] {
-        let usual = instructions(&samples, |overload| target.expand(plain, overload))?;
-        if let Some(amd_label) = amd_label {
-            let with_feature = instructions(&samples, |overload| target.expand(amd, overload))?;
-            natives.extend((with_feature != usual).then_some((amd_label, with_feature)));
-        }
-        natives.push((label, usual));
-    }
-    natives.retain(|(_, instructions)| !instructions.is_empty());
     Ok(Section {
         name: builtin.name(),
         docs: frame::prose(builtin.docs()).iter().map(|line| without_links(line.trim_start())).collect(),
@@ -72,8 +58,37 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
         widths: Vec::from_iter(signature.widths.iter().map(u8::to_string)).join(", "),
         overloads: overloads.len(),
         promise: samples.iter().map(|overload| Promise::of(overload)).max().unwrap_or(Promise::SameBits),
-        natives,
+        natives: natives(&samples, plain, amd)?,
     })
+}
+
+/// A row for each target that has an instruction, and for each variant of it that has another.
+fn natives(samples: &[&Overload], plain: &Job, amd: &Job) -> Result<Vec<(&'static str, String)>, Error> {
+    use InstructionSet::{Amdgcn, Clang, Nvptx};
+    let on = |target: Target, job| instructions(samples, |overload| target.expand(job, overload));
+    // Only clang can say which processors have a builtin, so every declared one is shown.
+    let bitcode = |sets: &[InstructionSet]| {
+        let lowering = Lowering { native: plain.native(sets, &|_, _, _| true), ..Lowering::default() };
+        instructions(samples, |overload| Ok(overload.expand(&lowering)))
+    };
+    let (vulkan, glsl, llvm) =
+        (on(Target::SpirvVulkan, plain)?, on(Target::Glsl, plain)?, bitcode(&[Clang])?);
+    let unless_same =
+        |variant: String, usual: &String| if variant == *usual { String::new() } else { variant };
+    let mut rows = vec![
+        ("OpenCL C", on(Target::OpenCl, plain)?),
+        ("SPIR-V Kernel", on(Target::SpirvKernel, plain)?),
+        ("SPIR-V Vulkan", vulkan.clone()),
+        ("SPIR-V Vulkan, amd-trinary", unless_same(on(Target::SpirvVulkan, amd)?, &vulkan)),
+        ("GLSL", glsl.clone()),
+        ("GLSL, amd-trinary", unless_same(on(Target::Glsl, amd)?, &glsl)),
+        ("MLIR", on(Target::Mlir, plain)?),
+        ("Bitcode", llvm.clone()),
+        ("Bitcode, amdgcn", unless_same(bitcode(&[Amdgcn, Clang])?, &llvm)),
+        ("Bitcode, nvptx64", unless_same(bitcode(&[Nvptx, Clang])?, &llvm)),
+    ];
+    rows.retain(|(_, instructions)| !instructions.is_empty());
+    Ok(rows)
 }
 
 fn has_width(overload: &Overload, width: u8) -> bool {

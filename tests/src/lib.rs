@@ -26,3 +26,10 @@ pub fn release_command() -> std::path::PathBuf {
     let this_program = std::env::current_exe().expect("a program has a path");
     this_program.ancestors().nth(2).expect("it is in a profile's folder").join("release/builtins-gen")
 }
+
+/// The manual's Rust examples run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/language.md")]
+#[doc = include_str!("../../docs/generating.md")]
+mod manual {}
