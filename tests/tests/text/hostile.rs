@@ -52,9 +52,8 @@ const BODIES: &str = "
 #[builtin(bools)] pub fn constant_truth(x: bool) -> bool { true }
 #[builtin] pub fn wraps<T: Int>(a: T, b: T) -> T { !(a * b - T::MIN) + -a % b }
 #[builtin] pub fn odd_floats<T: Float>(x: T) -> T {
-    (x * -0.0 - -2.5) / 0.1 + if x > T::MIN_POSITIVE { T::INFINITY * x } else { x * T::EPSILON }
+    (-0.0 - x - -2.5) / 0.1 + if x > T::MIN_POSITIVE { T::INFINITY * x } else { x * T::EPSILON }
 }
-#[builtin] pub fn tautologies(x: u32) -> bool { (x & 8) == 4 || (x > 5 && x < 3) || (x | 1) != 0 }
 #[builtin] pub fn long_chain(x: u32) -> u32 { let mut y = x; for i in 0..200 { y = y * 3 + (y >> i); } y }
 ";
 

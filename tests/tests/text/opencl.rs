@@ -48,7 +48,7 @@ fn symbols<'a>(llvm: &'a str, keyword: &str) -> BTreeSet<&'a str> {
 fn no_version_has_a_warning() {
     for profile in PROFILES {
         let (usual, rest) = (generated(profile, ""), generated(profile, "convert,shuffle"));
-        // Pasted rather than included, since clang reports unused functions in the main file only.
+        // Pasted rather than included, since clang keeps quiet about a system header.
         let header = |generated: &Generated| generated.text("opencl/builtins.h").to_owned();
         let external = "#include \"builtins_decl.h\"\n#include \"builtins.cl\"\n";
         for version in ["-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"] {

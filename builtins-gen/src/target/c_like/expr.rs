@@ -138,7 +138,12 @@ impl Expr {
         // Small signed numbers are counts and exponents; the rest are bit patterns.
         let decimal_below = if scalar.is_signed() { 4096 } else { 127 };
         let digits = |n: u64| {
-            Expr::atom(if n < decimal_below { format!("{n}{suffix}") } else { format!("{n:#x}{suffix}") })
+            let width = (u64::BITS - n.leading_zeros()).div_ceil(8) as usize * 2;
+            Expr::atom(if n < decimal_below {
+                format!("{n}{suffix}")
+            } else {
+                format!("0x{n:0width$x}{suffix}")
+            })
         };
         match scalar.sign_extend(bits) {
             value if value >= 0 || !scalar.is_signed() => digits(bits),

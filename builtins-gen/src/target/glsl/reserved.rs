@@ -1,5 +1,8 @@
 //! The words that GLSL and its extensions keep for themselves, as far as they are in lower case.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 const KEYWORDS: &str = "\
     active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue \
     default defined demote devicecoherent discard do double else enum extern external false filter fixed flat \
@@ -8,6 +11,8 @@ const KEYWORDS: &str = "\
     precision public queuefamilycoherent readonly resource restrict return sample sampler shadercallcoherent \
     shared short sizeof smooth static struct subgroupcoherent subroutine superp switch template this true \
     typedef uint uniform union unsigned using varying void volatile while workgroupcoherent writeonly";
+
+static KEYWORD_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
 
 /// Functions that the dialect calls, which a variable would hide.
 const CALLED: [&str; 3] = ["equal", "mix", "not"];
@@ -20,7 +25,7 @@ pub(super) fn is_keyword(name: &str) -> bool {
     let is_shaped =
         lanes.is_some_and(|lanes| lanes.trim_end_matches(|c: char| c.is_ascii_digit()).len() <= 1);
     is_shaped
-        || KEYWORDS.split(' ').any(|keyword| keyword == name)
+        || KEYWORD_SET.contains(name)
         || CALLED.contains(&name)
         || name.starts_with("gl_")
         || name.starts_with("GL_")

@@ -32,6 +32,15 @@ fn typed(a: &Operand) -> Expr {
     if a.held_as == a.ty.scalar { a.expr.clone() } else { cast(&a.expr, a.ty.scalar) }
 }
 
+/// Two vectors, one of them as a scalar if that is all it holds.
+fn beside_each_other(a: &Operand, b: &Operand) -> (Expr, Expr) {
+    match (&a.lane, &b.lane) {
+        (_, Some(b)) => (a.expr.clone(), typed(b)),
+        (Some(a), _) => (typed(a), b.expr.clone()),
+        _ => (a.expr.clone(), b.expr.clone()),
+    }
+}
+
 fn convert_vector(expr: &Expr, to: Type) -> Expr {
     Expr::call("__builtin_convertvector", &[expr, &Expr::atom(to.to_string())])
 }
@@ -127,26 +136,31 @@ impl Dialect for OpenCl<'_> {
         if !ty.is_vector() {
             return computed(a.expr.compare(op, &b.expr), ty);
         }
-        let expr = match (&a.lane, &b.lane) {
-            (_, Some(b)) => a.expr.compare(op, &typed(b)),
-            (Some(a), _) => typed(a).compare(op, &b.expr),
-            _ => a.expr.compare(op, &b.expr),
-        };
-        Operand::new(expr, ty).held_as(a.ty.scalar.signed())
+        let (left, right) = beside_each_other(a, b);
+        Operand::new(left.compare(op, &right), ty).held_as(a.ty.scalar.signed())
     }
 
     fn select(&self, condition: &Operand, a: &Operand, b: &Operand) -> Operand {
-        let condition = match &condition.lane {
-            Some(uniform) => uniform.expr.clone(),
-            None if a.ty.is_vector() => mask(condition, a.ty.scalar.signed()),
-            None => condition.expr.clone(),
+        let expr = match condition.lane.as_deref().unwrap_or(condition) {
+            condition if condition.ty.is_vector() => {
+                let (a_expr, b_expr) = beside_each_other(a, b);
+                mask(condition, a.ty.scalar.signed()).choose(&a_expr, &b_expr)
+            }
+            condition => condition.expr.choose(&a.expr, &b.expr),
         };
-        computed(condition.choose(&a.expr, &b.expr), a.ty)
+        computed(expr, a.ty)
     }
 
     fn truth_value(&self, condition: &Operand, ty: Type, truth: u64) -> Option<Operand> {
-        let is_mask = ty.is_vector() && ty.scalar.is_signed() && truth == ty.scalar.mask();
-        is_mask.then(|| Operand::new(mask(condition, ty.scalar), ty))
+        let signed = ty.with_scalar(ty.scalar.signed());
+        let expr = match truth {
+            _ if !ty.is_vector() => return None,
+            1 => mask(condition, signed.scalar).prefixed("-"),
+            _ if truth == ty.scalar.mask() => mask(condition, signed.scalar),
+            _ => return None,
+        };
+        let value = Operand::new(expr, signed);
+        Some(if ty == signed { value } else { self.bitcast(&value, ty) })
     }
 
     fn bitcast(&self, a: &Operand, to: Type) -> Operand {

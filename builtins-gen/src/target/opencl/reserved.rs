@@ -1,5 +1,8 @@
 //! The words that OpenCL C and clang keep for themselves.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 /// Each may also be spelled with `__` in front.
 const KEYWORDS: &str = "\
     alignas alignof asm attribute auto break case complex const constant constexpr continue default defined \
@@ -7,6 +10,8 @@ const KEYWORDS: &str = "\
     overloadable pipe private read_only read_write register restrict return signed sizeof static \
     static_assert struct switch thread_local true typedef typeof typeof_unqual uniform union unix unsigned \
     unused vec_step void volatile while write_only always_inline weak i386 NULL";
+
+static KEYWORD_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
 
 /// Each may be followed by a width, or by the shape of a matrix.
 const TYPES: &str = "bool char uchar short ushort int uint long ulong ulonglong half float double quad";
@@ -21,7 +26,7 @@ pub(super) fn is_keyword(name: &str) -> bool {
         TYPES.split(' ').any(|scalar| scalar == stem)
     };
     let word = name.strip_prefix("__").unwrap_or(name);
-    KEYWORDS.split(' ').any(|keyword| keyword == word) || is_type(name.strip_prefix("as_").unwrap_or(word))
+    KEYWORD_SET.contains(word) || is_type(name.strip_prefix("as_").unwrap_or(word))
 }
 
 /// Whether a variable or a macro of this name could clash with a compiler's own.
