@@ -35,6 +35,7 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
     let generics = &lifter.generics;
     let function = quote! {
         fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limited: #name::Widths,)* {
+            ::builtins::__private::keep_in_register::<#result>();
             let mut #out = <#result as ::core::default::Default>::default();
             let mut #lane = 0;
             while #lane < ::builtins::__private::computed_lanes::<#result>() {

@@ -70,7 +70,7 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
     if gives_mask {
         value = quote!(#runtime::write_mask(#value, true));
     }
-    let operands = hidden("operands");
+    let (operands, done) = (hidden("operands"), hidden("done"));
     quote! {
         #[doc = #summary]
         ///
@@ -82,9 +82,8 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
             #[allow(unused_imports)]
             use #runtime::Untuned as _;
             let #operands = #sources;
-            if !self::Body::tuned_slice(#operands, #out) {
-                #runtime::fill(#operands, #out, #[inline(always)] |#pattern| #value);
-            }
+            let #done = self::Body::tuned_slice(#operands, #out);
+            #runtime::fill(#operands, #out, #done, #[inline(always)] |#pattern| #value);
         }
     }
 }

@@ -9,6 +9,17 @@ pub const fn computed_lanes<V: Value>() -> usize {
     <V::Width as Width>::LANES.next_power_of_two()
 }
 
+/// Stops LLVM from vectorising a caller's loop across values that each fill a register already. On
+/// x86-64 it would transpose them, at several times the cost.
+#[inline(always)]
+pub fn keep_in_register<V: Value>() {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    if size_of::<V>() >= 16 {
+        // SAFETY: it has no instructions.
+        unsafe { core::arch::asm!("", options(nomem, nostack, preserves_flags)) }
+    }
+}
+
 #[inline(always)]
 pub fn lane<V: Value>(value: &V, lane: usize) -> V::Scalar {
     value.storage()[lane]

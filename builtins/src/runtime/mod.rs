@@ -6,11 +6,15 @@ mod lanes;
 mod operators;
 pub(crate) mod primitive;
 mod slice;
+mod source;
 
 pub use instruction_set::InstructionSet;
 pub use lanes::*;
 pub use operators::*;
-pub use slice::*;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(crate) use slice::Runs;
+pub use slice::fill;
+pub use source::*;
 
 pub type AsFloat<T> = <T as primitive::Arithmetic>::AsFloat;
 pub type AsInt<T> = <T as primitive::Arithmetic>::AsInt;
@@ -25,10 +29,10 @@ pub trait Untuned {
         None
     }
 
-    /// Fills the output and returns true, or else leaves it alone.
+    /// Fills as many leading elements of the output as it likes, and returns their number.
     #[inline(always)]
-    fn tuned_slice<Sources, R>(_: Sources, _: &mut [R]) -> bool {
-        false
+    fn tuned_slice<Sources, R>(_: Sources, _: &mut [R]) -> usize {
+        0
     }
 }
 

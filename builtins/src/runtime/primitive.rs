@@ -108,9 +108,9 @@ macro_rules! integers {
 }
 integers!(i8 u8 i16 u16 i32 u32 i64 u64);
 
-// `half` computes in `f32`, which is precise enough that rounding twice changes no result.
+// The 16-bit floats compute in `f32`, which is precise enough that rounding twice changes no result.
 macro_rules! floats {
-    ($($float:ident)*) => {$(
+    ($($float:ident in $wide:ident),*) => {$(
         impl Primitive for $float {
             type Mask = <Self as crate::Number>::Signed;
             inlined! {
@@ -122,13 +122,19 @@ macro_rules! floats {
             type AsFloat = Self;
             type AsInt = i32;
             inlined! {
-                fn raw_add(a: Self, b: Self) -> Self = a + b;
-                fn raw_sub(a: Self, b: Self) -> Self = a - b;
-                fn raw_mul(a: Self, b: Self) -> Self = a * b;
-                fn raw_div(a: Self, b: Self) -> Self = a / b;
+                fn raw_add(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) + via::<$wide, _>(b));
+                fn raw_sub(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) - via::<$wide, _>(b));
+                fn raw_mul(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) * via::<$wide, _>(b));
+                fn raw_div(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) / via::<$wide, _>(b));
                 fn raw_neg(a: Self) -> Self = -a;
             }
         }
     )*};
 }
-floats!(f16 bf16 f32 f64);
+floats!(f16 in f32, bf16 in f32, f32 in f32, f64 in f64);
+
+/// Unlike the conversions of `half`, ours vectorise.
+#[inline(always)]
+fn via<U: Float, T: Float>(x: T) -> U {
+    if const { T::BITS == U::BITS } { U::from_raw(T::to_raw(x)) } else { crate::convert_rte::Body::call(x) }
+}

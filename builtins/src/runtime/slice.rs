@@ -1,168 +1,125 @@
 //! The one loop behind every slice form.
 
-use super::InstructionSet;
-use crate::Scalar;
-use crate::shape::Operand;
+use core::ops::Range;
 
-/// Where a slice form's arguments come from, when it writes elements of type `R`. Several arguments
-/// are a list of nested pairs: `(x, (y, ()))`.
-pub trait Source<R>: Copy {
-    type Item: Copy;
-    /// Whether every element is the same.
-    const IS_SCALAR: bool = false;
+use super::{InstructionSet, Source};
 
-    /// Panics unless this has `length` elements.
-    #[inline(always)]
-    #[track_caller]
-    fn check_length(self, _length: usize) {}
-
-    /// # Safety
-    /// `index` is below the length of the slice at `out`, and that length has been checked.
-    unsafe fn read(self, out: *const R, index: usize) -> Self::Item;
-}
-
-impl<T: Copy, R> Source<R> for &[T] {
-    type Item = T;
-
-    #[inline(always)]
-    fn check_length(self, length: usize) {
-        if self.len() != length {
-            unequal_lengths(self.len(), length);
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn read(self, _: *const R, index: usize) -> T {
-        // SAFETY: this slice is as long as the output, which has the index.
-        unsafe { *self.as_ptr().add(index) }
-    }
-}
-
-#[cold]
-#[track_caller]
-fn unequal_lengths(operand: usize, out: usize) -> ! {
-    panic!("slices of unequal length: an operand has {operand} elements and the output has {out}")
-}
-
-/// A scalar beside slices.
-#[derive(Clone, Copy)]
-pub struct Repeated<T>(pub T);
-
-impl<T: Copy, R> Source<R> for Repeated<T> {
-    type Item = T;
-    const IS_SCALAR: bool = true;
-
-    #[inline(always)]
-    unsafe fn read(self, _: *const R, _: usize) -> T {
-        self.0
-    }
-}
-
-/// The element that is about to be overwritten.
-#[derive(Clone, Copy)]
-pub struct InPlace;
-
-impl<R: Copy> Source<R> for InPlace {
-    type Item = R;
-
-    #[inline(always)]
-    unsafe fn read(self, out: *const R, index: usize) -> R {
-        // SAFETY: the output has the index.
-        unsafe { *out.add(index) }
-    }
-}
-
-/// Integers that stand for bools.
-#[derive(Clone, Copy)]
-pub struct Masks<S>(pub S);
-
-impl<R, S: Source<R, Item: crate::Int>> Source<R> for Masks<S> {
-    type Item = bool;
-    const IS_SCALAR: bool = S::IS_SCALAR;
-
-    #[inline(always)]
-    fn check_length(self, length: usize) {
-        self.0.check_length(length);
-    }
-
-    #[inline(always)]
-    unsafe fn read(self, out: *const R, index: usize) -> bool {
-        // SAFETY: the caller's promise covers the inner source.
-        super::read_mask(unsafe { self.0.read(out, index) }, !S::IS_SCALAR)
-    }
-}
-
-impl<R> Source<R> for () {
-    type Item = ();
-
-    #[inline(always)]
-    unsafe fn read(self, _: *const R, _: usize) {}
-}
-
-impl<R, First: Source<R>, Rest: Source<R>> Source<R> for (First, Rest) {
-    type Item = (First::Item, Rest::Item);
-
-    #[inline(always)]
-    fn check_length(self, length: usize) {
-        self.0.check_length(length);
-        self.1.check_length(length);
-    }
-
-    #[inline(always)]
-    unsafe fn read(self, out: *const R, index: usize) -> Self::Item {
-        // SAFETY: the caller's promise covers both halves.
-        unsafe { (self.0.read(out, index), self.1.read(out, index)) }
-    }
-}
-
-#[inline(always)]
-pub fn source<T: Scalar, R, O: Operand<T>>(operand: O) -> O::Source<R> {
-    operand.into_source()
-}
-
-/// Fills `out` with `each` of the sources' elements, in the best instruction set at hand.
+/// Fills `out` after its first `done` elements with `each` of the sources', in the best instruction
+/// set at hand.
 #[inline]
 #[track_caller]
-pub fn fill<R, S: Source<R>>(sources: S, out: &mut [R], each: impl Fn(S::Item) -> R) {
+pub fn fill<R, S: Source<R>>(sources: S, out: &mut [R], done: usize, each: impl Fn(S::Item) -> R) {
     sources.check_length(out.len());
+    if done == out.len() {
+        return;
+    }
+    let (sources, out) = (sources.skip(done), &mut out[done..]);
+    let address = out.as_ptr().addr();
     // SAFETY: the lengths are equal, and the machine has the instruction set that it reports.
     unsafe {
         match InstructionSet::current() {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            InstructionSet::AVX512 => fill_avx512(sources, out, each),
+            InstructionSet::AVX512 => fill_avx512(sources, out, address, each),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            InstructionSet::AVX2 => fill_avx2(sources, out, each),
-            _ => fill_baseline(sources, out, each),
+            InstructionSet::AVX2 => fill_avx2(sources, out, address, each),
+            _ => fill_baseline(sources, out, address, each),
         }
     }
 }
 
-/// Each copy of the loop is a function of its own, so that LLVM knows that `out` has no alias.
+// LLVM knows that `out` has no alias only in a function that takes it and never looks at its address.
 macro_rules! loops {
-    ($($(#[$attribute:meta])* $name:ident;)*) => {$(
+    ($($(#[$attribute:meta])* $name:ident: $register_bytes:literal;)*) => {$(
         /// # Safety
         /// The sources are as long as `out`, and the machine has this instruction set.
         $(#[$attribute])*
-        unsafe fn $name<R, S: Source<R>>(sources: S, out: &mut [R], each: impl Fn(S::Item) -> R) {
+        #[inline(never)]
+        unsafe fn $name<R, S: Source<R>>(sources: S, out: &mut [R], address: usize, each: impl Fn(S::Item) -> R) {
             let (length, out) = (out.len(), out.as_mut_ptr());
-            let mut index = 0;
-            while index < length {
-                // SAFETY: the index is within `out`, and so within every source.
-                unsafe { out.add(index).write(each(sources.read(out, index))) };
-                index += 1;
+            let lanes = $register_bytes / size_of::<R>();
+            for Range { start: mut index, end } in Runs::new(length, address / size_of::<R>(), lanes, S::IS_IN_PLACE) {
+                while index < end {
+                    // SAFETY: runs lie within `out`, and so within every source.
+                    unsafe { out.add(index).write(each(sources.read(out, index))) };
+                    index += 1;
+                }
             }
         }
     )*};
 }
 
 loops! {
-    fill_baseline;
+    fill_baseline: 16;
 
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     #[target_feature(enable = "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt")]
-    fill_avx2;
+    fill_avx2: 32;
 
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-    fill_avx512;
+    fill_avx512: 64;
+}
+
+/// Covers a slice with up to three ranges of whole chunks, a chunk being the four registers that a
+/// vectorised loop takes at a time. The middle one is aligned, and the two ends overlap it, so no
+/// element is left to a scalar loop. A short slice is one range, as is one that is changed in place.
+pub(crate) struct Runs {
+    next: Range<usize>,
+    length: usize,
+    chunk: usize,
+    misalignment: usize,
+}
+
+impl Runs {
+    /// `position` is the slice's address in elements, and a register holds `lanes` of them.
+    #[inline(always)]
+    pub(crate) fn new(length: usize, position: usize, lanes: usize, in_place: bool) -> Runs {
+        let (chunk, misalignment) = (4 * lanes, position % lanes);
+        let end = match misalignment {
+            _ if in_place || length < chunk => length,
+            0 => length - length % chunk,
+            _ => chunk,
+        };
+        Runs { next: 0..end, length, chunk, misalignment }
+    }
+}
+
+impl Iterator for Runs {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        let Runs { length, chunk, .. } = *self;
+        let run = self.next.clone();
+        if run.is_empty() {
+            return None;
+        }
+        let aligned = run.end - core::mem::take(&mut self.misalignment).min(run.end);
+        self.next = match length - aligned {
+            _ if run.end == length => 0..0,
+            rest if rest < chunk => length - chunk..length,
+            rest => aligned..length - rest % chunk,
+        };
+        Some(run)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Runs;
+
+    #[test]
+    fn runs_cover_the_slice_in_whole_chunks_and_stay_within_it() {
+        for (length, position) in (0..100).flat_map(|length| (0..9).map(move |position| (length, position))) {
+            let (mut covered, mut count) = (0, 0);
+            for run in Runs::new(length, position, 4, false) {
+                assert!(run.start <= covered && covered < run.end && run.end <= length);
+                assert!(length < 16 || run.len() % 16 == 0);
+                assert!(run.len() <= 16 || (position + run.start) % 4 == 0);
+                (covered, count) = (run.end, count + 1);
+            }
+            assert!(covered == length && count <= 3);
+            assert!(Runs::new(length, position, 4, true).flatten().eq(0..length));
+        }
+    }
 }

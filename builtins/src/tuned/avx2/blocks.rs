@@ -1,0 +1,98 @@
+//! Runs AVX2 intrinsics over slices, four registers at a time.
+
+use crate::Number;
+use crate::runtime::{Runs, Source};
+
+/// Returns from the enclosing `tuned_slice` if `$applies` and the instruction set is among `$sets`.
+/// `$value` maps blocks of `$lanes` elements to `Some` of as many results, each held in whatever type
+/// of that size suits it, or to `None`, which leaves the rest of the slice to the ordinary loop.
+macro_rules! return_blocks {
+    (
+        if $applies:expr, on $($set:ident)|+, $sources:ident => $out:ident,
+        |$($block:ident),*| -> [$to:ident; $lanes:literal] $value:block
+    ) => {
+        if const { $applies } && matches!(InstructionSet::current(), $(InstructionSet::$set)|+) {
+            $sources.check_length($out.len());
+            let address = $out.as_ptr().addr();
+            // SAFETY: the lengths are equal, the machine has AVX2 and F16C, and the casts are between
+            // numbers and registers of one size.
+            return unsafe {
+                $crate::tuned::avx2::blocks::fill_blocks::<_, _, $lanes>($sources, $out, address, #[inline(always)] |nested!($($block)*)| {
+                    $(let $block = core::mem::transmute_copy(&$block);)*
+                    Some(core::mem::transmute_copy(&core::mem::transmute::<_, [$to; $lanes]>($value?)))
+                })
+            };
+        }
+    };
+}
+
+/// The pattern `(x, (y, ()))`.
+macro_rules! nested {
+    () => { () };
+    ($first:ident $($rest:ident)*) => { ($first, nested!($($rest)*)) };
+}
+
+/// `$value` for each of the four registers of some blocks.
+macro_rules! four {
+    ($($x:ident),*: $register:ty => $value:expr) => {{
+        $(let $x: [$register; 4] = $x;)*
+        [four!(@0 $($x)* => $value), four!(@1 $($x)* => $value), four!(@2 $($x)* => $value), four!(@3 $($x)* => $value)]
+    }};
+    (@$at:literal $($x:ident)* => $value:expr) => {{
+        $(let $x = $x[$at];)*
+        $value
+    }};
+}
+
+/// A list of sources that can be read `N` elements at a time.
+pub(super) trait Blocks<R>: Source<R> {
+    type Block<const N: usize>;
+
+    /// # Safety
+    /// As [`Source::read`], for `N` indices from `start`.
+    unsafe fn read_block<const N: usize>(self, out: *const R, start: usize) -> Self::Block<N>;
+}
+
+impl<R> Blocks<R> for () {
+    type Block<const N: usize> = ();
+
+    #[inline(always)]
+    unsafe fn read_block<const N: usize>(self, _: *const R, _: usize) {}
+}
+
+impl<R, First: Source<R>, Rest: Blocks<R>> Blocks<R> for (First, Rest) {
+    type Block<const N: usize> = ([First::Item; N], Rest::Block<N>);
+
+    #[inline(always)]
+    unsafe fn read_block<const N: usize>(self, out: *const R, start: usize) -> Self::Block<N> {
+        // SAFETY: the caller's promise covers both halves.
+        unsafe { (self.0.read_array(out, start), self.1.read_block(out, start)) }
+    }
+}
+
+/// Returns how many leading elements it has filled.
+///
+/// # Safety
+/// The sources are as long as `out`, and the machine has the features.
+#[target_feature(enable = "avx2,f16c")]
+#[inline(never)]
+pub(super) unsafe fn fill_blocks<R: Number, S: Blocks<R>, const N: usize>(
+    sources: S,
+    out: &mut [R],
+    address: usize,
+    each: impl Fn(S::Block<N>) -> Option<[R; N]>,
+) -> usize {
+    let (length, out) = (out.len(), out.as_mut_ptr());
+    let mut done = 0;
+    for run in Runs::new(length, address / size_of::<R>(), N / 4, S::IS_IN_PLACE) {
+        done = run.start;
+        for _ in 0..run.len() / N {
+            // SAFETY: runs lie within `length`.
+            let Some(results) = each(unsafe { sources.read_block(out, done) }) else { return done };
+            // SAFETY: likewise.
+            unsafe { out.add(done).cast::<[R; N]>().write(results) };
+            done += N;
+        }
+    }
+    done
+}

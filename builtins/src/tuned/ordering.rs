@@ -1,0 +1,182 @@
+//! The minimum family on floats. `f32` and `f64` use the processor's minimum and maximum, which give
+//! their second operand for a tie or a NaN. The 16-bit floats stay on integers, with the steps of a
+//! composed builtin fused.
+
+use crate::prelude::*;
+use crate::runtime::{AsFloat, Repeated, Source, fill, same};
+
+/// Sends the floats that `$applies` to a helper below.
+macro_rules! overrides {
+    ($($name:ident<T: $bound:ident>($($arg:ident: $T:ident),*) if $applies:expr => $helper:ident;)*) => {$(
+        impl $name::Body {
+            #[inline(always)]
+            pub(crate) fn tuned<T: $bound>(($($arg),*): ($($T),*)) -> Option<T> {
+                if const { $applies } { Some(same($helper::Body::call::<AsFloat<T>>($(same($arg)),*))) } else { None }
+            }
+        }
+    )*};
+}
+
+overrides! {
+    fmin<T: Float>(x: T, y: T) if T::BITS > 16 => lower_of_two;
+    fmax<T: Float>(x: T, y: T) if T::BITS > 16 => higher_of_two;
+    min3<T: Number>(x: T, y: T, z: T) if T::IS_FLOAT => lowest_of_three;
+    max3<T: Number>(x: T, y: T, z: T) if T::IS_FLOAT && T::BITS < 64 => highest_of_three;
+    med3<T: Number>(x: T, y: T, z: T) if T::IS_FLOAT => middle_of_three;
+    clamp<T: Number>(x: T, lo: T, hi: T) if T::IS_FLOAT => between;
+}
+
+#[builtin]
+fn signed<T: Float>(x: T) -> T::Signed {
+    x.to_bits() as T::Signed
+}
+
+/// Any NaN becomes ours, which is the highest signed integer.
+#[builtin]
+fn canonical<T: Float>(x: T) -> T {
+    if isnan(x) { T::NAN } else { x }
+}
+
+/// `fmin`, for an `x` that is canonical. So is the result.
+#[builtin]
+fn lower<T: Float>(x: T, y: T) -> T {
+    if T::BITS == 16 {
+        let highest = max(x.to_bits(), canonical(y).to_bits());
+        let lowest = min(signed(x), signed(canonical(y)));
+        return T::from_bits(if (highest as T::Signed) < 0 { highest } else { lowest as T::Bits });
+    }
+    let other = if isnan(y) { x } else { y };
+    let value = if x < other { x } else { other };
+    // A tie of zeros went to `other`.
+    T::from_bits(value.to_bits() | (x.to_bits() & T::Signed::MIN as T::Bits))
+}
+
+#[builtin]
+fn lower_of_two<T: Float>(x: T, y: T) -> T {
+    lower(canonical(x), y)
+}
+
+#[builtin]
+fn higher_of_two<T: Float>(x: T, y: T) -> T {
+    let first = canonical(x);
+    let other = if isnan(y) { first } else { y };
+    let value = if first > other { first } else { other };
+    // A tie of zeros went to `other`.
+    let keeps_sign = signed(x) | -(isnan(x) as T::Signed);
+    T::from_bits(value.to_bits() & (keeps_sign | T::Signed::MAX) as T::Bits)
+}
+
+#[builtin]
+fn between<T: Float>(x: T, lo: T, hi: T) -> T {
+    lower(fmax(x, lo), hi)
+}
+
+#[builtin]
+fn lowest_of_three<T: Float>(x: T, y: T, z: T) -> T {
+    if T::BITS == 64 {
+        return lower(lower(canonical(x), y), z);
+    }
+    let a = signed(canonical(x));
+    let b = signed(canonical(y));
+    let c = signed(canonical(z));
+    let highest = max3(a as T::Bits, b as T::Bits, c as T::Bits);
+    T::from_bits(if (highest as T::Signed) < 0 { highest } else { min3(a, b, c) as T::Bits })
+}
+
+#[builtin]
+fn highest_of_three<T: Float>(x: T, y: T, z: T) -> T {
+    let a = if isnan(x) { -1 } else { signed(x) };
+    let b = if isnan(y) { -1 } else { signed(y) };
+    let c = if isnan(z) { -1 } else { signed(z) };
+    let lowest = min3(a as T::Bits, b as T::Bits, c as T::Bits) as T::Signed;
+    let highest = if lowest < 0 { lowest } else { max3(a, b, c) };
+    if lowest == -1 { T::NAN } else { T::from_bits(highest as T::Bits) }
+}
+
+/// Sorts the bits as signed integers. That puts NaNs last, and negative floats first but in reverse.
+#[builtin]
+fn middle_of_three<T: Float>(x: T, y: T, z: T) -> T {
+    let a = signed(canonical(x));
+    let b = signed(canonical(y));
+    let c = signed(canonical(z));
+    let less = min(a, b);
+    let more = max(a, b);
+    let rest = min(more, c);
+    let first = min(less, rest);
+    let second = max(less, rest);
+    let third = max(more, c);
+    // The median is first if exactly two are negative. Beside a NaN, the minimum is unless two are.
+    let takes_first = (if third == T::Signed::MAX { !second } else { second }) & !third < 0;
+    T::from_bits((if takes_first { first } else { second }) as T::Bits)
+}
+
+impl clamp::Body {
+    /// Scalar bounds are looked at once, outside the loop.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn tuned_slice<T: Number, X, Lo, Hi>(
+        (x, (lo, (hi, ()))): (X, (Lo, (Hi, ()))),
+        out: &mut [T],
+    ) -> usize
+    where
+        X: Source<T, Item = T>,
+        Lo: Source<T, Item = T>,
+        Hi: Source<T, Item = T>,
+    {
+        if const { !(T::IS_FLOAT && Lo::IS_SCALAR && Hi::IS_SCALAR) } {
+            return 0;
+        }
+        let (Some(lo), Some(hi)) = (lo.scalar(), hi.scalar()) else { return 0 };
+        let (lo, hi): (AsFloat<T>, AsFloat<T>) = (same(lo), same(hi));
+        macro_rules! fill_with {
+            ($helper:ident) => {
+                fill(
+                    (x, (Repeated(lo), Repeated(hi))),
+                    out,
+                    0,
+                    #[inline(always)]
+                    |(x, (lo, hi))| same($helper::Body::call(same(x), lo, hi)),
+                )
+            };
+        }
+        if !suits_short_formulas::Body::call(lo, hi) {
+            return 0;
+        } else if const { T::BITS > 16 } {
+            fill_with!(between_numbers);
+        } else if op_sign_bit_set(lo) {
+            fill_with!(between_negative_and_positive);
+        } else {
+            fill_with!(between_positives);
+        }
+        out.len()
+    }
+}
+
+#[builtin]
+fn suits_short_formulas<T: Float>(lo: T, hi: T) -> bool {
+    // A tie goes to the bound, which is wrong for a zero on the far side of it.
+    let ties_hold = lo.to_bits() != (-T::ZERO).to_bits() && hi.to_bits() != 0;
+    isordered(lo, hi) && if T::BITS > 16 { ties_hold } else { !signbit(hi) }
+}
+
+#[builtin]
+fn between_numbers<T: Float>(x: T, lo: T, hi: T) -> T {
+    let raised = if x > lo { x } else { lo };
+    if raised < hi { raised } else { hi }
+}
+
+/// Makes a positive NaN negative, so that every NaN goes to the lower bound.
+#[builtin]
+fn nan_negative<T: Float>(x: T) -> T::Signed {
+    signed(x) | -((signed(x) > signed(T::INFINITY)) as T::Signed)
+}
+
+#[builtin]
+fn between_positives<T: Float>(x: T, lo: T, hi: T) -> T {
+    T::from_bits(min(max(nan_negative(x), signed(lo)), signed(hi)) as T::Bits)
+}
+
+#[builtin]
+fn between_negative_and_positive<T: Float>(x: T, lo: T, hi: T) -> T {
+    T::from_bits(min(min(nan_negative(x) as T::Bits, lo.to_bits()) as T::Signed, signed(hi)) as T::Bits)
+}
