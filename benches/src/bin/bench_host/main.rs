@@ -1,0 +1,84 @@
+//! Times the host's slice forms and vector values beside their peers, and prints Markdown tables.
+
+mod measure;
+mod table;
+mod targets;
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::process::Command;
+
+use builtins::__private::InstructionSet;
+use builtins_benches::{Author, Data, Row, all_rows};
+use clap::Parser;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Only f32 fmin, clamp and med3 against std at default flags
+    #[arg(long)]
+    quick: bool,
+    /// Only the rows whose labels contain one of these, such as `med3` or `convert f32`
+    filters: Vec<String>,
+}
+
+/// A row, in the two builds.
+struct Pair {
+    default: Row,
+    native: Row,
+}
+
+fn main() {
+    let Arguments { quick, filters } = Arguments::parse();
+    let sets: Vec<InstructionSet> = InstructionSet::available().collect();
+    println!(
+        "Instruction sets here: {sets:?}. Times are nanoseconds for a whole buffer, the least of many rounds."
+    );
+    if quick {
+        return targets::against_std(&all_rows().iter().collect::<Vec<_>>());
+    }
+    let wanted = |pair: &Pair| {
+        filters.is_empty() || filters.iter().any(|filter| table::label(&pair.default).contains(filter))
+    };
+    let pairs = all_rows().into_iter().zip(native_rows()).map(|(default, native)| Pair { default, native });
+    let pairs: Vec<Pair> = pairs.filter(wanted).collect();
+    pairs.iter().for_each(check_bits);
+    targets::all(&pairs);
+}
+
+/// Builds the kernels again for this processor, and loads them.
+fn native_rows() -> Vec<Row> {
+    eprintln!("building the kernels with target-cpu=native");
+    let target = builtins_tools::repository().join("target/bench/native");
+    let mut build = Command::new(env!("CARGO"));
+    build.current_dir(builtins_tools::repository()).env("RUSTFLAGS", "-Ctarget-cpu=native");
+    build.args(["rustc", "--release", "--package=builtins-benches", "--lib", "--crate-type=cdylib"]);
+    builtins_tools::run(build.arg("--target-dir").arg(&target));
+    let path = target.join(format!("release/{DLL_PREFIX}builtins_benches{DLL_SUFFIX}"));
+    // SAFETY: the same compiler built it from the same source, and it stays loaded.
+    unsafe {
+        let library = Box::leak(Box::new(libloading::Library::new(path).expect("cargo built the library")));
+        library.get::<fn() -> Vec<Row>>(b"all_rows").expect("the library exports its rows")()
+    }
+}
+
+/// A fast wrong kernel must not count: all the exact ones agree, in every instruction set.
+fn check_bits(pair: &Pair) {
+    let mut buffers = (pair.default.buffers)(4096, Data::Awkward);
+    let mut results = Vec::new();
+    for set in InstructionSet::available() {
+        set.force();
+        for row in [&pair.default, &pair.native] {
+            for kernel in
+                [Author::Ours, Author::OurVectors, Author::Hand].iter().filter_map(|&by| row.kernel(by))
+            {
+                buffers.bytes().1.fill(0x5a);
+                kernel(&mut buffers);
+                results.push(buffers.bytes().1.to_vec());
+            }
+        }
+    }
+    assert!(
+        results.iter().all(|bits| *bits == results[0]),
+        "the kernels of {} differ",
+        table::label(&pair.default)
+    );
+}

@@ -1,0 +1,66 @@
+//! Markdown tables whose ratios are held to targets.
+
+use builtins_benches::Row;
+
+/// `fmin f32`, `convert f32 to i32`, `fmin Float4`.
+pub fn label(row: &Row) -> String {
+    match row.detail {
+        "" => format!("{} {}", row.name, row.ty),
+        result if row.name == "convert" => format!("convert {} to {result}", row.ty),
+        vector => format!("{} {vector}", row.name),
+    }
+}
+
+/// One entry of a line.
+#[derive(Clone, Copy)]
+pub enum Cell {
+    Time(f64),
+    /// A ratio with no target.
+    Ratio(f64),
+    AtMost(f64, f64),
+    AtLeast(f64, f64),
+}
+
+/// Prints its lines as they come, and counts the targets.
+pub struct Table {
+    met: usize,
+    missed: usize,
+}
+
+impl Table {
+    pub fn new(title: &str, target: &str, columns: &[&str]) -> Table {
+        println!(
+            "\n### {title}\n\n{target}\n\n| | {} |\n|---|{}",
+            columns.join(" | "),
+            "--:|".repeat(columns.len())
+        );
+        Table { met: 0, missed: 0 }
+    }
+
+    pub fn line(&mut self, row: &Row, cells: &[Cell]) {
+        let cells: Vec<String> = cells.iter().map(|&cell| self.cell(cell)).collect();
+        println!("| {} | {} |", label(row), cells.join(" | "));
+    }
+
+    /// A ratio is judged as it is printed, to two places.
+    fn cell(&mut self, cell: Cell) -> String {
+        let printed = |ratio: f64| (ratio * 100.0).round() / 100.0;
+        let (ratio, holds) = match cell {
+            Cell::Time(value) | Cell::Ratio(value) | Cell::AtMost(value, _) | Cell::AtLeast(value, _)
+                if value.is_nan() =>
+            {
+                return String::new();
+            }
+            Cell::Time(nanoseconds) => return format!("{nanoseconds:.0}"),
+            Cell::Ratio(ratio) => return format!("{ratio:.2}"),
+            Cell::AtMost(ratio, limit) => (ratio, printed(ratio) <= limit),
+            Cell::AtLeast(ratio, limit) => (ratio, printed(ratio) >= limit),
+        };
+        *(if holds { &mut self.met } else { &mut self.missed }) += 1;
+        if holds { format!("{ratio:.2}") } else { format!("**{ratio:.2} missed**") }
+    }
+
+    pub fn finish(self) {
+        println!("\nMet {}, missed {}.", self.met, self.missed);
+    }
+}
