@@ -116,7 +116,8 @@ fn integer_boundaries(scalar: Scalar, to: Scalar) -> Vec<u64> {
     let mut points = vec![to.sign_bit(), to.mask()];
     if let Some(target) = Format::of(to) {
         let precision = target.mantissa_bits + 1;
-        let binades = [precision, precision + 1, 15, 16, 31, 32, scalar.bits() - 2, scalar.bits() - 1];
+        let binades =
+            [precision, precision + 1, 15, 16, 31, 32, scalar.bits().saturating_sub(2), scalar.bits() - 1];
         for top in binades.into_iter().filter(|top| (precision..scalar.bits()).contains(top)) {
             let (start, tie) = (1u64 << top, 1 << (top - precision));
             points.extend([tie, 3 * tie, start - 2 * tie, start - tie].map(|offset| start + offset));
@@ -135,7 +136,7 @@ fn exponents(format: Format) -> impl Iterator<Item = u64> {
 /// Positions and lengths in a value of type `within`.
 fn counts(within: Scalar) -> [u64; 10] {
     let width = u64::from(within.bits());
-    [0, 1, width, width - 1, width + 1, width / 2, u64::MAX, 3, 256, width - 3]
+    [0, 1, width, width - 1, width + 1, width / 2, u64::MAX, 3, 256, width.saturating_sub(3)]
 }
 
 fn neighbourhood(bits: u64) -> [u64; 3] {
