@@ -75,8 +75,8 @@ pub fn rhadd<T: Int>(x: T, y: T) -> T {
 /// The high half of the full product `x * y`.
 #[builtin]
 #[native(opencl = "mul_hi")]
-#[native(T = Signed, opencl_std = "s_mul_hi")]
-#[native(T = Unsigned, opencl_std = "u_mul_hi")]
+#[native(T = Signed, opencl_std = "s_mul_hi", spirv = "SMulExtended")]
+#[native(T = Unsigned, opencl_std = "u_mul_hi", spirv = "UMulExtended")]
 #[native(clang = "mul_high")]
 #[native(T = Signed, mlir = "arith.mulsi_extended")]
 #[native(T = Unsigned, mlir = "arith.mului_extended")]

@@ -135,6 +135,7 @@ fn native_instructions_are_those_of_the_environment() {
     assert_eq!(count("vulkan.spv", "bit_reverse", "uint", Op::BitReverse), 1);
     assert_eq!(count("vulkan.spv", "bit_reverse", "ulong", Op::BitReverse), 0);
     assert_eq!(count("kernel64.spv", "bit_reverse", "uint", Op::BitReverse), 0);
+    assert_eq!(count("vulkan.spv", "mul_hi", "int,long", Op::SMulExtended), 1);
     assert_eq!(count("kernel64.spv", "convert_int_sat", "float,int", Op::ConvertFToS), 1);
     assert_eq!(count("vulkan.spv", "convert_int_sat", "float,int", Op::ConvertFToS), 0);
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use builtins_core::Scalar;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::{InstructionSet, Mapping};
-use builtins_gen::internal::device::{Generated, Tolerance, Trial, kernel, shader};
+use builtins_gen::internal::device::{Context, Generated, Tolerance, Trial, kernel, shader};
 use builtins_gen::internal::inputs;
 use builtins_gen::{Library, Options, Target};
 use builtins_tests::device::{Device, linked_kernel};
@@ -44,6 +44,8 @@ impl Case {
                 return (is_kernel || mapping.name == "Convert")
                     .then(|| Case { decorations, ..case(op, None) });
             }
+            // These give both halves of a product, so the linker has no definition to replace them by.
+            (InstructionSet::Spirv, _) if mapping.name.ends_with("MulExtended") => return None,
             (InstructionSet::Spirv, _) => {
                 let class = INSTRUCTION_TABLE.iter().find(|class| class.opname == mapping.name).unwrap();
                 let base = if is_kernel { Capability::Kernel } else { Capability::Shader };
@@ -157,7 +159,7 @@ fn with_instructions(harness: &[u8], cases: &[Case], is_kernel: bool) -> Vec<u8>
 
 fn replace_and_run(runtime: Runtime) {
     let (device, library, options) = (Device::open(runtime), &Library::standard(), Options::default());
-    let is_kernel = matches!(device, Device::OpenCl(_));
+    let is_kernel = matches!(device.0, Context::OpenCl(_));
     let (mut wrong, mut count) = (Vec::new(), 0);
     for cases in batches(&device, is_kernel) {
         let target = if is_kernel { Target::SpirvKernel } else { Target::SpirvVulkan };
@@ -174,15 +176,15 @@ fn replace_and_run(runtime: Runtime) {
             |it| Trial::new(it, device.layout(), &inputs::cases(it, 1), |args| oracle::expected(it, args));
         let trials = Vec::from_iter(overloads.iter().map(trial));
         let trials = &Vec::from_iter(&trials);
-        let tolerance = |arithmetic| Tolerance { library, generated, deviations: &[], arithmetic };
-        let tallies = match &device {
-            Device::OpenCl(context) => {
+        let tolerance = &Tolerance { library, generated, deviations: &[], arithmetic: device.0.arithmetic() };
+        let tallies = match &device.0 {
+            Context::OpenCl(context) => {
                 let program = context.build_spirv(&linked.bytes, kernel::flags(&context.device)).unwrap();
-                kernel::check(&program, trials, &tolerance(kernel::arithmetic(&context.device)))
+                kernel::check(&program, trials, tolerance)
             }
-            Device::Vulkan(context) => {
+            Context::Vulkan(context) => {
                 let pipeline = context.compile(&linked.bytes, shader::BUFFERS).unwrap();
-                shader::check(&pipeline, trials, &tolerance(shader::ARITHMETIC))
+                shader::check(&pipeline, trials, tolerance)
             }
         };
         for (Case { op, extended, overload, .. }, tally) in cases.iter().zip(tallies.unwrap()) {

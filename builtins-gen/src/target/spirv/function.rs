@@ -93,6 +93,15 @@ impl Body<'_> {
             // Unlike other instructions on integers, these want the base in the result's signedness.
             operands[0] = IdRef(self.bitcast(self.values[args[0].index()], type_id).id);
         }
+        let op = if matches!(op, Op::SMulExtended | Op::UMulExtended) {
+            // A definition that names one of these means the high half.
+            let (halves, product) = (self.writer.pair_type_id(type_id), self.writer.id());
+            let high = vec![IdRef(product), LiteralBit32(1)];
+            self.code.define(op, halves, product, std::mem::replace(&mut operands, high));
+            Op::CompositeExtract
+        } else {
+            op
+        };
         let id = self.writer.id();
         self.code.define(op, type_id, id, operands);
         self.decorate(id, op, conversion);

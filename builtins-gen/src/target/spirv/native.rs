@@ -148,6 +148,8 @@ fn allows_types(environment: Environment, opcode: Opcode, operands: &[Type], res
     if opcode.set == Spirv {
         return match Op::from_u32(opcode.number) {
             Some(Op::Any | Op::All) => operands[0].is_vector(),
+            // GLSL has these on no other width, so drivers may never have seen one.
+            Some(Op::SMulExtended | Op::UMulExtended) => bits == 32,
             Some(Op::LessOrGreater) => environment.minor_version < 6,
             Some(
                 Op::BitCount

@@ -25,6 +25,7 @@ pub(crate) struct Writer {
     /// By the ids of the result's type and then the parameters'.
     pub(crate) function_type_ids: HashMap<Vec<Word>, Word>,
     pub(crate) import_ids: HashMap<InstructionSet, Word>,
+    pair_type_ids: HashMap<Word, Word>,
     constant_ids: HashMap<(Word, u64), Word>,
 }
 
@@ -41,6 +42,7 @@ impl Writer {
             type_ids: HashMap::new(),
             function_type_ids: HashMap::new(),
             import_ids: HashMap::new(),
+            pair_type_ids: HashMap::new(),
             constant_ids: HashMap::new(),
         }
     }
@@ -86,6 +88,16 @@ impl Writer {
         self.declarations.declare(Op::TypeFunction, id, Vec::from_iter(types.iter().copied().map(IdRef)));
         self.function_type_ids.insert(types, id);
         id
+    }
+
+    /// A structure of two members.
+    pub(super) fn pair_type_id(&mut self, member: Word) -> Word {
+        if !self.pair_type_ids.contains_key(&member) {
+            let id = self.id();
+            self.declarations.declare(Op::TypeStruct, id, [IdRef(member), IdRef(member)]);
+            self.pair_type_ids.insert(member, id);
+        }
+        self.pair_type_ids[&member]
     }
 
     /// `bits` in every lane.
