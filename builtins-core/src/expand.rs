@@ -121,7 +121,7 @@ impl Expander<'_> {
 
     fn native_call(&mut self, instance: &Instance, args: &[Id]) -> Option<Id> {
         let native = self.native.filter(|_| !instance.natives.is_empty())?;
-        let lanes = self.widest(args);
+        let lanes = Some(self.widest(args)).filter(|lanes| instance.native_widths.contains(lanes))?;
         let operands = self.native_operands(instance, args, lanes)?;
         let types: Vec<Type> = operands.iter().map(|&id| self.ir.ty(id)).collect();
         let result = instance.function[instance.function.result].ty.scalar.with_lanes(lanes);

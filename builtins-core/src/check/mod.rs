@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use crate::ir::{Builder, Function, Id};
 use crate::library::Builtin;
+use crate::overload::widths;
 use crate::parse::Error;
 use crate::syntax::{Body, Expr, LocalId, Mapping, Passing, Span, Stmt, TypeExpr};
 use crate::{Scalar, limits};
@@ -25,6 +26,8 @@ pub(crate) struct Instance {
     pub(crate) array_lanes: u8,
     /// The definition's native mappings that cover these types.
     pub(crate) natives: Vec<Mapping>,
+    /// The widths at which they hold: those that it exports, where a caller may have any.
+    pub(crate) native_widths: Vec<u8>,
     /// An upper bound on its operations once calls are inlined.
     expanded_size: usize,
 }
@@ -84,12 +87,14 @@ pub(crate) fn instance(
     let (Ok(result), [], false) = (result, &checker.errors[..], checker.callee_failed) else {
         return Err(checker.errors);
     };
-    let is_native = |mapping: &&Mapping| mapping.native && mapping.covers(type_args);
+    let has_array_width = widths(signature, Passing::Whole).contains(&array_lanes);
+    let is_native = |mapping: &&Mapping| mapping.native && has_array_width && mapping.covers(type_args);
     Ok(Instance {
         function: checker.ir.finish(result),
         passing: signature.params.iter().map(|param| param.passing).collect(),
         array_lanes,
         natives: builtin.mappings().iter().filter(is_native).cloned().collect(),
+        native_widths: widths(signature, Passing::Lanes).to_vec(),
         expanded_size: checker.expanded_size,
     })
 }
