@@ -64,7 +64,12 @@ pub mod internal {
 
     /// Arguments to test an overload with.
     pub mod inputs {
-        pub use crate::inputs::{KnownCase, cases, known_cases, thorough_cases};
+        pub use crate::inputs::{KnownCase, Random, cases, known_cases, thorough_cases};
+    }
+
+    /// The SMT-LIB back end.
+    pub mod smt {
+        pub use crate::target::smt::{constant, sort, term};
     }
 
     /// The definitions behind a library.

@@ -3,6 +3,8 @@
 pub mod bitcode;
 pub mod device;
 pub mod mlir;
+pub mod proofs;
+pub mod random;
 
 use builtins_core::overload::Overload;
 use builtins_gen::{Library, internal};
@@ -12,6 +14,16 @@ pub use builtins_tools as tools;
 /// Every standard overload, or those of the builtins and families that `BUILTINS_ONLY` names.
 pub fn overloads() -> Vec<Overload> {
     oracle::selected(internal::definitions(&Library::standard()))
+}
+
+/// The overload of `name` whose parameters have these types.
+///
+/// # Panics
+/// There is none.
+pub fn overload(library: &Library, name: &str, params: &[&str]) -> Overload {
+    let types: Option<Vec<_>> = params.iter().map(|ty| builtins_core::Type::from_name(ty)).collect();
+    let found = types.and_then(|types| internal::definitions(library).get(name)?.overload_for(name, &types));
+    found.unwrap_or_else(|| panic!("there is no {name}{params:?}"))
 }
 
 /// Builds the command as users install it, for a benchmark, and gives its path.

@@ -9,7 +9,7 @@ use builtins_core::syntax::Passing;
 use builtins_core::{Type, Value};
 
 pub use known::{KnownCase, known_cases};
-use random::Random;
+pub use random::Random;
 
 /// Argument lists sized for a device: every combination of special values in some lane, every special
 /// value in every lane, the [known cases](known_cases), and random bits. The same for the same seed.

@@ -4,15 +4,16 @@ use builtins_core::Scalar;
 use builtins_core::float::Format;
 
 /// SplitMix64, written out so that a seed means the same in every release.
-pub(super) struct Random(u64);
+pub struct Random(u64);
 
 impl Random {
     /// Each `stream` gets a sequence of its own from one seed.
-    pub(super) fn new(seed: u64, stream: &str) -> Random {
+    pub fn new(seed: u64, stream: &str) -> Random {
         stream.bytes().fold(Random(seed), |mut random, byte| Random(random.bits() ^ u64::from(byte)))
     }
 
-    pub(super) fn bits(&mut self) -> u64 {
+    /// The next 64.
+    pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

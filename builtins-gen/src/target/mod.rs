@@ -7,6 +7,7 @@ pub(crate) mod mlir;
 mod names;
 pub(crate) mod opencl;
 pub(crate) mod package;
+pub(crate) mod smt;
 pub(crate) mod spirv;
 
 use builtins_core::ir::Function;

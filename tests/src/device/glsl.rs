@@ -7,10 +7,10 @@ use builtins_gen::internal::device::{Generated, shader};
 
 use crate::tools;
 
-/// The batch's shader, compiled by glslang.
-pub(super) fn module(generated: &Generated<'_>) -> Vec<u8> {
+/// The batch's shader on top of the text of its `library`, compiled by glslang.
+pub fn module(generated: &Generated<'_>, library: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("trial.comp"), source(generated)).unwrap();
+    fs::write(folder.path().join("trial.comp"), source(generated, library)).unwrap();
     let mut glslang = tools::GLSLANG.command();
     tools::run(
         glslang.args(["--target-env", "vulkan1.1", "trial.comp", "-o", "trial.spv"]).current_dir(&folder),
@@ -18,8 +18,8 @@ pub(super) fn module(generated: &Generated<'_>) -> Vec<u8> {
     fs::read(folder.path().join("trial.spv")).unwrap()
 }
 
-fn source(generated: &Generated<'_>) -> String {
-    let (library, group_size) = (generated.text("glsl/builtins.glsl"), shader::GROUP_SIZE);
+fn source(generated: &Generated<'_>, library: &str) -> String {
+    let group_size = shader::GROUP_SIZE;
     let mut text = format!(
         "#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require

@@ -10,6 +10,7 @@ use builtins_gen::internal::device::{
     Arithmetic, Context, Generated, Layout, Tally, Tolerance, Trial, kernel, opencl, shader, vulkan,
 };
 use builtins_gen::{Error, Library, Options, Profile, Symbols, Target};
+pub use glsl::module as glsl_module;
 pub use kernel_spirv::linked_kernel;
 
 use crate::tools::{self, Runtime};
@@ -117,7 +118,7 @@ impl Device {
             Context::OpenCl(context) => kernel::check(&build(context, mode, &generated)?, trials, &tolerance),
             Context::Vulkan(context) => {
                 let module = match mode.0 {
-                    Route::Glsl => glsl::module(&generated),
+                    Route::Glsl => glsl::module(&generated, &generated.text("glsl/builtins.glsl")),
                     _ => shader::module(&generated)?,
                 };
                 validate(&module, "vulkan1.1");

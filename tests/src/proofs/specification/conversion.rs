@@ -1,0 +1,39 @@
+//! `convert`, with or without `_sat` and a rounding mode.
+
+use builtins_core::overload::Overload;
+
+use super::Expected;
+use super::vocabulary::{ROOMY, extend, format, integer_bits, to_float};
+
+pub(super) fn expected(overload: &Overload) -> Option<Expected> {
+    let (from, to) = (overload.params[0].scalar, overload.result.scalar);
+    let options = overload.builtin.name().strip_prefix("convert")?;
+    let (saturates, mode) = options.strip_prefix("_sat").map_or((false, options), |mode| (true, mode));
+    let mode = match mode {
+        "" if to.is_float() => "RNE",
+        "_rte" => "RNE",
+        "" | "_rtz" => "RTZ",
+        "_rtp" => "RTP",
+        "_rtn" => "RTN",
+        _ => return None,
+    };
+    let rounded = |value: &str| Expected::Float {
+        value: format!("({} {mode} {value})", to_float(format(to))),
+        nan: "nan.bits",
+    };
+    Some(match (from.is_float(), to.is_float()) {
+        _ if from == to => Expected::Bits("x.bits".to_owned()),
+        (false, false) => Expected::Bits(if saturates { "(saturate x)" } else { "(wrap x)" }.to_owned()),
+        (_, true) => rounded("x"),
+        (true, false) => {
+            // `fp.to_sbv` is unspecified where the result does not fit, so it sees only values that do.
+            let (roomy, room) = (to_float(ROOMY), to.bits() + 2);
+            let is_huge = format!("(fp.geq (fp.abs ({roomy} RNE x)) ({roomy} RNE {}.0))", 1u128 << to.bits());
+            let integer =
+                extend(&format!("((_ fp.to_sbv {room}) {mode} x)"), true, room, integer_bits(overload));
+            Expected::Bits(format!(
+                "(saturate (ite (fp.isNaN x) zero (ite {is_huge} (ite (fp.isNegative x) lowest highest) {integer})))"
+            ))
+        }
+    })
+}

@@ -1,0 +1,119 @@
+//! The builtins whose first argument is a float, relationals and conversions aside.
+
+use builtins_core::Scalar;
+use builtins_core::overload::Overload;
+
+use super::Expected;
+use super::vocabulary::{ROOMY, format, integer_bits, to_float};
+
+pub(super) fn expected(overload: &Overload) -> Option<Expected> {
+    let float = overload.params[0].scalar;
+    let (exponent_bits, significand_bits) = format(float);
+    let to_own = to_float(format(float));
+    let special = |name: &str| format!("(_ {name} {exponent_bits} {significand_bits})");
+    let (zero, one) = (special("+zero"), format!("({to_own} RNE 1.0)"));
+    let top = float.bits() - 1;
+    let magnitude = format!("((_ extract {} 0) x.bits)", top - 1);
+
+    let bits = |term: &str| Expected::Bits(term.to_owned());
+    let number = |value: &str| Expected::Float { value: value.to_owned(), nan: "nan.bits" };
+    let quieting = |value: &str| Expected::Float { value: value.to_owned(), nan: "(bvor x.bits quiet.bit)" };
+    let integral = |mode: &str| match float {
+        // z3 does not round a format with so few digits. Both conversions are exact.
+        Scalar::BF16 => {
+            let widened = format!("({} RNE x)", to_float(format(Scalar::F32)));
+            quieting(&format!("({to_own} RNE (fp.roundToIntegral {mode} {widened}))"))
+        }
+        _ => quieting(&format!("(fp.roundToIntegral {mode} x)")),
+    };
+    let by_magnitude = |order: &str, tie: &str| {
+        let wins = |a: &str, b: &str| format!("({order} (fp.abs {a}) (fp.abs {b}))");
+        number(&format!("(ite {} x (ite {} y ({tie} x y)))", wins("x", "y"), wins("y", "x")))
+    };
+
+    Some(match overload.builtin.name() {
+        "fmin" => number("(least x y)"),
+        "fmax" => number("(greatest x y)"),
+        "fminimum" => number("(ite (fp.isNaN x) x (ite (fp.isNaN y) y (least x y)))"),
+        "fmaximum" => number("(ite (fp.isNaN x) x (ite (fp.isNaN y) y (greatest x y)))"),
+        "clamp" => number("(least (greatest x y) z)"),
+        "min3" => number("(least (least x y) z)"),
+        "max3" => number("(greatest (greatest x y) z)"),
+        "med3" => {
+            number("(ite (or (fp.isNaN x) (fp.isNaN y) (fp.isNaN z)) (least (least x y) z) (median x y z))")
+        }
+        "min" => bits("(ite (fp.lt y x) y.bits x.bits)"),
+        "max" => bits("(ite (fp.lt x y) y.bits x.bits)"),
+        "minmag" => by_magnitude("fp.lt", "least"),
+        "maxmag" => by_magnitude("fp.gt", "greatest"),
+
+        "fabs" => bits(&format!("(concat #b0 {magnitude})")),
+        "copysign" => bits(&format!("(concat ((_ extract {top} {top}) y.bits) {magnitude})")),
+        "sign" => number(&format!(
+            "(ite (fp.gt x {zero}) {one} (ite (fp.lt x {zero}) (fp.neg {one}) (ite (fp.isNaN x) {zero} x)))"
+        )),
+        "step" => number(&format!("(ite (fp.lt y x) {zero} {one})")),
+
+        "ceil" => integral("RTP"),
+        "floor" => integral("RTN"),
+        "trunc" => integral("RTZ"),
+        "rint" => integral("RNE"),
+        "round" => integral("RNA"),
+
+        "ilogb" => bits(&format!(
+            "(wrap (ite (fp.isZero x) lowest (ite {IS_SPECIAL} highest ((_ sign_extend {}) {}))))",
+            integer_bits(overload) - ROOMY.0,
+            exponent(),
+        )),
+        "logb" => quieting(&format!(
+            "(ite (fp.isZero x) {} (ite {IS_SPECIAL} (fp.abs x) ({to_own} RNE {})))",
+            special("-oo"),
+            exponent(),
+        )),
+        "ldexp" => quieting(&format!("(ite {IS_SPECIAL} x ({to_own} RNE {}))", scaled(overload))),
+        "nextafter" => number(&format!(
+            "(ite (fp.eq x y) y (ite (fp.lt x y) {} (ite (fp.gt x y) (fp.neg {}) {})))",
+            next_up("x", overload),
+            next_up("(fp.neg x)", overload),
+            special("NaN"),
+        )),
+        _ => return None,
+    })
+}
+
+const IS_SPECIAL: &str = "(not (or (fp.isNormal x) (fp.isSubnormal x)))";
+
+/// The sign, exponent and fraction fields of `x` in a format where it is normal.
+fn normalised() -> [String; 3] {
+    let (exponent, fraction) = (ROOMY.0, ROOMY.1 - 1);
+    let sign = exponent + fraction;
+    [(sign, sign), (sign - 1, fraction), (fraction - 1, 0)]
+        .map(|(high, low)| format!("((_ extract {high} {low}) (fp.to_ieee_bv ({} RNE x)))", to_float(ROOMY)))
+}
+
+/// The `e` with 2^e <= |x| < 2^(e+1).
+fn exponent() -> String {
+    let [_, field, _] = normalised();
+    format!("(bvsub {field} (_ bv{} {}))", (1 << (ROOMY.0 - 1)) - 1, ROOMY.0)
+}
+
+/// `x` times 2^`y`, unrounded. Past 2^±4096, every type has overflowed or rounds to zero.
+fn scaled(overload: &Overload) -> String {
+    let [sign, field, fraction] = normalised();
+    let limit = format!("(_ bv4096 {})", integer_bits(overload));
+    let power = format!("(ite (bvsgt y {limit}) {limit} (ite (bvslt y (bvneg {limit})) (bvneg {limit}) y))");
+    format!("(fp {sign} (bvadd {field} ((_ extract {} 0) {power})) {fraction})", ROOMY.0 - 1)
+}
+
+/// IEEE 754's nextUp: add the least positive value, rounding up. That would leave -infinity where
+/// it is, and give the wrong zero.
+fn next_up(value: &str, overload: &Overload) -> String {
+    let float = overload.result.scalar;
+    let (exponent, significand) = format(float);
+    let tiny = format!("({} (_ bv1 {}))", to_float(format(float)), float.bits());
+    let lowest = format!("({} RTZ (fp.neg ({} RNE 2.0 4096)))", to_float(format(float)), to_float(ROOMY));
+    format!(
+        "(ite (= {value} (_ -oo {exponent} {significand})) {lowest}
+           (ite (= {value} (fp.neg {tiny})) (_ -zero {exponent} {significand}) (fp.add RTP {value} {tiny})))"
+    )
+}

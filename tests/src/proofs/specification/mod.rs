@@ -1,0 +1,70 @@
+//! What each builtin must give, in SMT-LIB: floats in the theory of floating point, and integers in
+//! enough bits that nothing overflows.
+//!
+//! These follow the OpenCL C and SPIR-V specifications and the documented results. They share
+//! nothing with the definitions. Their terms use the names of [`vocabulary`].
+
+mod conversion;
+mod float;
+mod integer;
+mod relational;
+pub(super) mod vocabulary;
+
+use builtins_core::overload::Overload;
+use builtins_core::{Scalar, Type};
+use builtins_gen::internal::smt;
+
+/// One lane of a result. Each form fixes every bit, so no specification can be too weak.
+pub(super) enum Expected {
+    /// A `Bool`, given as the result's type has it.
+    Truth(String),
+    /// The result's bits.
+    Bits(String),
+    /// A float's value, and its bits where that is a NaN.
+    Float { value: String, nan: &'static str },
+}
+
+impl Expected {
+    /// The formula that says `result` is this.
+    pub(super) fn formula(&self, result: Type) -> String {
+        match self {
+            Expected::Truth(truth) if result.scalar != Scalar::Bool => {
+                let yes = if result.is_vector() { result.scalar.mask() } else { 1 };
+                let [yes, no] = [yes, 0].map(|bits| smt::constant(result.scalar, bits));
+                format!("(= result (ite {truth} {yes} {no}))")
+            }
+            Expected::Truth(term) | Expected::Bits(term) => format!("(= result {term})"),
+            Expected::Float { value, nan } => {
+                let result = vocabulary::value_of("result", result.scalar);
+                format!("(let ((value {value})) (ite (fp.isNaN value) (= result {nan}) (= {result} value)))")
+            }
+        }
+    }
+}
+
+/// What any lane of `overload` gives, or `None` for a builtin with no specification.
+pub(super) fn expected(overload: &Overload) -> Option<Expected> {
+    let by_kind = if overload.params[0].scalar.is_float() { float::expected } else { integer::expected };
+    [relational::expected, conversion::expected, by_kind].iter().find_map(|family| family(overload))
+}
+
+/// Conditions on the arguments that cut a query which is too hard whole into parts that are not. The
+/// prover adds the part that meets none of them, so they cannot lose an input.
+pub(super) fn parts(overload: &Overload) -> Vec<String> {
+    let is = |high: u32, low: u32, name: &str, bits: u32| {
+        format!("(= ((_ extract {high} {low}) {name}.bits) (_ bv{bits} {}))", high - low + 1)
+    };
+    match (overload.builtin.name(), overload.params[0].scalar) {
+        // Denormals, by their leading bit.
+        ("ldexp", Scalar::F64) => (0..52).map(|leading| is(62, leading, "x", 1)).collect(),
+        ("bitfield_extract_signed", Scalar::I64 | Scalar::U64) => {
+            (0..64).map(|offset| is(31, 0, "y", offset)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The term for each item, with spaces between.
+fn each<T>(items: impl IntoIterator<Item = T>, term: impl FnMut(T) -> String) -> String {
+    Vec::from_iter(items.into_iter().map(term)).join(" ")
+}

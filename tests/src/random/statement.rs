@@ -1,0 +1,150 @@
+//! Random bodies and statements.
+
+use builtins_core::Scalar;
+use builtins_core::syntax::{Bound, Projection};
+
+use super::ty::{BOOL, Ty};
+use super::{Kind, Writer};
+
+const DEPTH: usize = 2;
+
+impl Writer<'_> {
+    pub(super) fn body(&mut self, result: Ty) -> String {
+        let number = self.palette.iter().position(|ty| matches!(ty, Ty::Param('T', Bound::Number)));
+        if number.is_none() || self.dice.one_in(3) {
+            return self.returning(result);
+        }
+        let [float, int] = [Bound::Float, Bound::Int].map(|bound| self.knowing_t_is(bound, result));
+        format!("if T::IS_FLOAT {{\n{float}\n}} else {{\n{int}\n}}")
+    }
+
+    /// One side of a branch on the kind of `T`.
+    fn knowing_t_is(&mut self, bound: Bound, result: Ty) -> String {
+        let narrowed = |ty: Ty| if matches!(ty, Ty::Param('T', _)) { Ty::Param('T', bound) } else { ty };
+        let palette = self.palette.iter().copied().map(narrowed).collect();
+        let outer = std::mem::replace(&mut self.palette, palette);
+        let side = self.scoped(|writer| {
+            writer.scope.iter_mut().for_each(|variable| variable.ty = narrowed(variable.ty));
+            writer.returning(narrowed(result))
+        });
+        self.palette = outer;
+        side
+    }
+
+    /// Statements and early returns, then the result.
+    fn returning(&mut self, result: Ty) -> String {
+        let mut lines = Vec::new();
+        for _ in 0..2 + self.dice.below(4) {
+            lines.push(match self.dice.one_in(8) {
+                true => self.scoped(|writer| {
+                    let (condition, first) = (writer.closed(BOOL, DEPTH), writer.statement(0));
+                    format!("if {condition} {{\n{first}\nreturn {};\n}}", writer.value(result, DEPTH))
+                }),
+                false => self.statement(2),
+            });
+        }
+        let last = self.digest(result);
+        lines.push(if self.dice.one_in(8) { format!("return {last};") } else { last });
+        lines.join("\n")
+    }
+
+    /// A value that every variable goes into, so that a mistake anywhere shows.
+    fn digest(&mut self, result: Ty) -> String {
+        let bits = result.project(Projection::Bits);
+        let sum_type = bits.unwrap_or(Ty::Concrete(Scalar::U64));
+        let parts = self.scope.iter().filter_map(|variable| match (variable.kind, variable.ty) {
+            (Kind::Array | Kind::Open, _) => None,
+            (_, ty) if ty == sum_type => Some(variable.name.clone()),
+            (_, ty) if ty == BOOL || ty.is(Bound::Int) => Some(format!("({} as {sum_type})", variable.name)),
+            (_, ty) => ty.is(Bound::Number).then(|| format!("({}.to_bits() as {sum_type})", variable.name)),
+        });
+        // Odd factors lose no bit, and keep equal variables from cancelling.
+        let mut terms =
+            Vec::from_iter(parts.zip((1..).step_by(2)).map(|(part, odd)| format!("{part} * {odd}")));
+        terms.push(self.closed(sum_type, DEPTH));
+        let sum = terms.join(" + ");
+        match bits {
+            Some(_) => format!("{result}::from_bits({sum})"),
+            None => {
+                let (a, b) = (self.closed(result, DEPTH), self.closed(result, DEPTH));
+                format!("if ({sum}) % 3 == 0 {{ {a} }} else {{ {b} }}")
+            }
+        }
+    }
+
+    pub(super) fn statement(&mut self, nesting: usize) -> String {
+        let assignable = self.scope.iter().any(|variable| variable.kind == Kind::Mutable);
+        match self.dice.below(10) {
+            0..=1 if assignable => self.assignment(),
+            2..=3 if assignable && nesting > 0 => self.branch(nesting - 1),
+            4..=5 if assignable && nesting > 0 => self.repetition(nesting - 1),
+            6 if self.has_arrays() => {
+                let (ty, array) = self.mapped_array(1);
+                format!("let {} = {array};", self.declare(ty, Kind::Array))
+            }
+            _ => self.declaration(),
+        }
+    }
+
+    fn declaration(&mut self) -> String {
+        let ty = self.ty(Bound::Scalar);
+        if let Some(literal) = self.dice.one_in(8).then(|| self.literal(ty)).flatten() {
+            return format!("let {} = {literal};", self.declare(ty, Kind::Open));
+        }
+        let (annotation, value) = match self.dice.one_in(3) {
+            true => (format!(": {ty}"), self.value(ty, DEPTH)),
+            false => (String::new(), self.closed(ty, DEPTH + 1)),
+        };
+        let (kind, keyword) = if self.dice.one_in(2) { (Kind::Mutable, "mut ") } else { (Kind::Fixed, "") };
+        let mut name = self.declare(ty, kind);
+        let is_older = |variable: &super::Variable| variable.name != name && variable.kind != Kind::Array;
+        if let Some(shadowed) = self.dice.one_in(8).then(|| self.variable(is_older)).flatten() {
+            self.scope.retain(|variable| variable.name != shadowed.name);
+            name = shadowed.name;
+            self.scope.last_mut().expect("it was just declared").name.clone_from(&name);
+        }
+        format!("let {keyword}{name}{annotation} = {value};")
+    }
+
+    fn assignment(&mut self) -> String {
+        let Some(target) = self.variable(|variable| variable.kind == Kind::Mutable) else {
+            return self.declaration();
+        };
+        let operator = match target.ty {
+            BOOL => self.dice.pick(&["", "&", "|", "^", "^"]),
+            ty if ty.is(Bound::Int) => {
+                self.dice.pick(&["", "+", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"])
+            }
+            _ => "",
+        };
+        format!("{} {operator}= {};", target.name, self.value(target.ty, DEPTH))
+    }
+
+    /// Ends in an assignment, since nothing else in it is seen from outside.
+    fn block(&mut self, nesting: usize) -> String {
+        self.scoped(|writer| {
+            let first = if writer.dice.one_in(2) { writer.statement(nesting) + "\n" } else { String::new() };
+            format!("{{\n{first}{}\n}}", writer.assignment())
+        })
+    }
+
+    fn branch(&mut self, nesting: usize) -> String {
+        let then = format!("if {} {}", self.closed(BOOL, DEPTH), self.block(nesting));
+        match self.dice.below(5) {
+            0..=1 => then,
+            2 => format!("{then} else {}", self.branch(0)),
+            _ => format!("{then} else {}", self.block(nesting)),
+        }
+    }
+
+    fn repetition(&mut self, nesting: usize) -> String {
+        let range = match self.has_arrays() && nesting > 0 {
+            true => self.dice.pick(&["0..N", "1..N", "0..N / 2"]),
+            false => self.dice.pick(&["0..2", "0..3", "1..4", "7..9", "31..33", "2..2", "0..u8::BITS / 4"]),
+        };
+        self.scoped(|writer| {
+            let counter = writer.declare(Ty::Concrete(Scalar::U32), Kind::Fixed);
+            format!("for {counter} in {range} {}", writer.block(0))
+        })
+    }
+}

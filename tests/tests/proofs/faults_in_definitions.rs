@@ -1,0 +1,206 @@
+//! Wrong definitions, made by editing the text of the standard ones, against the oracles and the proofs.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use builtins_core::Type;
+use builtins_core::expand::Lowering;
+use builtins_core::ir::{Interpreter, Op};
+use builtins_core::library::{self, Checking};
+use builtins_core::overload::Overload;
+use builtins_core::source::Source;
+use builtins_gen::Library;
+use builtins_gen::internal::{definitions, inputs, library_of, standard_sources};
+use builtins_tests::proofs::{self, Verdict};
+use builtins_tests::{oracle, overload};
+
+/// Finding a counterexample takes far less than a proof.
+const BUDGET: u32 = proofs::BUDGET / 3;
+
+/// The standard library with `range` of one file replaced.
+fn edited(file: &Source, range: std::ops::Range<usize>, replacement: &str) -> Library {
+    let mut text = file.text.clone();
+    text.replace_range(range, replacement);
+    let swap = |source: Arc<Source>| {
+        if source.path == file.path { Source::new(&file.path, &file.family, &text) } else { source }
+    };
+    let sources = Vec::from_iter(standard_sources().into_iter().map(swap));
+    library_of(
+        library::Library::default()
+            .with(&sources, Checking::OnUse)
+            .unwrap_or_else(|found| panic!("{}", found[0].message)),
+    )
+}
+
+/// The comparison that the device suites make, with the interpreter as the device. The other suites
+/// have more inputs than these.
+fn oracle_catches(overload: &Overload) -> bool {
+    let function = overload.expand(&Lowering::default());
+    let mut interpreter = Interpreter::new(&function);
+    let mut agrees =
+        |args: &[_]| oracle::agrees(overload, &oracle::expected(overload, args), &interpreter.run(args));
+    !inputs::cases(overload, 1).iter().all(|args| agrees(args))
+}
+
+fn verdict(overloads: &[Overload]) -> Verdict {
+    proofs::prove(overloads, BUDGET, |_, _, _| ()).verdicts().max().unwrap().clone()
+}
+
+fn is_refuted(verdict: &Verdict) -> bool {
+    matches!(verdict, Verdict::Failed(how) if how.starts_with("counterexample: "))
+}
+
+/// The standard library with `fault` at the start of the definition behind `name`.
+fn planted(name: &str, fault: &str) -> Library {
+    let builtin = definitions(&Library::standard()).get(name).unwrap().clone();
+    let file = builtin.source();
+    let start = file.text.find(&format!("pub fn {}<", builtin.name())).unwrap();
+    let body = start + file.text[start..].find("{\n").unwrap() + 1;
+    edited(file, body..body, fault)
+}
+
+/// Expects both checks to catch `fault`, for each list of parameter types.
+#[track_caller]
+fn is_caught(name: &str, fault: &str, signatures: &[&[&str]]) {
+    let library = planted(name, fault);
+    for params in signatures {
+        let overload = overload(&library, name, params);
+        assert!(oracle_catches(&overload), "the oracle misses it in `{overload}`");
+        let verdict = verdict(std::slice::from_ref(&overload));
+        assert!(is_refuted(&verdict), "`{overload}`: {verdict}");
+    }
+}
+
+const ONE_FLOAT: &[&[&str]] = &[&["half"], &["bfloat"], &["float"], &["double"], &["float3"]];
+const TWO_FLOATS: &[&[&str]] = &[&["half"; 2], &["bfloat"; 2], &["float"; 2], &["double"; 2], &["float4"; 2]];
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn the_sign_of_a_zero() {
+    is_caught("fmin", "if isequal(x, y) { return x; }", TWO_FLOATS);
+    is_caught("fmax", "if isequal(x, y) { return y; }", TWO_FLOATS);
+    is_caught("ceil", "if isless(x, T::ZERO) && isgreater(x, -T::ONE) { return T::ZERO; }", ONE_FLOAT);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn a_nan_test_off_by_one() {
+    is_caught("isnan", "if fabs(x).to_bits() == T::INFINITY.to_bits() { return true; }", ONE_FLOAT);
+    is_caught("isnan", "if fabs(x).to_bits() == T::INFINITY.to_bits() + 1 { return false; }", ONE_FLOAT);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn the_bits_of_a_nan() {
+    is_caught("fmin", "if isnan(x) && isnan(y) { return x; }", TWO_FLOATS);
+    is_caught("floor", "if isnan(x) { return x; }", ONE_FLOAT);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn a_tie() {
+    is_caught("rint", "if isfinite(x) { return round(x); }", ONE_FLOAT);
+    is_caught("maxmag", "if isequal(fabs(x), fabs(y)) { return x; }", TWO_FLOATS);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn rounding_twice() {
+    let fault = "if T::BITS == 64 && U::BITS == 16 { return convert_rte::<U>(convert_rte::<f32>(x)); }";
+    is_caught("convert_half", fault, &[&["double"]]);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn a_proof_finds_the_one_wrong_input() {
+    let library = planted("fabs", "if x.to_bits() as u64 == 0xc123456789abcdef { return x; }");
+    assert_eq!(
+        verdict(&[overload(&library, "fabs", &["double"])]).to_string(),
+        "counterexample: fabs[double:0xc123456789abcdef] gives double:0xc123456789abcdef"
+    );
+}
+
+/// Each keeps a definition well typed.
+const SLIPS: [(&str, &str); 16] = [
+    (" < ", " <= "),
+    (" <= ", " < "),
+    (" > ", " >= "),
+    (" >= ", " > "),
+    (" == ", " != "),
+    (" != ", " == "),
+    (" + ", " - "),
+    (" - ", " + "),
+    (" & ", " | "),
+    (" | ", " & "),
+    (" ^ ", " | "),
+    (" && ", " || "),
+    (" || ", " && "),
+    (" << ", " >> "),
+    (" >> ", " << "),
+    (" 1)", " 2)"),
+];
+
+/// Without BUILTINS_FULL, the share of the slips that is tried.
+const ONE_IN: usize = 8;
+
+/// A file, an offset in it, what stands there and what replaces it.
+fn slips() -> Vec<(Arc<Source>, usize, &'static str, &'static str)> {
+    let mut slips = Vec::new();
+    for file in standard_sources() {
+        for (right, wrong) in SLIPS {
+            let is_in_a_body = |&(at, _): &(usize, _)| {
+                let before = file.text[..at].rsplit('\n').next().unwrap();
+                before.starts_with("    ") && !before.contains(['#', '"']) && !before.contains("//")
+            };
+            let places = file.text.match_indices(right).filter(is_in_a_body);
+            slips.extend(places.map(|(at, _)| (file.clone(), at, right, wrong)));
+        }
+    }
+    slips
+}
+
+fn operations(overload: &Overload) -> Vec<(Type, Op)> {
+    overload.expand(&Lowering::default()).nodes.into_iter().map(|node| (node.ty, node.op)).collect()
+}
+
+/// One overload of each builtin at each choice of types.
+fn narrowest_overloads(library: &Library) -> impl Iterator<Item = Overload> {
+    definitions(library).builtins().iter().flat_map(|builtin| {
+        let mut overloads = builtin.overloads();
+        overloads.dedup_by(|a, b| a.type_args == b.type_args && a.array_lanes == b.array_lanes);
+        overloads
+    })
+}
+
+/// A slip may change no result. One that does must not get past the oracles.
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn no_slip_of_an_operator_survives() {
+    let standard: HashMap<String, _> = narrowest_overloads(&Library::standard())
+        .map(|overload| (overload.to_string(), operations(&overload)))
+        .collect();
+    let step = if std::env::var_os("BUILTINS_FULL").is_some() { 1 } else { ONE_IN };
+    let (mut caught, mut harmless, mut survivors) = (0, 0, Vec::new());
+    for (file, at, right, wrong) in slips().into_iter().step_by(step) {
+        let place = format!("{}:{}, `{right}` as `{wrong}`", file.path, file.text[..at].lines().count());
+        let library = edited(&file, at..at + right.len(), wrong);
+        let changed = narrowest_overloads(&library).filter(|it| operations(it) != standard[&it.to_string()]);
+        let mut passed = Vec::new();
+        if let Some(overload) = changed.inspect(|it| passed.push(it.clone())).find(oracle_catches) {
+            let verdict = verdict(&[overload]);
+            assert!(is_refuted(&verdict) || verdict == Verdict::FloatArithmetic, "{place}: {verdict}");
+            caught += 1;
+            continue;
+        }
+        match if passed.is_empty() { Verdict::Proved } else { verdict(&passed) } {
+            Verdict::Failed(how) => survivors.push(format!("{place}: {how}")),
+            verdict => {
+                println!("{place} changes no tested result: {verdict}");
+                harmless += 1;
+            }
+        }
+    }
+    println!("{caught} caught, {harmless} harmless");
+    assert!(survivors.is_empty(), "the tests' inputs miss these:\n{}", survivors.join("\n"));
+    assert!(caught > 2 * harmless);
+}

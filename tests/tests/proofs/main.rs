@@ -1,0 +1,5 @@
+//! The quick set of proofs, and planted faults that show that the checks can fail.
+
+mod faults_in_back_ends;
+mod faults_in_definitions;
+mod quick;

@@ -1,0 +1,59 @@
+//! The proofs that are cheap enough for every run, and what the prover makes of anything but a proof.
+
+use builtins_core::Scalar;
+use builtins_core::overload::Overload;
+use builtins_core::syntax::Bound;
+use builtins_gen::Library;
+use builtins_tests::overload;
+use builtins_tests::proofs::{self, BUDGET, CORE, Verdict};
+
+/// The core builtins whole. The others as scalars and pairs of float, of the types up to 16 bits, and
+/// of the narrowest that their bounds allow.
+fn is_quick(overload: &Overload) -> bool {
+    let params = &overload.builtin.signature().type_params;
+    let is_cheap = |(&scalar, bound): (&Scalar, Bound)| {
+        scalar.bits() <= 16
+            || scalar == Scalar::F32
+            || bound.types().all(|other| other.bits() >= scalar.bits())
+    };
+    let has_cheap_types = overload.type_args.iter().zip(params.iter().map(|param| param.bound)).all(is_cheap);
+    CORE.contains(&overload.builtin.name())
+        || overload.lanes <= 2 && overload.array_lanes <= 4 && has_cheap_types
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn the_quick_set_is_proved() {
+    let mut overloads = builtins_tests::overloads();
+    overloads.retain(is_quick);
+    let report = proofs::prove(&overloads, BUDGET, |_, _, _| ());
+    println!("{report}");
+    assert_eq!(report.shortfalls(), [""; 0]);
+    assert!(report.verdicts().all(|verdict| *verdict != Verdict::NotProved));
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn running_out_of_budget_is_no_proof() {
+    let library = Library::standard();
+    let overloads = [overload(&library, "med3", &["double"; 3]), overload(&library, "mul_hi", &["long"; 2])];
+    let report = proofs::prove(&overloads, 10_000, |_, _, _| ());
+    assert_eq!(
+        report.shortfalls(),
+        ["0 of 1 core cases are proved; 100% must be", "0 of 1 other cases are proved; 95% must be"]
+    );
+    assert!(
+        report.to_string().contains("Not proved: med3 for double.\nNot proved: mul_hi for long."),
+        "{report}"
+    );
+}
+
+#[test]
+fn only_float_arithmetic_excuses_a_builtin_from_a_specification() {
+    let source = "#[builtin] pub fn twice<T: Number>(x: T) -> T { x + x }";
+    let library = Library::standard().with_source("twice.rs", source).unwrap();
+    let shortfalls =
+        |ty| proofs::prove(&[overload(&library, "twice", &[ty])], BUDGET, |_, _, _| ()).shortfalls();
+    assert_eq!(shortfalls("float"), [""; 0]);
+    assert!(shortfalls("int")[0].starts_with("`twice` has no specification"));
+}
