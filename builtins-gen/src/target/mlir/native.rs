@@ -1,7 +1,7 @@
 //! The syntax of the arith operations that a definition may name.
 
-use builtins_core::Type;
 use builtins_core::ir::Instruction;
+use builtins_core::{Scalar, Type};
 
 use super::function::type_name;
 
@@ -19,7 +19,9 @@ enum Syntax<'a> {
 fn syntax<'a>(name: &'a str, operands: &[Type], result: Type) -> Option<Syntax<'a>> {
     let (from, to) = (operands[0].scalar, result.scalar);
     let is_uniform = operands.iter().all(|&ty| type_name(ty) == type_name(result));
-    let cast = |fits: bool| (fits && operands.len() == 1).then_some(Syntax::Cast);
+    // LLVM reaches bf16 through f32, so it rounds twice what an f32 cannot hold.
+    let rounds_twice = to == Scalar::BF16 && from.bits() >= 32 && from != Scalar::F32;
+    let cast = |fits: bool| (fits && operands.len() == 1 && !rounds_twice).then_some(Syntax::Cast);
     match name.strip_prefix("arith.")? {
         "extf" => cast(from.is_float() && to.is_float() && from.bits() < to.bits()),
         "truncf" => cast(from.is_float() && to.is_float() && from.bits() > to.bits()),
