@@ -243,7 +243,7 @@ impl BodyPrinter<'_> {
             }
             ExprKind::Cast(value, ty) => {
                 let ty = self.ty(ty);
-                self.runtime(expr.span, "cast", quote!(#ty, _), &[self.closed(value)])
+                self.runtime(expr.span, "cast", quote_spanned!(first=> #ty, _), &[self.closed(value)])
             }
             ExprKind::ToBits(value) => call("to_bits", &[self.closed(value)]),
             ExprKind::FromBits(ty, bits) => {

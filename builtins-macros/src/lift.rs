@@ -32,9 +32,11 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
 
     let params = signature.params.iter().map(|param| printer.param(param));
     let (limited, widths) = lifter.width_limits();
-    let generics = &lifter.generics;
+    let generics = lifter.generics.iter().map(|generic| printer.at_name(generic));
+    let types = types.iter().map(|ty| printer.at_name(ty));
+    let limits = limited.iter().map(|width| printer.at_name(&quote!(#width: #name::Widths)));
     let function = quote! {
-        fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limited: #name::Widths,)* {
+        fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limits,)* {
             ::builtins::__private::keep_in_register::<#result>();
             let mut #out = <#result as ::core::default::Default>::default();
             let mut #lane = 0;

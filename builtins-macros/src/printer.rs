@@ -3,7 +3,7 @@
 use builtins_core::Scalar;
 use builtins_core::parse::Spans;
 use builtins_core::syntax::{Bound, Param, Signature, TypeBase, TypeExpr};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 /// The identifier, raw so that it may be a keyword of any edition.
@@ -34,8 +34,8 @@ pub fn bound(bound: Bound, span: Span) -> TokenStream {
     quote_spanned!(span=> ::builtins::#name)
 }
 
-/// Prints the parts of a signature for the lifted function and the slice forms. None of it has the
-/// user's spans or depends on the user's imports, so a mistake is reported once, in the body.
+/// Prints the parts of a signature for the lifted function and the slice forms. None of it depends
+/// on the user's imports, so a mistake is reported once, in the body.
 pub struct Printer<'a> {
     pub signature: &'a Signature,
     pub spans: &'a Spans,
@@ -44,6 +44,19 @@ pub struct Printer<'a> {
 impl Printer<'_> {
     pub fn name(&self) -> Ident {
         ident(&self.signature.name.text, self.spans.tokens(self.signature.name.span).0)
+    }
+
+    /// Moves `tokens` to the definition's name, which rustc then shows as the source of a bound.
+    pub fn at_name(&self, tokens: &TokenStream) -> TokenStream {
+        let span = self.name().span();
+        let moved = |mut token: TokenTree| {
+            if let TokenTree::Group(group) = &token {
+                token = Group::new(group.delimiter(), self.at_name(&group.stream())).into();
+            }
+            token.set_span(span);
+            token
+        };
+        tokens.clone().into_iter().map(moved).collect()
     }
 
     pub fn param(&self, param: &Param) -> Ident {

@@ -51,6 +51,7 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
                 quote!(#runtime::source::<#element, #result, _>(#name)),
             ),
         };
+        let ty = printer.at_name(&ty);
         params.insert(0, quote!(#name: #ty));
         sources =
             if is_mask { quote!((#runtime::Masks(#source), #sources)) } else { quote!((#source, #sources)) };
@@ -70,6 +71,7 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
     if gives_mask {
         value = quote!(#runtime::write_mask(#value, true));
     }
+    let generics = generics.iter().map(|generic| printer.at_name(generic));
     let (operands, done) = (hidden("operands"), hidden("done"));
     quote! {
         #[doc = #summary]

@@ -7,7 +7,7 @@ use quote::{quote, quote_spanned};
 
 use crate::printer::ident;
 
-/// Every error, and items under the definition's name whose type is the first error. rustc says
+/// Every error, and items under the definition's name whose type holds the first error. rustc says
 /// nothing about the uses of such items, so callers add no errors of their own.
 pub fn stub(errors: &[Error], name: Option<&Name>, visibility: &TokenStream, spans: &Spans) -> TokenStream {
     let errors: Vec<TokenStream> = errors.iter().map(|error| compile_error(error, spans)).collect();
@@ -16,12 +16,12 @@ pub fn stub(errors: &[Error], name: Option<&Name>, visibility: &TokenStream, spa
     quote! {
         #[allow(warnings)]
         #visibility mod #name {
-            pub type Body = #first;
-            pub const slice: Body = loop {};
-            pub const in_place: Body = loop {};
+            pub type Body = [(); #first];
+            pub const slice: Body = [];
+            pub const in_place: Body = [];
         }
         #[allow(warnings)]
-        #visibility const #name: #name::Body = loop {};
+        #visibility const #name: #name::Body = [];
         #(#rest;)*
     }
 }

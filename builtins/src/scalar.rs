@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use half::{bf16, f16};
 
 use crate::runtime::primitive::{Arithmetic, Bitwise, Integer, Primitive};
-use crate::shape::Operand;
+use crate::shape::{Count, Lanes, Operand};
 
 /// The type of a lane: any [`Number`], or `bool`.
 ///
@@ -15,7 +15,16 @@ use crate::shape::Operand;
     note = "the scalars are `bool`, `f16`, `bf16`, `f32`, `f64` and the integers of 8 to 64 bits"
 )]
 pub trait Scalar:
-    Copy + Debug + Default + PartialEq + Send + Sync + 'static + Primitive + Operand<Self>
+    Copy
+    + Debug
+    + Default
+    + PartialEq
+    + Send
+    + Sync
+    + 'static
+    + Primitive
+    + Operand<Self>
+    + Lanes<Self, Width = Count<1>>
 {
 }
 

@@ -23,6 +23,7 @@ use crate::{Int, Scalar, Signed};
 pub(crate) mod sealed {
     pub trait Value {}
     pub trait Width {}
+    pub trait Operand {}
 }
 
 /// A scalar or a vector.
@@ -63,7 +64,7 @@ pub trait Value: Copy + Debug + Default + PartialEq + Send + Sync + 'static + se
 
 /// A `T`, or a vector of `T`.
 #[diagnostic::on_unimplemented(
-    message = "expected `{T}` or a vector of it, found `{Self}`",
+    message = "expected a scalar or a vector of the right type, found `{Self}`",
     note = "for a slice, call the builtin's `slice` or `in_place` form"
 )]
 pub trait Lanes<T>: Value<Scalar = T> + OrScalar<T, <Self as Value>::Width> {}
@@ -100,9 +101,6 @@ impl<T: Scalar> Value for T {
         core::slice::from_mut(self)
     }
 }
-
-#[diagnostic::do_not_recommend]
-impl<T: Scalar> Lanes<T> for T {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Scalar, W> OrScalar<T, W> for T {}
@@ -170,13 +168,15 @@ impl MaskOf<i64> for u64 {}
 #[diagnostic::on_unimplemented(
     message = "expected `{T}` or a reference to a slice, array or `Vec` of it, found `{Self}`"
 )]
-pub trait Operand<T> {
+pub trait Operand<T>: sealed::Operand {
     #[doc(hidden)]
     type Source<R>: Source<R, Item = T>;
 
     #[doc(hidden)]
     fn into_source<R>(self) -> Self::Source<R>;
 }
+
+impl<S: ?Sized> sealed::Operand for &S {}
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: Scalar, S: AsRef<[T]> + ?Sized> Operand<T> for &'a S {
@@ -188,8 +188,14 @@ impl<'a, T: Scalar, S: AsRef<[T]> + ?Sized> Operand<T> for &'a S {
     }
 }
 
-macro_rules! scalar_operands {
+// With one impl for every `T`, a wrong argument would be taken for the scalar and get two errors.
+macro_rules! scalars {
     ($($scalar:ident)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Lanes<$scalar> for $scalar {}
+
+        impl sealed::Operand for $scalar {}
+
         #[diagnostic::do_not_recommend]
         impl Operand<$scalar> for $scalar {
             type Source<R> = Repeated<$scalar>;
@@ -201,4 +207,4 @@ macro_rules! scalar_operands {
         }
     )*};
 }
-scalar_operands!(bool i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64);
+scalars!(bool i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64);

@@ -4,48 +4,136 @@
 use super::primitive::{Bitwise, Primitive};
 use crate::{Float, Int, Number, Scalar};
 
-macro_rules! operators {
-    ($(fn $name:ident<$($generic:ident: $bound:ident),*>($($param:ident: $ty:ty),*) -> $result:ty = $value:expr;)*) => {$(
-        #[inline(always)]
-        pub fn $name<$($generic: $bound),*>($($param: $ty),*) -> $result {
-            $value
-        }
-    )*};
+#[inline(always)]
+pub fn neg<T: Number>(a: T) -> T {
+    T::raw_neg(a)
 }
 
-operators! {
-    fn neg<T: Number>(a: T) -> T = T::raw_neg(a);
-    fn add<T: Number>(a: T, b: T) -> T = T::raw_add(a, b);
-    fn sub<T: Number>(a: T, b: T) -> T = T::raw_sub(a, b);
-    fn mul<T: Number>(a: T, b: T) -> T = T::raw_mul(a, b);
-    fn div<T: Number>(a: T, b: T) -> T = T::raw_div(a, b);
-    fn rem<T: Int>(a: T, b: T) -> T = sub(a, mul(div(a, b), b));
+#[inline(always)]
+pub fn add<T: Number>(a: T, b: T) -> T {
+    T::raw_add(a, b)
+}
 
-    fn not<T: Bitwise>(a: T) -> T = T::raw_not(a);
-    fn and<T: Bitwise>(a: T, b: T) -> T = T::raw_and(a, b);
-    fn or<T: Bitwise>(a: T, b: T) -> T = T::raw_or(a, b);
-    fn xor<T: Bitwise>(a: T, b: T) -> T = T::raw_xor(a, b);
+#[inline(always)]
+pub fn sub<T: Number>(a: T, b: T) -> T {
+    T::raw_sub(a, b)
+}
 
-    fn shl<T: Int, U: Int>(a: T, amount: U) -> T = T::raw_shl(a, U::to_raw(amount) as u32);
-    fn shr<T: Int, U: Int>(a: T, amount: U) -> T = T::raw_shr(a, U::to_raw(amount) as u32);
-    // An amount with no type of its own takes that of the value.
-    fn shl_open<T: Int>(a: T, amount: T) -> T = shl(a, amount);
-    fn shr_open<T: Int>(a: T, amount: T) -> T = shr(a, amount);
+#[inline(always)]
+pub fn mul<T: Number>(a: T, b: T) -> T {
+    T::raw_mul(a, b)
+}
 
-    fn eq<T: Scalar>(a: T, b: T) -> bool = a == b;
-    fn ne<T: Scalar>(a: T, b: T) -> bool = a != b;
-    fn lt<T: Number>(a: T, b: T) -> bool = a < b;
-    fn le<T: Number>(a: T, b: T) -> bool = a <= b;
-    fn gt<T: Number>(a: T, b: T) -> bool = a > b;
-    fn ge<T: Number>(a: T, b: T) -> bool = a >= b;
+#[inline(always)]
+pub fn div<T: Number>(a: T, b: T) -> T {
+    T::raw_div(a, b)
+}
 
-    fn cast<U: Int, T: Bitwise>(a: T) -> U = U::from_raw(T::to_raw(a));
-    fn to_bits<T: Number>(a: T) -> T::Bits = T::Bits::from_raw(T::to_raw(a));
-    fn from_bits<T: Number>(bits: T::Bits) -> T = T::from_raw(T::Bits::to_raw(bits));
-    fn int<T: IntegerLiteral>(bits: u64) -> T = T::from_raw(bits);
-    fn typed<T: Scalar>(a: T) -> T = a;
-    // Moves a value to another name for its type, which rustc cannot see is the same.
-    fn same<T: Scalar, U: Scalar>(a: T) -> U = U::from_raw(T::to_raw(a));
+#[inline(always)]
+pub fn rem<T: Int>(a: T, b: T) -> T {
+    sub(a, mul(div(a, b), b))
+}
+
+#[inline(always)]
+pub fn not<T: Bitwise>(a: T) -> T {
+    T::raw_not(a)
+}
+
+#[inline(always)]
+pub fn and<T: Bitwise>(a: T, b: T) -> T {
+    T::raw_and(a, b)
+}
+
+#[inline(always)]
+pub fn or<T: Bitwise>(a: T, b: T) -> T {
+    T::raw_or(a, b)
+}
+
+#[inline(always)]
+pub fn xor<T: Bitwise>(a: T, b: T) -> T {
+    T::raw_xor(a, b)
+}
+
+#[inline(always)]
+pub fn shl<T: Int, U: Int>(a: T, amount: U) -> T {
+    T::raw_shl(a, U::to_raw(amount) as u32)
+}
+
+#[inline(always)]
+pub fn shr<T: Int, U: Int>(a: T, amount: U) -> T {
+    T::raw_shr(a, U::to_raw(amount) as u32)
+}
+
+/// An amount with no type of its own takes that of the value.
+#[inline(always)]
+pub fn shl_open<T: Int>(a: T, amount: T) -> T {
+    shl(a, amount)
+}
+
+#[inline(always)]
+pub fn shr_open<T: Int>(a: T, amount: T) -> T {
+    shr(a, amount)
+}
+
+#[inline(always)]
+pub fn eq<T: Scalar>(a: T, b: T) -> bool {
+    a == b
+}
+
+#[inline(always)]
+pub fn ne<T: Scalar>(a: T, b: T) -> bool {
+    a != b
+}
+
+#[inline(always)]
+pub fn lt<T: Number>(a: T, b: T) -> bool {
+    a < b
+}
+
+#[inline(always)]
+pub fn le<T: Number>(a: T, b: T) -> bool {
+    a <= b
+}
+
+#[inline(always)]
+pub fn gt<T: Number>(a: T, b: T) -> bool {
+    a > b
+}
+
+#[inline(always)]
+pub fn ge<T: Number>(a: T, b: T) -> bool {
+    a >= b
+}
+
+#[inline(always)]
+pub fn cast<U: Int, T: Bitwise>(a: T) -> U {
+    U::from_raw(T::to_raw(a))
+}
+
+#[inline(always)]
+pub fn to_bits<T: Number>(a: T) -> T::Bits {
+    T::Bits::from_raw(T::to_raw(a))
+}
+
+#[inline(always)]
+pub fn from_bits<T: Number>(bits: T::Bits) -> T {
+    T::from_raw(T::Bits::to_raw(bits))
+}
+
+#[inline(always)]
+pub fn int<T: IntegerLiteral>(bits: u64) -> T {
+    T::from_raw(bits)
+}
+
+#[inline(always)]
+pub fn typed<T: Scalar>(a: T) -> T {
+    a
+}
+
+/// Moves a value to another name for its type, which rustc cannot see is the same.
+#[inline(always)]
+pub fn same<T: Scalar, U: Scalar>(a: T) -> U {
+    U::from_raw(T::to_raw(a))
 }
 
 /// A literal, from its bits as `f16`, `bf16`, `f32` and `f64`.

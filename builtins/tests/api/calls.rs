@@ -54,3 +54,15 @@ fn a_conversion_names_its_result_or_infers_it() {
     assert_eq!(saturated.to_array(), [2, -128]);
     assert_eq!(convert::<f16>(1u8), f16::ONE);
 }
+
+#[test]
+fn generic_code_passes_scalars_and_vectors() {
+    fn relu<T: Float, V: builtins::shape::Lanes<T>>(x: V) -> V {
+        fmin(fmax(x, T::ZERO), fabs(x))
+    }
+    fn is_nan_or_low<T: Float>(x: T) -> i32 {
+        isnan(x) | isless(fmin(x, T::ONE), T::ZERO)
+    }
+    assert_eq!(relu(Float2::from([-1.0, 2.0])).to_array(), [0.0, 2.0]);
+    assert_eq!((is_nan_or_low(-1.0), isnan(1.0), clamp(7, 0, 5)), (1, 0, 5));
+}
