@@ -1,11 +1,13 @@
 //! Runs AVX2 intrinsics over slices, four registers at a time.
 
+use core::arch::x86_64::*;
+
 use crate::Number;
 use crate::runtime::{Runs, Source};
 
 /// Returns from the enclosing `tuned_slice` if `$applies` and the instruction set is among `$sets`.
-/// `$value` maps blocks of `$lanes` elements to `Some` of as many results, each held in whatever type
-/// of that size suits it, or to `None`, which leaves the rest of the slice to the ordinary loop.
+/// `$value` maps blocks of `$lanes` elements to as many results, each held in whatever type of that size
+/// suits it, and to a mask. A lane set in that leaves the rest of the slice to the ordinary loop.
 macro_rules! return_blocks {
     (
         if $applies:expr, on $($set:ident)|+, $sources:ident => $out:ident,
@@ -19,7 +21,10 @@ macro_rules! return_blocks {
             return unsafe {
                 $crate::tuned::avx2::blocks::fill_blocks::<_, _, $lanes>($sources, $out, address, #[inline(always)] |nested!($($block)*)| {
                     $(let $block = core::mem::transmute_copy(&$block);)*
-                    Some(core::mem::transmute_copy(&core::mem::transmute::<_, [$to; $lanes]>($value?)))
+                    let (results, doubt) = $value;
+                    #[allow(clippy::missing_transmute_annotations, reason = "it is here to check the size")]
+                    let results: [$to; $lanes] = core::mem::transmute(results);
+                    (core::mem::transmute_copy(&results), doubt)
                 })
             };
         }
@@ -80,18 +85,30 @@ pub(super) unsafe fn fill_blocks<R: Number, S: Blocks<R>, const N: usize>(
     sources: S,
     out: &mut [R],
     address: usize,
-    each: impl Fn(S::Block<N>) -> Option<[R; N]>,
+    each: impl Fn(S::Block<N>) -> ([R; N], __m256),
 ) -> usize {
     let (length, out) = (out.len(), out.as_mut_ptr());
-    let mut done = 0;
+    // A test after every block costs a sixth of the time, so after the first they are rare.
+    // Work in place cannot be redone, and is tested before each store.
+    let (mut done, mut untested) = (0, 1);
     for run in Runs::new(length, address / size_of::<R>(), N / 4, S::IS_IN_PLACE) {
         done = run.start;
-        for _ in 0..run.len() / N {
-            // SAFETY: runs lie within `length`.
-            let Some(results) = each(unsafe { sources.read_block(out, done) }) else { return done };
-            // SAFETY: likewise.
-            unsafe { out.add(done).cast::<[R; N]>().write(results) };
-            done += N;
+        while done + N <= run.end {
+            let (blocks, mut doubts) = (((run.end - done) / N).min(untested), _mm256_setzero_ps());
+            for start in (0..blocks).map(|block| done + block * N) {
+                // SAFETY: runs lie within `length`.
+                let (results, doubt) = each(unsafe { sources.read_block(out, start) });
+                if S::IS_IN_PLACE && _mm256_movemask_ps(doubt) != 0 {
+                    return start;
+                }
+                doubts = _mm256_or_ps(doubts, doubt);
+                // SAFETY: likewise.
+                unsafe { out.add(start).cast::<[R; N]>().write(results) };
+            }
+            if _mm256_movemask_ps(doubts) != 0 {
+                return done;
+            }
+            (done, untested) = (done + blocks * N, 64);
         }
     }
     done

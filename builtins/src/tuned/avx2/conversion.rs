@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::*;
 
-use super::{unordered, without_nan};
+use super::{certain, nan_lanes, unless_nan, unordered};
 use crate::prelude::*;
 use crate::runtime::{InstructionSet, Source, same};
 use crate::tuned::is;
@@ -17,25 +17,25 @@ macro_rules! conversions {
                 out: &mut [U],
             ) -> usize {
                 return_blocks!(if is::<T, f16>() && is::<U, f32>(), on AVX2 | AVX512, sources => out, |x| -> [f32; 32] {
-                    Some(four!(x: __m128i => canonical(_mm256_cvtph_ps(x))))
+                    certain(four!(x: __m128i => canonical(_mm256_cvtph_ps(x))))
                 });
                 return_blocks!(if is::<T, f32>() && is::<U, f16>(), on AVX2 | AVX512, sources => out, |x| -> [f16; 32] {
-                    Some(four!(x: __m256 => to_halves(x)))
+                    certain(four!(x: __m256 => to_halves(x)))
                 });
                 return_blocks!(if is::<T, f16>() && is::<U, f64>(), on AVX2 | AVX512, sources => out, |x| -> [f64; 32] {
                     widened(four!(x: __m128i => _mm256_cvtph_ps(x)))
                 });
                 return_blocks!(if is::<T, f64>() && is::<U, f16>(), on AVX2 | AVX512, sources => out, |x| -> [f16; 32] {
-                    Some(four!(x: [__m256d; 2] => to_halves(_mm256_set_m128(rounded_to_odd(x[1]), rounded_to_odd(x[0])))))
+                    certain(four!(x: [__m256d; 2] => to_halves(_mm256_set_m128(rounded_to_odd(x[1]), rounded_to_odd(x[0])))))
                 });
                 return_blocks!(if is::<T, f32>() && is::<U, f64>(), on AVX2, sources => out, |x| -> [f64; 32] {
                     widened(x)
                 });
                 return_blocks!(if is::<T, f64>() && is::<U, f32>(), on AVX2, sources => out, |x| -> [f32; 32] {
-                    without_nan(four!(x: [__m256d; 2] => _mm256_set_m128(_mm256_cvtpd_ps(x[1]), _mm256_cvtpd_ps(x[0]))))
+                    unless_nan(four!(x: [__m256d; 2] => _mm256_set_m128(_mm256_cvtpd_ps(x[1]), _mm256_cvtpd_ps(x[0]))))
                 });
                 return_blocks!(if is::<T, i64>() && is::<U, f64>(), on AVX2, sources => out, |x| -> [f64; 16] {
-                    Some(four!(x: __m256i => from_longs(x)))
+                    certain(four!(x: __m256i => from_longs(x)))
                 });
                 0
             }
@@ -59,11 +59,9 @@ fn to_halves(x: __m256) -> __m128i {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn widened(block: [__m256; 4]) -> Option<[[__m256d; 2]; 4]> {
-    let x = without_nan(block)?;
-    Some(
-        four!(x: __m256 => [_mm256_cvtps_pd(_mm256_castps256_ps128(x)), _mm256_cvtps_pd(_mm256_extractf128_ps::<1>(x))]),
-    )
+fn widened(x: [__m256; 4]) -> ([[__m256d; 2]; 4], __m256) {
+    let halves = four!(x: __m256 => [_mm256_castps256_ps128(x), _mm256_extractf128_ps::<1>(x)]);
+    (four!(halves: [__m128; 2] => [_mm256_cvtps_pd(halves[0]), _mm256_cvtps_pd(halves[1])]), nan_lanes(x))
 }
 
 /// Each half goes into the fraction of a power of two, and only their sum rounds.

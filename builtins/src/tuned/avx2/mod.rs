@@ -21,8 +21,16 @@ fn nan_lanes([a, b, c, d]: [__m256; 4]) -> __m256 {
     _mm256_or_ps(unordered(a, b), unordered(c, d))
 }
 
+/// Results that hold unless one is NaN.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn without_nan(block: [__m256; 4]) -> Option<[__m256; 4]> {
-    (_mm256_movemask_ps(nan_lanes(block)) == 0).then_some(block)
+fn unless_nan(block: [__m256; 4]) -> ([__m256; 4], __m256) {
+    (block, nan_lanes(block))
+}
+
+/// Results that always hold.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn certain<Block>(block: Block) -> (Block, __m256) {
+    (block, _mm256_setzero_ps())
 }

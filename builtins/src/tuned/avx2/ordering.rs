@@ -1,10 +1,10 @@
 //! The `f32` minimum family. Without AVX-512's masks, NaNs are half of its cost, so these loops do not
-//! provide for them, and stop at the first block where that shows.
+//! provide for them, and stop where that shows.
 
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::{nan_lanes, unordered, without_nan};
+use super::{nan_lanes, unless_nan, unordered};
 use crate::prelude::*;
 use crate::runtime::{InstructionSet, Source};
 use crate::tuned::is;
@@ -19,7 +19,7 @@ macro_rules! of_two {
                 out: &mut [T],
             ) -> usize {
                 return_blocks!(if is::<T, f32>(), on AVX2, sources => out, |x, y| -> [f32; 32] {
-                    without_nan(four!(x, y: __m256i => {
+                    unless_nan(four!(x, y: __m256i => {
                         $float(_mm256_castsi256_ps($first(x, y)), _mm256_castsi256_ps($second(x, y)))
                     }))
                 });
@@ -46,7 +46,7 @@ impl med3::Body {
         return_blocks!(if is::<T, f32>(), on AVX2, sources => out, |x, y, z| -> [f32; 32] {
             let [a, b, c, d] = four!(x, y: __m256 => unordered(x, y));
             let nans = _mm256_or_ps(_mm256_or_ps(_mm256_or_ps(a, b), _mm256_or_ps(c, d)), nan_lanes(z));
-            (_mm256_movemask_ps(nans) == 0).then_some(four!(x, y, z: __m256 => middle(x, y, z)))
+            (four!(x, y, z: __m256 => middle(x, y, z)), nans)
         });
         0
     }

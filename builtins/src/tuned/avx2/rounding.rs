@@ -2,6 +2,7 @@
 
 use core::arch::x86_64::*;
 
+use super::certain;
 use crate::prelude::*;
 use crate::runtime::{InstructionSet, Source};
 use crate::tuned::is;
@@ -14,10 +15,10 @@ macro_rules! roundings {
             pub(crate) fn tuned_slice<T: Float>(sources: (impl Source<T, Item = T>, ()), out: &mut [T]) -> usize {
                 const MODE: i32 = $mode | _MM_FROUND_NO_EXC;
                 return_blocks!(if is::<T, f32>(), on AVX2 | AVX512, sources => out, |$x| -> [f32; 32] {
-                    Some(four!($x: __m256 => _mm256_round_ps::<MODE>($single)))
+                    certain(four!($x: __m256 => _mm256_round_ps::<MODE>($single)))
                 });
                 return_blocks!(if is::<T, f64>(), on AVX2 | AVX512, sources => out, |$x| -> [f64; 16] {
-                    Some(four!($x: __m256d => _mm256_round_pd::<MODE>($double)))
+                    certain(four!($x: __m256d => _mm256_round_pd::<MODE>($double)))
                 });
                 0
             }
