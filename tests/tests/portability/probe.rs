@@ -1,0 +1,68 @@
+//! A `no_std` library whose machine code the suite reads. Its panic handler would clash with that
+//! of `std` if anything linked it.
+#![no_std]
+
+use builtins::prelude::*;
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    loop {}
+}
+
+#[builtin]
+fn saturate<T: Float>(x: T) -> T {
+    clamp(x, T::ZERO, T::ONE)
+}
+
+macro_rules! slices {
+    ($($symbol:ident = $name:ident($($arg:ident),*): $from:ty => $to:ty;)*) => {$(
+        #[unsafe(no_mangle)]
+        pub fn $symbol($($arg: &[$from],)* out: &mut [$to]) {
+            $name::slice($($arg,)* out);
+        }
+    )*};
+}
+
+slices! {
+    slice_isnan_f32 = isnan(x): f32 => i32;
+    slice_isnormal_f16 = isnormal(x): f16 => i16;
+    slice_fmin_f32 = fmin(x, y): f32 => f32;
+    slice_fmax_f64 = fmax(x, y): f64 => f64;
+    slice_fmin_bf16 = fmin(x, y): bf16 => bf16;
+    slice_clamp_f32 = clamp(x, lo, hi): f32 => f32;
+    slice_min3_i32 = min3(x, y, z): i32 => i32;
+    slice_max3_f16 = max3(x, y, z): f16 => f16;
+    slice_med3_f32 = med3(x, y, z): f32 => f32;
+    slice_med3_u8 = med3(x, y, z): u8 => u8;
+    slice_add_sat_i16 = add_sat(x, y): i16 => i16;
+    slice_saturate_f32 = saturate(x): f32 => f32;
+}
+
+macro_rules! values {
+    ($($symbol:ident = $name:ident($($arg:ident),*): $from:ty => $to:ty;)*) => {$(
+        #[unsafe(no_mangle)]
+        pub fn $symbol($($arg: &$from,)* out: &mut $to) {
+            *out = $name($(*$arg),*);
+        }
+    )*};
+}
+
+values! {
+    value_isnan_float3 = isnan(x): Float3 => Int3;
+    value_isinf_double2 = isinf(x): Double2 => Long2;
+    value_fmin_float3 = fmin(x, y): Float3 => Float3;
+    value_fmin_float4 = fmin(x, y): Float4 => Float4;
+    value_fmax_float16 = fmax(x, y): Float16 => Float16;
+    value_fmin_half8 = fmin(x, y): Half8 => Half8;
+    value_clamp_double3 = clamp(x, lo, hi): Double3 => Double3;
+    value_clamp_int3 = clamp(x, lo, hi): Int3 => Int3;
+    value_med3_float4 = med3(x, y, z): Float4 => Float4;
+    value_med3_uchar16 = med3(x, y, z): Uchar16 => Uchar16;
+    value_floor_float4 = floor(x): Float4 => Float4;
+    value_saturate_float8 = saturate(x): Float8 => Float8;
+}
+
+// What the suite must not take for packed code.
+values! {
+    control_med3_i64 = med3(x, y, z): i64 => i64;
+}
