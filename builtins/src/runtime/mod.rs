@@ -11,8 +11,6 @@ mod source;
 pub use instruction_set::InstructionSet;
 pub use lanes::*;
 pub use operators::*;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(crate) use slice::Runs;
 pub use slice::fill;
 pub use source::*;
 

@@ -63,7 +63,7 @@ loops! {
 /// Covers a slice with up to three ranges of whole chunks, a chunk being the four registers that a
 /// vectorised loop takes at a time. The middle one is aligned, and the two ends overlap it, so no
 /// element is left to a scalar loop. A short slice is one range, as is one that is changed in place.
-pub(crate) struct Runs {
+struct Runs {
     next: Range<usize>,
     length: usize,
     chunk: usize,
@@ -73,7 +73,7 @@ pub(crate) struct Runs {
 impl Runs {
     /// `position` is the slice's address in elements, and a register holds `lanes` of them.
     #[inline(always)]
-    pub(crate) fn new(length: usize, position: usize, lanes: usize, in_place: bool) -> Runs {
+    fn new(length: usize, position: usize, lanes: usize, in_place: bool) -> Runs {
         let (chunk, misalignment) = (4 * lanes, position % lanes);
         let end = match misalignment {
             _ if in_place || length < chunk => length,

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use crate::Number;
-use crate::runtime::{Runs, Source};
+use crate::runtime::Source;
 
 /// Returns from the enclosing `tuned_slice` if `$applies` and the instruction set is among `$sets`.
 /// `$value` maps blocks of `$lanes` elements to as many results, each held in whatever type of that size
@@ -88,28 +88,44 @@ pub(super) unsafe fn fill_blocks<R: Number, S: Blocks<R>, const N: usize>(
     each: impl Fn(S::Block<N>) -> ([R; N], __m256),
 ) -> usize {
     let (length, out) = (out.len(), out.as_mut_ptr());
-    // A test after every block costs a sixth of the time, so after the first they are rare.
-    // Work in place cannot be redone, and is tested before each store.
-    let (mut done, mut untested) = (0, 1);
-    for run in Runs::new(length, address / size_of::<R>(), N / 4, S::IS_IN_PLACE) {
-        done = run.start;
-        while done + N <= run.end {
-            let (blocks, mut doubts) = (((run.end - done) / N).min(untested), _mm256_setzero_ps());
-            for start in (0..blocks).map(|block| done + block * N) {
-                // SAFETY: runs lie within `length`.
-                let (results, doubt) = each(unsafe { sources.read_block(out, start) });
+    // Fills blocks from `$start`, or returns if there is doubt of any. Work in place cannot be redone, so
+    // it is tested before each store.
+    macro_rules! fill {
+        ($start:expr, $blocks:expr) => {
+            let mut doubts = _mm256_setzero_ps();
+            for at in (0..$blocks).map(|block| $start + block * N) {
+                // SAFETY: every block lies within `length`.
+                let (results, doubt) = each(unsafe { sources.read_block(out, at) });
                 if S::IS_IN_PLACE && _mm256_movemask_ps(doubt) != 0 {
-                    return start;
+                    return at;
                 }
                 doubts = _mm256_or_ps(doubts, doubt);
                 // SAFETY: likewise.
-                unsafe { out.add(start).cast::<[R; N]>().write(results) };
+                unsafe { out.add(at).cast::<[R; N]>().write(results) };
             }
             if _mm256_movemask_ps(doubts) != 0 {
-                return done;
+                return $start;
             }
-            (done, untested) = (done + blocks * N, 64);
-        }
+        };
     }
-    done
+    if length < N {
+        return 0;
+    }
+    // The ends overlap the aligned middle, where they may.
+    let mut done = 0;
+    if !S::IS_IN_PLACE {
+        fill!(0, 1);
+        done = N - address % 32 / size_of::<R>();
+    }
+    while length - done >= N {
+        // A test after every block would cost a sixth of the time.
+        let blocks = ((length - done) / N).min(64);
+        fill!(done, blocks);
+        done += blocks * N;
+    }
+    if S::IS_IN_PLACE || done == length {
+        return done;
+    }
+    fill!(length - N, 1);
+    length
 }
