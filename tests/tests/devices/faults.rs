@@ -71,14 +71,14 @@ pub const FAULTS: &[Fault] = &[
         Results { description: "0x80000000", gives: |_| 0x8000_0000.into(), any_nan: false },
         "convert_uint2_sat float2:0x7fc00000,0x00000000 gives uint2:0x80000000,0x00000000, \
          not uint2:0x00000000,0x00000000"),
-    fault(&[Pocl], &[(OpenCl, "ldexp")],
+    fault(&[Pocl, Pocl7], &[(OpenCl, "ldexp"), (SpirvKernel, "ldexp")],
         Input {
             description: "A denormal result in a vector",
             holds: |call| call.lanes > 1 && is_denormal(call.result, call.exact),
         },
         ONE_ULP,
-        "ldexp float2:0x3f800001,0x00000000 int:0xffffff6a gives float2:0x00000000,0x00000000, \
-         not float2:0x00000001,0x00000000"),
+        "ldexp double2:0x3ff0000000000001,0x0000000000000000 int:0xfffffbcd \
+         gives double2:0x0000000000000000,0x0000000000000000, not double2:0x0000000000000001,0x0000000000000000"),
 ];
 
 pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> {
@@ -105,7 +105,13 @@ fn intel_declares_shuffles_of_half_and_does_not_define_them() {
 #[test]
 #[ignore = "needs the runtimes; run cargo xtask test"]
 fn each_fault_shows_in_its_minimal_case() {
-    for runtime in [Pocl, Pocl7, Intel, Lavapipe] {
+    let mut runtimes = Vec::new();
+    for &runtime in FAULTS.iter().flat_map(|fault| fault.runtimes) {
+        if !runtimes.contains(&runtime) {
+            runtimes.push(runtime);
+        }
+    }
+    for runtime in runtimes {
         runtime.enter(|| {
             let device = Device::open(runtime);
             for fault in FAULTS.iter().filter(|fault| fault.runtimes.contains(&runtime)) {
