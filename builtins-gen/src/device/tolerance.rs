@@ -275,6 +275,15 @@ impl Run<'_> {
             let position = sources.iter().position(|&(id, _)| id == wanted).expect("it is a source");
             (self.model.function[wanted].ty.scalar, operands[position])
         };
+        // Operands are combined freely here, so they may hold what the IR's guards rule out.
+        let is_ruled_out = match op {
+            Op::Binary(Binary::Div, ..) => ty.scalar.is_int() && operands[1] == 0,
+            Op::Binary(Binary::Shl | Binary::Shr, ..) => operands[1] >= ty.scalar.bits().into(),
+            _ => false,
+        };
+        if is_ruled_out {
+            return Possible::OneOf(Vec::new());
+        }
         let bits = lane_result(*ty, op, operand).expect("a lane-wise primitive");
         match op {
             Op::Binary(..) if ty.scalar.is_float() && decode(ty.scalar, bits).is_nan() => {

@@ -47,7 +47,7 @@ impl<'a> Verification<'a> {
     /// Checks the options, as `generate` would.
     pub fn new(library: &'a Library, mut options: Options, subject: Subject) -> Result<Self, Error> {
         if subject == Subject::Driver {
-            // The native profile says which instruction stands for each name, and so what may differ.
+            // Under Vulkan, the native profile is the driver's instructions.
             options.profile = Profile::Native;
         }
         let overloads = Job::new(library, &options)?.overloads;
@@ -133,18 +133,15 @@ impl<'a> Verification<'a> {
         let (library, deviations, arithmetic) = (self.library, &Vec::from_iter(TABLE), context.arithmetic());
         match context {
             Context::OpenCl(context) => {
-                let generated = &Generated::new(Target::OpenCl, &self.options, overloads)?;
-                let overloads = generated.overloads();
-                let source = match self.subject {
-                    Subject::Generated => {
-                        kernel::source(&generated.text("opencl/builtins.h"), overloads, &generated.names())
-                    }
-                    Subject::Driver => kernel::source(
-                        "",
-                        overloads,
-                        &Vec::from_iter(overloads.iter().map(|it| it.name.clone())),
-                    ),
+                let generated = &match self.subject {
+                    Subject::Generated => Generated::new(Target::OpenCl, &self.options, overloads)?,
+                    Subject::Driver => Generated::by_driver(&self.options, overloads),
                 };
+                let (header, names) = match self.subject {
+                    Subject::Generated => (generated.text("opencl/builtins.h"), generated.names()),
+                    Subject::Driver => (String::new(), generated.standard_names()),
+                };
+                let source = kernel::source(&header, generated.overloads(), &names);
                 // Some drivers count their warnings on our standard error.
                 let program = context.build(&source, &format!("-w {}", kernel::flags(&context.device)))?;
                 kernel::check(&program, trials, &Tolerance { library, generated, deviations, arithmetic })

@@ -45,8 +45,6 @@ pub enum Flag {
     DenormsAreZero,
     /// `-cl-fast-relaxed-math`.
     FastRelaxedMath,
-    /// `-cl-opt-disable`.
-    OptDisable,
 }
 
 /// One way to build a batch.
@@ -132,7 +130,7 @@ impl Device {
         match flag {
             Flag::DenormsAreZero => Arithmetic { flushes: Arithmetic::EVERY_TYPE, ..own },
             Flag::FastRelaxedMath => Arithmetic { finite_only: true, ..own },
-            Flag::None | Flag::OptDisable => own,
+            Flag::None => own,
         }
     }
 }
@@ -146,7 +144,6 @@ fn build<'a>(
         Flag::None => "",
         Flag::DenormsAreZero => "-cl-denorms-are-zero",
         Flag::FastRelaxedMath => "-cl-fast-relaxed-math",
-        Flag::OptDisable => "-cl-opt-disable",
     };
     let flags = &format!("{} {flag}", kernel::flags(&context.device));
     let source =
@@ -158,8 +155,7 @@ fn build<'a>(
         )
     };
     let by_standard_names = |header: &str| {
-        let names = Vec::from_iter(generated.overloads().iter().map(|overload| overload.name.clone()));
-        context.build(&kernel::source(header, generated.overloads(), &names), flags)
+        context.build(&kernel::source(header, generated.overloads(), &generated.standard_names()), flags)
     };
     match route {
         Route::Header => context.build(&source("opencl/builtins.h", &generated.names()), flags),

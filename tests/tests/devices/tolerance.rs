@@ -14,6 +14,8 @@ pub fn smaller_is_negative(x: f32, y: f32) -> u32 { signbit(fmin(x, y)) as u32 }
 #[builtin]
 pub fn guarded_product(x: u32, y: u32) -> u32 { if x < 4096 { mul24(x, y) } else { 7 } }
 #[builtin]
+pub fn by_sign(x: f32, y: f32) -> u32 { 6 / (3 * signbit(fmin(x, y)) as u32) }
+#[builtin]
 pub fn quotient(x: f32, y: f32) -> f32 { x / y }
 #[builtin]
 pub fn minimum(x: f32, y: f32) -> f32 { fmin(x, y) }
@@ -62,6 +64,7 @@ fn a_deviation_is_for_its_profile_input_and_result_alone() {
 fn a_caller_inherits_only_what_reaches_its_result() {
     assert!(allows(Native, IEEE, "smaller_is_negative", [0, MINUS_ZERO], 0));
     assert!(!allows(Native, IEEE, "smaller_is_negative", [0, MINUS_ZERO], 2));
+    assert!(!allows(Native, IEEE, "by_sign", [0, MINUS_ZERO], 77));
     assert!(allows(Native, IEEE, "guarded_product", [3, 1 << 24], 12345));
     assert!(!allows(Native, IEEE, "guarded_product", [1 << 24, 3], 12345));
 }

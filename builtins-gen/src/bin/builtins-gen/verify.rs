@@ -137,6 +137,7 @@ fn table(outcomes: &[(Overload, Outcome)], subject: Subject) -> String {
 /// The first failing input of each builtin. For a driver's builtins, the first open result too.
 fn details(outcomes: &[(Overload, Outcome)], subject: Subject) -> String {
     let [allowed, wrong] = verdicts(subject);
+    const MOST_LOG_LINES: usize = 20;
     let mut firsts: BTreeMap<(&str, &str), (usize, String)> = BTreeMap::new();
     for (overload, outcome) in outcomes {
         let findings = match outcome {
@@ -145,7 +146,9 @@ fn details(outcomes: &[(Overload, Outcome)], subject: Subject) -> String {
                 let findings = [(wrong, tally.first_wrong.as_ref()), (allowed, open)].into_iter();
                 findings.filter_map(|(verdict, mismatch)| Some((verdict, mismatch?.to_string()))).collect()
             }
-            Outcome::Failed(message) => vec![("failed", message.replace('\n', "\n      "))],
+            Outcome::Failed(message) => {
+                vec![("failed", Vec::from_iter(message.lines().take(MOST_LOG_LINES)).join("\n      "))]
+            }
             Outcome::Skipped(_) => Vec::new(),
         };
         for (verdict, finding) in findings {
