@@ -62,17 +62,20 @@ static void run(cl_device_id device, const char *source, const char *options, cl
 
 int main(int argc, char **argv) {
     if (argc != 2) {
-        fprintf(stderr, "usage: %s '-I FOLDER_OF_THE_KERNEL -I FOLDER_OF_THE_HEADERS'\n", argv[0]);
+        fprintf(stderr, "usage: %s FOLDER_OF_THE_HEADERS (run it beside limit.cl)\n", argv[0]);
         return 2;
     }
+    char options[4096];
+    snprintf(options, sizeof options, "-I . -I %s", argv[1]);
+
     cl_platform_id platform;
     cl_device_id device;
     check(clGetPlatformIDs(1, &platform, NULL), "find a platform");
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "find a device");
 
     cl_uint driver[COUNT] = {0}, exact[COUNT] = {0};
-    run(device, "#include \"limit.cl\"\n", argv[1], driver);
-    run(device, "#include \"builtins_std.h\"\n#include \"limit.cl\"\n", argv[1], exact);
+    run(device, "#include \"limit.cl\"\n", options, driver);
+    run(device, "#include \"builtins_std.h\"\n#include \"limit.cl\"\n", options, exact);
 
     printf("%-26s%-10s%s\n", "", "driver", "builtins_std.h");
     for (int i = 0; i < COUNT; i++) {

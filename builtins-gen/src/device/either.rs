@@ -2,6 +2,7 @@
 
 use builtins_core::Scalar;
 use builtins_core::expand::Lowering;
+use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 
 use super::vulkan::Validation;
@@ -83,15 +84,22 @@ impl Context {
         }
     }
 
-    /// The extension or capability that it lacks for the types in `overload`, its body included.
+    /// The extension or capability that it lacks for the types in `overload`, its exact body included.
     pub fn lacks(&self, overload: &Overload) -> Option<&'static str> {
-        let lacks = |scalar| match self {
+        // Most devices lack nothing, and need no overload expanded.
+        Scalar::ALL.into_iter().find_map(|scalar| self.lacks_type(scalar))?;
+        self.lacks_in(&overload.expand(&Lowering::default()))
+    }
+
+    pub(super) fn lacks_in(&self, function: &Function) -> Option<&'static str> {
+        function.nodes.iter().find_map(|node| self.lacks_type(node.ty.scalar))
+    }
+
+    fn lacks_type(&self, scalar: Scalar) -> Option<&'static str> {
+        match self {
             Context::OpenCl(context) => kernel::lacks(&context.device, scalar),
             Context::Vulkan(context) => shader::lacks(&context.device, scalar),
-        };
-        // Most devices lack nothing, and need no overload expanded.
-        Scalar::ALL.into_iter().find_map(lacks)?;
-        overload.expand(&Lowering::default()).nodes.iter().find_map(|node| lacks(node.ty.scalar))
+        }
     }
 
     /// How far it may fall short of IEEE 754: by its own account under OpenCL, given [`kernel::flags`],
@@ -104,6 +112,6 @@ impl Context {
             }
             Context::Vulkan(_) => (Arithmetic::EVERY_TYPE, Arithmetic::EVERY_TYPE),
         };
-        Arithmetic { flushes, inexact_division, finite_only: false }
+        Arithmetic { flushes, inexact_division, ..Arithmetic::default() }
     }
 }

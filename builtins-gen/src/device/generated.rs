@@ -1,9 +1,7 @@
 //! One target's output for a batch of overloads. A driver compiles a batch far faster than everything.
 
-use builtins_core::expand::{Lowering, Native};
 use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
-use builtins_core::syntax::InstructionSet;
 
 use crate::job::{Emitted, Job};
 use crate::{Error, Options, Target};
@@ -12,8 +10,7 @@ use crate::{Error, Options, Target};
 pub struct Generated<'a> {
     pub(super) target: Target,
     pub(super) job: Job<'a>,
-    /// `None` where the functions are the driver's.
-    emitted: Option<Emitted>,
+    emitted: Emitted,
     symbols: Vec<String>,
 }
 
@@ -33,17 +30,7 @@ impl<'a> Generated<'a> {
             symbol.ok_or_else(|| Error::input(format!("`{overload}` is not in the output for {target:?}")))
         };
         let symbols = symbols.into_iter().zip(&job.overloads).map(exported).collect::<Result<_, _>>()?;
-        Ok(Generated { target, job, emitted: Some(emitted), symbols })
-    }
-
-    /// No output: the overloads stand for an OpenCL driver's own functions of those names.
-    pub fn by_driver(options: &'a Options, overloads: Vec<Overload>) -> Self {
-        Generated {
-            target: Target::OpenCl,
-            job: Job { options, overloads },
-            emitted: None,
-            symbols: Vec::new(),
-        }
+        Ok(Generated { target, job, emitted, symbols })
     }
 
     /// The batch.
@@ -71,7 +58,7 @@ impl<'a> Generated<'a> {
     /// # Panics
     /// The target has no such file.
     pub fn bytes(&self, path: &str) -> &[u8] {
-        let file = self.emitted.iter().flat_map(|emitted| &emitted.files).find(|file| file.path == path);
+        let file = self.emitted.files.iter().find(|file| file.path == path);
         &file.unwrap_or_else(|| panic!("{:?} has no {path}", self.target)).bytes
     }
 
@@ -88,10 +75,6 @@ impl<'a> Generated<'a> {
 
     /// The IR that the back end printed for an overload, with the instructions that it chose.
     pub fn function(&self, overload: &Overload) -> Function {
-        if self.emitted.is_none() {
-            let native = Some(Native { sets: &[InstructionSet::OpenCl], accepts: &|_, _, _| true });
-            return overload.expand(&Lowering { native, char_bool_vectors: true });
-        }
         self.target.expand(&self.job, overload).expect("it has been emitted")
     }
 }

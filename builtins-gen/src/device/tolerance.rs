@@ -30,6 +30,9 @@ pub struct Arithmetic {
     pub inexact_division: &'static [Scalar],
     /// Whether the compiler was promised that no argument or result is a NaN or infinite.
     pub finite_only: bool,
+    /// Whether an addition, multiplication or division may be simplified as if there were no NaN, no
+    /// infinity and one zero, as Vulkan allows without `SignedZeroInfNanPreserve`.
+    pub ignores_special_values: bool,
 }
 
 impl Arithmetic {
@@ -285,7 +288,15 @@ impl Run<'_> {
             return Possible::OneOf(Vec::new());
         }
         let bits = lane_result(*ty, op, operand).expect("a lane-wise primitive");
+        let is_relaxed = self.model.arithmetic.ignores_special_values && ty.scalar.is_float();
+        let is_finite = |&bits: &u64| decode(ty.scalar, bits).is_finite();
         match op {
+            Op::Binary(..) if is_relaxed && !operands.iter().chain([&bits]).all(is_finite) => {
+                Possible::Anything
+            }
+            Op::Binary(..) if is_relaxed && decode(ty.scalar, bits) == 0.0 => {
+                Possible::OneOf(vec![0, ty.scalar.sign_bit()])
+            }
             Op::Binary(..) if ty.scalar.is_float() && decode(ty.scalar, bits).is_nan() => {
                 self.some_nan(ty.scalar)
             }

@@ -1,11 +1,12 @@
 //! The work of `builtins-gen verify`: a selection of overloads on one device, against the interpreter.
 
+use builtins_core::Value;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::{Id, Interpreter, Op};
 use builtins_core::overload::Overload;
 
 use super::deviations::TABLE;
-use super::{Context, Device, Generated, Layout, Tally, Tolerance, Trial, kernel, shader};
+use super::{Arithmetic, Context, Device, Generated, Layout, Tally, Tolerance, Trial, kernel, shader};
 use crate::job::Job;
 use crate::{Error, Feature, Library, Options, Profile, Target, inputs};
 
@@ -28,7 +29,7 @@ pub enum Subject {
 /// What became of one overload.
 pub enum Outcome {
     /// It ran.
-    Ran(Tally),
+    Ran(Box<Tally>),
     /// It cannot run on this device, for this reason.
     Skipped(String),
     /// It should have run, and the driver failed with this message.
@@ -47,7 +48,7 @@ impl<'a> Verification<'a> {
     /// Checks the options, as `generate` would.
     pub fn new(library: &'a Library, mut options: Options, subject: Subject) -> Result<Self, Error> {
         if subject == Subject::Driver {
-            // Under Vulkan, the native profile is the driver's instructions.
+            // The native profile says which instruction stands for each name, and so what may differ.
             options.profile = Profile::Native;
         }
         let overloads = Job::new(library, &options)?.overloads;
@@ -68,7 +69,8 @@ impl<'a> Verification<'a> {
             }
         }
         for batch in runnable.chunks(context.batch_size()) {
-            let trials = Vec::from_iter(batch.iter().map(|overload| trial(overload, context.layout())));
+            let trials =
+                Vec::from_iter(batch.iter().map(|overload| trial(overload, context.layout(), self.subject)));
             outcomes.extend(batch.iter().cloned().zip(self.bisect(&context, &Vec::from_iter(&trials))));
         }
         Ok(outcomes)
@@ -78,9 +80,11 @@ impl<'a> Verification<'a> {
     fn obstacle(&self, context: &Context, overload: &Overload) -> Option<String> {
         let has_trinary = matches!(context, Context::Vulkan(context) if context.device.amd_trinary);
         let lacks_feature = self.options.features.contains(&Feature::AmdTrinary) && !has_trinary;
-        if let Some(lacked) =
-            lacks_feature.then_some("VK_AMD_shader_trinary_minmax").or(context.lacks(overload))
-        {
+        let target = if matches!(context, Context::OpenCl(_)) { Target::OpenCl } else { Target::SpirvVulkan };
+        // A native body may have types that the exact one has folded away. An error shows when it is built.
+        let job = Job { options: &self.options, overloads: Vec::new() };
+        let lacks_type = || context.lacks_in(&target.expand(&job, overload).ok()?);
+        if let Some(lacked) = lacks_feature.then_some("VK_AMD_shader_trinary_minmax").or_else(lacks_type) {
             return Some(format!("the device lacks {lacked}"));
         }
         let is_one_instruction = || {
@@ -105,7 +109,7 @@ impl<'a> Verification<'a> {
     /// Where a batch fails as a whole, its halves are tried, down to one name at one type.
     fn bisect(&self, context: &Context, trials: &[&Trial]) -> Vec<Outcome> {
         let error = match self.check(context, trials) {
-            Ok(tallies) => return tallies.into_iter().map(Outcome::Ran).collect(),
+            Ok(tallies) => return tallies.into_iter().map(Box::new).map(Outcome::Ran).collect(),
             Err(error) => error.to_string(),
         };
         // The compiler's own words tell a name that it lacks from a failure.
@@ -133,10 +137,7 @@ impl<'a> Verification<'a> {
         let (library, deviations, arithmetic) = (self.library, &Vec::from_iter(TABLE), context.arithmetic());
         match context {
             Context::OpenCl(context) => {
-                let generated = &match self.subject {
-                    Subject::Generated => Generated::new(Target::OpenCl, &self.options, overloads)?,
-                    Subject::Driver => Generated::by_driver(&self.options, overloads),
-                };
+                let generated = &Generated::new(Target::OpenCl, &self.options, overloads)?;
                 let (header, names) = match self.subject {
                     Subject::Generated => (generated.text("opencl/builtins.h"), generated.names()),
                     Subject::Driver => (String::new(), generated.standard_names()),
@@ -148,6 +149,7 @@ impl<'a> Verification<'a> {
             }
             Context::Vulkan(context) => {
                 let generated = &Generated::new(Target::SpirvVulkan, &self.options, overloads)?;
+                let arithmetic = Arithmetic { ignores_special_values: true, ..arithmetic };
                 let pipeline = context.compile(&shader::module(generated)?, shader::BUFFERS)?;
                 shader::check(&pipeline, trials, &Tolerance { library, generated, deviations, arithmetic })
             }
@@ -155,8 +157,15 @@ impl<'a> Verification<'a> {
     }
 }
 
-fn trial(overload: &Overload, layout: Layout) -> Trial {
+fn trial(overload: &Overload, layout: Layout, subject: Subject) -> Trial {
+    let mut cases = inputs::cases(overload, SEED);
+    // OpenCL has these only in an extension, so the native profile does not call them and the table of
+    // deviations cannot say that a field beyond the width is left open.
+    if subject == Subject::Driver && overload.name.starts_with("bitfield_") {
+        let end = |args: &[Value]| args.iter().rev().take(2).map(|arg| arg.lanes()[0]).sum::<u64>();
+        cases.retain(|args| end(args) <= overload.result.scalar.bits().into());
+    }
     let function = overload.expand(&Lowering::default());
     let mut interpreter = Interpreter::new(&function);
-    Trial::new(overload, layout, &inputs::cases(overload, SEED), |args| interpreter.run(args))
+    Trial::new(overload, layout, &cases, |args| interpreter.run(args))
 }

@@ -1,10 +1,10 @@
 //! Where a runtime breaks its specification. The suites allow each fault on that runtime alone, and only
-//! while its minimal case, which has none of our code in it, still shows it.
+//! while its minimal case, one call of the runtime's own builtin, still shows it.
 
-use builtins_core::Scalar::{F16, I32, I64, U32};
+use builtins_core::Scalar::{F16, F64, I32, I64, U32};
 use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
-use builtins_gen::Target::{OpenCl, SpirvKernel};
+use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
 use builtins_gen::internal::device::deviations::inputs::{NAN, SIGNALLING_NAN};
 use builtins_gen::internal::device::deviations::results::{AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, ONE_ULP};
 use builtins_gen::internal::device::deviations::{Deviation, Input, Results, is_denormal};
@@ -79,7 +79,16 @@ pub const FAULTS: &[Fault] = &[
         ONE_ULP,
         "ldexp double2:0x3ff0000000000001,0x0000000000000000 int:0xfffffbcd \
          gives double2:0x0000000000000000,0x0000000000000000, not double2:0x0000000000000001,0x0000000000000000"),
+    fault(&[Lavapipe], &[(SpirvVulkan, "RoundEven"), (Glsl, "roundEven")], FRACTIONAL_DOUBLE, ANYTHING,
+        "rint double:0xbff8000000000000 gives double:0xbff0000000000000, not double:0xc000000000000000"),
+    fault(&[Lavapipe], &[(SpirvVulkan, "Trunc"), (Glsl, "trunc")], FRACTIONAL_DOUBLE, ANYTHING,
+        "trunc double:0xc32fffffffffffff gives double:0xc32fffffffffffff, not double:0xc32ffffffffffffe"),
 ];
+
+const FRACTIONAL_DOUBLE: Input = Input {
+    description: "A double that is not a whole number",
+    holds: |call| call.result == F64 && call.number(0).fract().abs() > 0.0,
+};
 
 pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> {
     FAULTS.iter().filter(move |fault| fault.runtimes.contains(&runtime)).map(|fault| &fault.deviation)

@@ -82,8 +82,7 @@ fn the_example_in_c_prints_what_its_guide_shows() {
         .arg(&program)
         .current_dir(&example));
     let mut command = std::process::Command::new(program);
-    let printed =
-        run(Runtime::Pocl.select(&mut command).arg("-I . -I ../../generated/opencl").current_dir(&example));
+    let printed = run(Runtime::Pocl.select(&mut command).arg("../../generated/opencl").current_dir(&example));
 
     let last_column = Vec::from_iter(printed.lines().filter_map(|line| line.split(' ').next_back()));
     assert_eq!(last_column, ["builtins_std.h", "80000000", "80000000", "3f800000", "7fffffff"]);

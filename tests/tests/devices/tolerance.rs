@@ -30,7 +30,8 @@ pub fn sum_is_nan(x: f32, y: f32) -> u32 { isnan(x + y) as u32 }
 const ONE: u32 = 0x3f80_0000;
 const MINUS_ZERO: u32 = 0x8000_0000;
 const NAN: u32 = 0x7fc0_0000;
-const IEEE: Arithmetic = Arithmetic { flushes: &[], inexact_division: &[], finite_only: false };
+const IEEE: Arithmetic =
+    Arithmetic { flushes: &[], inexact_division: &[], finite_only: false, ignores_special_values: false };
 
 /// Whether a device may answer `actual` to the scalar overload of `name` in OpenCL C.
 fn allows(profile: Profile, arithmetic: Arithmetic, name: &str, args: [u32; 2], actual: u32) -> bool {
@@ -85,6 +86,11 @@ fn arithmetic_may_fall_short_only_as_the_device_says() {
     assert!(!allows(Exact, IEEE, "sum", [NAN, ONE], ONE));
     assert!(allows(Exact, IEEE, "sum_bits", [NAN, ONE], NAN + 5));
     assert!(!allows(Exact, IEEE, "sum_is_nan", [NAN, ONE], 0));
+
+    let relaxed = Arithmetic { ignores_special_values: true, ..IEEE };
+    assert!(allows(Exact, relaxed, "quotient", [0, NAN], 0));
+    assert!(!allows(Exact, relaxed, "quotient", [ONE, ONE], 0));
+    assert!(!allows(Exact, relaxed, "minimum", [0, MINUS_ZERO], 0));
 
     let finite = Arithmetic { finite_only: true, ..IEEE };
     assert!(allows(Exact, finite, "minimum", [NAN, ONE], 0));

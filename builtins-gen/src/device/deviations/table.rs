@@ -79,7 +79,6 @@ pub const TABLE: &[Deviation] = &[
         (SpirvKernel, "s_mul24, u_mul24, s_mad24, u_mad24"),
     ]),
     row(BEYOND_THE_WIDTH, ANYTHING, &[
-        (OpenCl, "bitfield_*"),
         (SpirvVulkan, "BitFieldInsert, BitFieldSExtract, BitFieldUExtract"),
         (Glsl, "bitfieldInsert, bitfieldExtract"),
     ]),
