@@ -74,17 +74,17 @@ macro_rules! floats {
 macro_rules! with_wide {
     ($row:ident, $t:ty, $vector:ident, $lanes:literal) => {{
         macro_rules! kernel {
-                        (|$x:ident, $y:ident, $z:ident, $lo:ident, $hi:ident| $value:expr) => {
-                            $row.beside::<$t, $t>(Author::Wide, |x, y, z, out| {
-                                let ($lo, $hi) = ($vector::splat(bounds().0), $vector::splat(bounds().1));
-                                let [x, y, z] = [x, y, z].map(|input| input.as_chunks::<$lanes>().0);
-                                each!([$t; $lanes] => [$t; $lanes], |x, y, z| {
-                                    let [$x, $y, $z] = [x, y, z].map($vector::from);
-                                    $value.to_array()
-                                })(x, y, z, out.as_chunks_mut().0);
-                            })
-                        };
-                    }
+                            (|$x:ident, $y:ident, $z:ident, $lo:ident, $hi:ident| $value:expr) => {
+                                $row.beside::<$t, $t>(Author::Wide, |x, y, z, out| {
+                                    let ($lo, $hi) = ($vector::splat(bounds().0), $vector::splat(bounds().1));
+                                    let [x, y, z] = [x, y, z].map(|input| input.as_chunks::<$lanes>().0);
+                                    each!([$t; $lanes] => [$t; $lanes], |x, y, z| {
+                                        let [$x, $y, $z] = [x, y, z].map($vector::from);
+                                        $value.to_array()
+                                    })(x, y, z, out.as_chunks_mut().0);
+                                })
+                            };
+                        }
         match $row.name {
             "fmin" => kernel!(|x, y, _z, _lo, _hi| x.min(y)),
             "fmax" => kernel!(|x, y, _z, _lo, _hi| x.max(y)),

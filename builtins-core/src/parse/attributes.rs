@@ -154,13 +154,26 @@ fn instruction_name(
             )
         }
         InstructionSet::Spirv => (is_plain_name(&text, " "), "an opcode's name"),
-        InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => {
-            (is_plain_name(&text, "_ "), "an identifier, and any words that modify it")
-        }
+        InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => (
+            is_clang_operation(&text),
+            "one of clang's builtins, `convert` and its modes, `mul_high` or `extract`",
+        ),
         InstructionSet::Mlir => (is_plain_name(&text, "_."), "an operation's name"),
         _ => (is_plain_name(&text, "_"), "an identifier"),
     };
     if valid { Ok(name) } else { Err(syn::Error::new(name.span(), format!("expected {expected}"))) }
+}
+
+/// A word that the back end does not know would silently leave the definition in use.
+fn is_clang_operation(text: &str) -> bool {
+    match Vec::from_iter(text.split(' '))[..] {
+        ["mul_high" | "extract"] | ["convert"] | ["convert", "sat"] => true,
+        ["convert", mode] | ["convert", "sat", mode] => matches!(mode, "rte" | "rtz" | "rtp" | "rtn"),
+        [builtin] | [builtin, "bits" | "nan" | "inf" | "normal" | "finite"] => {
+            builtin.starts_with("__") && is_plain_name(builtin, "_")
+        }
+        _ => false,
+    }
 }
 
 fn is_plain_name(text: &str, punctuation: &str) -> bool {

@@ -77,9 +77,8 @@ impl Clang {
         if architecture == Architecture::Spir && machine.cpu.is_some() {
             return Err(Error::arguments("SPIR has no processors").hint("leave out `--cpu`".to_owned()));
         }
-        let language =
-            ["-xcl", "-cl-std=CL1.2", "-Xclang", "-cl-ext=+cl_khr_fp16,+cl_khr_fp64", "-fno-builtin"];
-        let header = (!calls_library).then_some("-cl-no-stdinc");
+        let language = ["-xcl", "-cl-std=CL1.2", "-Xclang", "-cl-ext=+cl_khr_fp16,+cl_khr_fp64"];
+        let header = [if calls_library { "-fno-builtin" } else { "-cl-no-stdinc" }];
         let division = (profile == Profile::Exact).then_some("-cl-fp32-correctly-rounded-divide-sqrt");
         // A mapping can name a builtin for which clang makes a broken module.
         let verify = (profile == Profile::Native && !calls_library).then_some("-fverify-intermediate-code");

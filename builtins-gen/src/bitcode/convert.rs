@@ -87,7 +87,7 @@ impl Helpers {
 
     /// A function of `x`, from `signature`'s first type to its second. `rest` follows the parameter.
     fn declare(&mut self, prefix: &str, kind: &str, signature: [Scalar; 2], rest: &str) -> String {
-        let name = format!("__{kind}_{}", signature.map(Scalar::rust_name).join("_"));
+        let name = format!("__conversion_{kind}_{}", signature.map(Scalar::rust_name).join("_"));
         if self.names.insert(name.clone()) {
             let [from, to] = signature.map(c_type);
             self.source += &format!("{prefix}{to} {name}({from} x) {rest}\n");

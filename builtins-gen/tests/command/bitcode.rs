@@ -38,6 +38,15 @@ fn mistakes_in_the_arguments_are_found_before_clang_is_needed() {
 }
 
 #[test]
+fn a_misspelt_mapping_is_a_mistake_in_the_definition() {
+    for mapping in ["elementwise_abs", "convert rtx", "__builtin_isfpclass nun", "__builtin_abs(0)"] {
+        let folder = folder_with(DEFINITION.replace("pub", &format!("#[native(clang = {mapping:?})] pub")));
+        run(folder.path(), "bitcode --triple spir64 --defs defs.rs -o out.bc")
+            .fails(1, "one of clang's builtins");
+    }
+}
+
+#[test]
 #[ignore = "needs clang; run cargo xtask test"]
 fn it_finds_clang_and_writes_a_users_builtin() {
     let folder = folder_with(DEFINITION);

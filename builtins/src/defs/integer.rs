@@ -230,6 +230,7 @@ fn field_mask<T: Unsigned>(offset: u32, count: u32) -> T {
 #[builtin]
 #[native(spirv = "BitFieldInsert")]
 #[native(glsl = "bitfieldInsert")]
+#[native(opencl = "bitfield_insert")]
 pub fn bitfield_insert<T: Int>(base: T, insert: T, #[scalar] offset: u32, #[scalar] count: u32) -> T {
     bitselect(base, insert << offset, field_mask::<T::Bits>(offset, count) as T)
 }
@@ -240,6 +241,7 @@ pub fn bitfield_insert<T: Int>(base: T, insert: T, #[scalar] offset: u32, #[scal
 #[builtin]
 #[native(spirv = "BitFieldSExtract")]
 #[native(glsl = "bitfieldExtract")]
+#[native(opencl = "bitfield_extract_signed")]
 pub fn bitfield_extract_signed<T: Int>(base: T, #[scalar] offset: u32, #[scalar] count: u32) -> T::Signed {
     let width = min(count, T::BITS - min(offset, T::BITS));
     let at_top = (base as T::Signed) << (T::BITS - offset - width);
@@ -252,6 +254,7 @@ pub fn bitfield_extract_signed<T: Int>(base: T, #[scalar] offset: u32, #[scalar]
 #[builtin]
 #[native(spirv = "BitFieldUExtract")]
 #[native(glsl = "bitfieldExtract")]
+#[native(opencl = "bitfield_extract_unsigned")]
 pub fn bitfield_extract_unsigned<T: Int>(base: T, #[scalar] offset: u32, #[scalar] count: u32) -> T::Bits {
     (base.to_bits() & field_mask::<T::Bits>(offset, count)) >> offset
 }

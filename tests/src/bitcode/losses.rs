@@ -1,6 +1,6 @@
 //! The overloads that miss the target of being no longer than libclc's, and why.
 
-/// By builtin.
+/// By the start of the call.
 const REASONS: &[(&str, &str)] = &[
     ("mix", "Half works in float, so that `y - x` cannot overflow; libclc works in half"),
     ("smoothstep", "Half works in float; libclc works in half, two lanes at a time"),
@@ -9,6 +9,7 @@ const REASONS: &[(&str, &str)] = &[
     ("logb", "libclc does not quiet a signalling NaN"),
     ("ldexp", "libclc flushes denormal arguments and results to zero"),
     ("mad_sat", "The definition uses no 64-bit integers, which a device may lack; libclc does"),
+    ("convert", "A NaN gives 0, as the specification asks; in libclc it gives LLVM's `poison`"),
     ("rhadd", "LLVM recognises our four operations as an average, and expands that in 64 bits"),
     ("shuffle", "The same operations, with one more register move"),
     ("hadd", "The same operations, with two more register moves"),
@@ -16,6 +17,5 @@ const REASONS: &[(&str, &str)] = &[
 
 /// Why a call such as `sign(float2)` is longer than libclc's.
 pub fn reason(call: &str) -> Option<&'static str> {
-    let name = call.split('(').next()?;
-    REASONS.iter().find(|(builtin, _)| *builtin == name).map(|(_, reason)| *reason)
+    REASONS.iter().find(|(start, _)| call.starts_with(start)).map(|(_, reason)| *reason)
 }

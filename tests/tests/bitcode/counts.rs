@@ -1,0 +1,76 @@
+//! Instruction counts are repeatable, so a longer function is a failure.
+
+use builtins_gen::Profile;
+use builtins_tests::bitcode::counts::{GPUS, compare, count};
+use builtins_tests::bitcode::{GFX900, GFX1030, GFX1100, Machine, SM_80, losses};
+
+/// The target is that this is empty. Each line is a processor, a call, our count and libclc's.
+const LOSSES: &str = include_str!("losses.txt");
+
+fn is_no_longer_than_libclc(gpu: Machine, overloads: usize) {
+    let rows = compare(gpu);
+    let lost = rows.iter().filter(|row| row.ours > row.libclc);
+    let found =
+        Vec::from_iter(lost.map(|row| format!("{} {} {} {}", gpu.name(), row.call, row.ours, row.libclc)));
+    let is_compared =
+        |line: &&str| rows.iter().any(|row| line.starts_with(&format!("{} {} ", gpu.name(), row.call)));
+    let listed = Vec::from_iter(LOSSES.lines().filter(is_compared));
+    assert!(found == listed, "the overloads that are longer than libclc's are now:\n{}", found.join("\n"));
+    if std::env::var_os(builtins_tests::oracle::ONLY_VARIABLE).is_none() {
+        assert_eq!(rows.len(), overloads, "the overloads that libclc also has");
+        assert_eq!(listed.len(), LOSSES.lines().filter(|line| line.starts_with(gpu.name())).count());
+        let (ours, libclc) = rows.iter().fold((0, 0), |sums, row| (sums.0 + row.ours, sums.1 + row.libclc));
+        assert!(ours < libclc, "{ours} instructions in all, and libclc has {libclc}");
+    }
+}
+
+macro_rules! on_each_gpu {
+    ($($test:ident: $gpu:ident, $overloads:literal;)*) => {$(
+        #[test]
+        #[ignore = "needs clang 22 and libclc; run cargo xtask test"]
+        fn $test() {
+            is_no_longer_than_libclc($gpu, $overloads);
+        }
+    )*};
+}
+
+// libclc has no half for NVIDIA.
+on_each_gpu! {
+    gfx900_has_only_the_listed_losses: GFX900, 4222;
+    gfx1030_has_only_the_listed_losses: GFX1030, 4222;
+    gfx1100_has_only_the_listed_losses: GFX1100, 4222;
+    sm_80_has_only_the_listed_losses: SM_80, 3632;
+}
+
+#[test]
+fn every_loss_has_a_reason() {
+    for line in LOSSES.lines() {
+        let (gpu, call) = line.split_once(' ').unwrap();
+        assert!(GPUS.iter().any(|known| known.name() == gpu) && losses::reason(call).is_some(), "{line}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn native_med3_is_one_instruction_a_lane_on_amd() {
+    for gpu in [GFX900, GFX1030, GFX1100] {
+        let counted = count(gpu, Profile::Native, &["med3"], "float", &[1, 2, 3, 4, 8]);
+        assert_eq!(counted.len(), 5);
+        for (overload, instructions) in counted {
+            let are_medians = instructions.iter().all(|line| line.starts_with("v_med3_f32"));
+            assert!(
+                are_medians && instructions.len() == usize::from(overload.lanes),
+                "{overload}: {instructions:#?}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn exact_fmin_is_at_most_nine_instructions_on_gfx1100() {
+    let [(_, instructions)] = &count(GFX1100, Profile::Exact, &["fmin"], "float", &[1])[..] else {
+        panic!("fmin has one scalar overload on float");
+    };
+    assert!((1..=9).contains(&instructions.len()), "{instructions:#?}");
+}

@@ -1,0 +1,174 @@
+//! Kernels compile against the bitcode to machine code, with nothing unresolved and with our bodies.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use builtins_core::overload::Overload;
+use builtins_gen::internal::device::opencl;
+use builtins_gen::{BitcodeOptions, Library, Options, Profile, Symbols};
+use builtins_tests::bitcode::{
+    GFX900, GFX1100, Machine, SM_80, exported, options, passed_as, source, symbol, symbols,
+};
+use builtins_tests::tools::{self, Runtime};
+
+const SPIR64: Machine = Machine { triple: "spir64", cpu: None };
+
+/// Each builtin at one width and on the types with the most special cases, as `counts` does the rest.
+fn sample(profile: Profile, prefix: &str) -> Options {
+    let mut options = options(profile, prefix);
+    (options.types, options.widths) =
+        (["char", "ulong", "half", "double"].map(str::to_owned).into(), vec![3]);
+    options
+}
+
+/// A file with one kernel for each overload.
+fn kernels(options: &Options, folder: &Path) -> PathBuf {
+    let kernel = |index: usize, name: &str, overload: &Overload| {
+        let read = |(at, &ty)| format!("*(global {} *)(data + {at})", passed_as(ty));
+        let args = Vec::from_iter(overload.params.iter().enumerate().map(read)).join(", ");
+        let result = passed_as(overload.result);
+        format!(
+            "kernel void kernel_{index}(global ulong16 *data) {{ *(global {result} *)data = {name}({args}); }}\n"
+        )
+    };
+    write(folder, &source(&options.prefix, &exported(options), kernel))
+}
+
+fn write(folder: &Path, source: &str) -> PathBuf {
+    let path = folder.join("kernel.cl");
+    std::fs::write(&path, source).unwrap();
+    path
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn kernels_for_gpus_have_nothing_unresolved() {
+    // gfx803 has no median of halves, so that mapping must be passed over.
+    let gfx803 = Machine { cpu: Some("gfx803"), ..GFX900 };
+    for (machine, profile, prefix) in [
+        (GFX1100, Profile::Exact, ""),
+        (gfx803, Profile::Native, "bi_"),
+        (SM_80, Profile::Exact, "bi_"),
+        (SM_80, Profile::Native, ""),
+    ] {
+        let (folder, options) = (tempfile::tempdir().unwrap(), sample(profile, prefix));
+        let (library, kernels) = (machine.library(&options, folder.path()), kernels(&options, folder.path()));
+        let (mut clang, count) = (machine.clang(&[&library]), exported(&options).len());
+        clang.arg("-O1").arg(kernels);
+        if machine.is_amd() {
+            let object = folder.path().join("kernel.o");
+            tools::run(clang.args(["-c", "-o"]).arg(&object));
+            assert_eq!(symbols(&object, "--undefined-only"), [""; 0]);
+            assert_eq!(
+                symbols(&object, "--defined-only").iter().filter(|name| name.ends_with(".kd")).count(),
+                count
+            );
+        } else {
+            let ptx = tools::run(clang.args(["-S", "-o", "-"]));
+            assert_eq!((ptx.matches(".extern").count(), ptx.matches(".entry").count()), (0, count));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs clang 22 and libclc; run cargo xtask test"]
+fn it_stands_in_front_of_libclc() {
+    // libclc gives -0 for this NaN, and it alone has `hypot`.
+    let text = "kernel void both(global uint *bits, global float *x) { \
+        bits[0] = as_uint(sign(as_float(0xffc00000))) + 1234567; x[0] = hypot(x[0], x[1]); }";
+    for (machine, profile) in [(GFX1100, Profile::Exact), (GFX1100, Profile::Native), (SM_80, Profile::Exact)]
+    {
+        let (folder, mut options) = (tempfile::tempdir().unwrap(), options(profile, ""));
+        options.only = vec!["sign".to_owned()];
+        let (ours, libclc, kernel) =
+            (machine.library(&options, folder.path()), machine.libclc(), write(folder.path(), text));
+        let compile = |libraries: &[&Path]| {
+            tools::run(machine.clang(libraries).args(["-O2", "-S", "-emit-llvm", "-o", "-"]).arg(&kernel))
+        };
+        let in_front = compile(&[&ours, &libclc]);
+        assert!(in_front.contains("store i32 1234567,") && !in_front.contains("@_Z"), "{in_front}");
+        assert!(compile(&[&libclc, &ours]).contains(&format!("store i32 {},", i32::MIN + 1234567)));
+    }
+}
+
+#[test]
+#[ignore = "needs clang 22 and libclc; run cargo xtask test"]
+fn a_standard_name_has_exactly_libclcs_overloads() {
+    let name = |symbol: &str| {
+        let rest = symbol.strip_prefix("_Z")?;
+        let start = rest.find(|c: char| !c.is_ascii_digit())?;
+        Some(rest.get(start..start + rest[..start].parse::<usize>().ok()?)?.to_owned())
+    };
+    // SPIR's is the quickest to build, and its symbols are every triple's.
+    let (folder, options) = (tempfile::tempdir().unwrap(), options(Profile::Exact, ""));
+    let ours = BTreeSet::from_iter(symbols(&SPIR64.library(&options, folder.path()), "--defined-only"));
+    assert_eq!(ours, exported(&options).iter().map(|overload| symbol("", overload)).collect());
+    let libclc = BTreeSet::from_iter(symbols(&GFX1100.libclc(), "--defined-only"));
+    let [our_names, its_names] =
+        [&ours, &libclc].map(|all| BTreeSet::from_iter(all.iter().filter_map(|it| name(it))));
+    let is_shared =
+        |symbol: &&String| name(symbol).is_some_and(|it| our_names.contains(&it) && its_names.contains(&it));
+    assert_eq!(Vec::from_iter(ours.symmetric_difference(&libclc).filter(is_shared)), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs clang 15, llvm-spirv and Intel's runtime; run cargo xtask test"]
+fn spir_bitcode_from_clang_15_becomes_a_module_that_runs() {
+    let module = |options: &Options, kernel: &dyn Fn(&Path) -> PathBuf| {
+        let folder = tempfile::tempdir().unwrap();
+        let [library, linked, module] =
+            ["library.bc", "linked.bc", "linked.spv"].map(|name| folder.path().join(name));
+        let mut machine = BitcodeOptions::new(SPIR64.triple);
+        machine.clang = Some(tools::CLANG_15.path());
+        std::fs::write(&library, Library::standard().bitcode(options, &machine).unwrap()).unwrap();
+        let mut clang = tools::CLANG_15.command();
+        clang.args([
+            "--target=spir64",
+            "-O0",
+            "-fno-builtin",
+            "-c",
+            "-emit-llvm",
+            "-Xclang",
+            "-no-opaque-pointers",
+        ]);
+        clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(&library);
+        tools::run(clang.arg(kernel(folder.path())).arg("-o").arg(&linked));
+        tools::run(tools::LLVM_SPIRV_15.command().arg(&linked).arg("-o").arg(&module));
+        tools::run(tools::SPIRV_VAL.command().arg(&module));
+        let text = tools::run(tools::SPIRV_DIS.command().arg(&module));
+        assert!(!text.contains(" Import\n"), "something is unresolved");
+        (std::fs::read(module).unwrap(), text.contains("OpExtInst "))
+    };
+    Runtime::Intel.enter(|| {
+        for (profile, prefix) in [(Profile::Exact, ""), (Profile::Native, "bi_")] {
+            let options = sample(profile, prefix);
+            let (_, calls_library) = module(&options, &|folder| kernels(&options, folder));
+            assert_eq!(calls_library, profile == Profile::Native);
+        }
+        let mut options = options(Profile::Exact, "");
+        options.only = vec!["fmin".to_owned()];
+        let text = "kernel void run(global float4 *x) { x[0] = fmin(x[0], x[1]); }";
+        let (module, _) = module(&options, &|folder| write(folder, text));
+        let (nan, signalling) = (0x7fc0_0001_u32, 0x7f80_0001);
+        let mut data = [0, nan, signalling, 2, 1 << 31, nan, 7, 1].map(u32::to_le_bytes).concat();
+        let context = opencl::Context::first().unwrap();
+        context.build_spirv(&module, "").unwrap().run("run", 1, &mut [&mut data]).unwrap();
+        assert_eq!(data[..16], [1_u32 << 31, 0x7fff_ffff, 7, 1].map(u32::to_le_bytes).concat());
+    });
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn a_users_builtin_gets_flat_symbols_and_the_same_bytes_each_time() {
+    let text = "#[builtin] #[native(clang = \"__builtin_elementwise_rint\")] pub fn whole<T: Float>(x: T) -> T { rint(x) }";
+    let library = Library::standard().with_source("defs.rs", text).unwrap();
+    let mut options = options(Profile::Native, "__");
+    (options.only, options.widths, options.symbols) = (vec!["user".to_owned()], vec![4], Symbols::Flat);
+    let mut machine = BitcodeOptions::new("x86_64-linux-gnu");
+    (machine.cpu, machine.clang) = (Some("x86-64-v3".to_owned()), Some(tools::CLANG.path()));
+    let [module, again] = [(); 2].map(|()| library.bitcode(&options, &machine).unwrap());
+    assert!(module == again);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, module).unwrap();
+    assert_eq!(symbols(file.path(), "--defined-only"), ["__whole_4f16", "__whole_4f32", "__whole_4f64"]);
+}

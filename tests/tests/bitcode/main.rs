@@ -1,0 +1,8 @@
+//! `builtins-gen bitcode`: its modules link, run, and are as short as they should be.
+
+mod counts;
+mod errors;
+mod folding;
+mod linking;
+mod manual;
+mod running;

@@ -1,0 +1,129 @@
+//! Every overload of the x86-64 bitcode, as machine code in this process, against the oracle.
+
+use builtins_core::overload::Overload;
+use builtins_gen::internal::device::{Arithmetic, Generated, Layout, Tally, Tolerance, Trial, deviations};
+use builtins_gen::{Library, Options, Profile, Target, internal};
+use builtins_tests::bitcode::{Machine, X86_64, exported, options, passed_as, source};
+use builtins_tests::{oracle, tools};
+
+const LAYOUT: Layout = Layout::OpenCl;
+
+/// `run_N` makes one call, from and to the slots of a [`Trial`].
+fn caller(index: usize, name: &str, overload: &Overload) -> String {
+    let (slot, result) = (LAYOUT.slot(overload), passed_as(overload.result));
+    let read = |(at, &ty)| format!("*(const unaligned_{} *)(in + {})", passed_as(ty), at * slot);
+    let args = Vec::from_iter(overload.params.iter().enumerate().map(read)).join(", ");
+    format!("void run_{index}(const char *in, unaligned_{result} *out) {{ *out = {name}({args}); }}\n")
+}
+
+/// The bitcode for `options` and a caller for each overload, compiled apart so that calls follow the ABI.
+fn load(machine: Machine, options: &Options, overloads: &[Overload]) -> libloading::Library {
+    let folder = tempfile::tempdir().unwrap();
+    let [callers, object, shared] =
+        ["callers.cl", "library.o", "shared.so"].map(|name| folder.path().join(name));
+    let types =
+        std::collections::BTreeSet::from_iter(overloads.iter().flat_map(Overload::types).map(passed_as));
+    let typedefs =
+        types.iter().map(|ty| format!("typedef {ty} unaligned_{ty} __attribute__((aligned(1)));\n"));
+    let text = source(&options.prefix, overloads, caller);
+    let (pragma, rest) = text.split_once('\n').unwrap();
+    std::fs::write(&callers, format!("{pragma}\n{}{rest}", String::from_iter(typedefs))).unwrap();
+    let library = machine.library(options, folder.path());
+    tools::run(
+        tools::LLC
+            .command()
+            .args(["-O1", "-filetype=obj", "-relocation-model=pic", "-o"])
+            .args([&object, &library]),
+    );
+    let flags = ["-O0", "-fPIC", "-shared", "-Wl,--no-undefined", "-lm", "-o"];
+    tools::run(machine.clang(&[]).args([&callers, &object]).args(flags).arg(&shared));
+    // SAFETY: it holds pure functions, and no initialiser of its own.
+    unsafe { libloading::Library::new(shared) }.unwrap()
+}
+
+fn run(
+    batch: &Generated<'_>,
+    code: &libloading::Library,
+    index: usize,
+    trial: &Trial,
+    profile: Profile,
+) -> Tally {
+    let (slot, mut output) = (LAYOUT.slot(&trial.overload), trial.prefilled_output());
+    // SAFETY: this is the signature that `caller` gives it.
+    let call =
+        unsafe { code.get::<unsafe extern "C" fn(*const u8, *mut u8)>(format!("run_{index}").as_bytes()) };
+    let call = call.unwrap();
+    for (args, result) in
+        trial.input.chunks_exact(slot * trial.overload.params.len()).zip(output.chunks_exact_mut(slot))
+    {
+        // SAFETY: it reads a slot for each argument and writes one, at any alignment.
+        unsafe { call(args.as_ptr(), result.as_mut_ptr()) };
+    }
+    let tolerance = Tolerance {
+        library: &Library::standard(),
+        generated: batch,
+        deviations: &Vec::from_iter(deviations::BITCODE),
+        arithmetic: Arithmetic::default(),
+    };
+    match profile {
+        Profile::Native => tolerance.judge_as(internal::native_x86_function, trial, &output),
+        _ => tolerance.judge(trial, &output),
+    }
+}
+
+/// What the exact bitcode is compiled from. No file of it is read, so it needs no overloads.
+fn exact_opencl(options: &Options) -> Generated<'_> {
+    Generated::new(Target::OpenCl, options, Vec::new()).unwrap()
+}
+
+fn trial(overload: &Overload) -> Trial {
+    Trial::new(overload, LAYOUT, &internal::inputs::cases(overload, 4), |args| {
+        oracle::expected(overload, args)
+    })
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn every_overload_agrees_with_the_oracle_in_both_profiles() {
+    // The standard names are the harder case: the C library has `fmin` and `ceil` too.
+    let builds = [options(Profile::Exact, "bi_"), options(Profile::Native, "")];
+    let overloads = exported(&builds[0]);
+    let loaded = std::thread::scope(|scope| {
+        builds
+            .each_ref()
+            .map(|options| scope.spawn(|| load(X86_64, options, &overloads)))
+            .map(|it| it.join().unwrap())
+    });
+    let batch = exact_opencl(&builds[0]);
+    let (mut failures, mut cases) = (Vec::new(), 0);
+    for (index, overload) in overloads.iter().enumerate() {
+        let trial = trial(overload);
+        for (options, code) in builds.iter().zip(&loaded) {
+            let tally = run(&batch, code, index, &trial, options.profile);
+            assert!(tally.cases > 0, "{overload}");
+            cases += tally.cases;
+            failures
+                .extend(tally.first_wrong.map(|case| format!("{:?} {overload}: {case}", options.profile)));
+        }
+    }
+    println!("{} overloads, {cases} calls", overloads.len());
+    assert!(failures.is_empty(), "{} overloads fail:\n{}", failures.len(), failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn another_builtins_results_fail_in_both_profiles() {
+    let exact = Options::default();
+    let batch = exact_opencl(&exact);
+    for profile in [Profile::Exact, Profile::Native] {
+        let mut options = options(profile, "bi_");
+        (options.only, options.types) = (vec!["fmin".into(), "fmax".into()], vec!["float".into()]);
+        let overloads = exported(&options);
+        let code = load(X86_64, &options, &overloads);
+        for (fmin, overload) in overloads.iter().enumerate().filter(|(_, overload)| overload.name == "fmin") {
+            let fmax = fmin + overloads.len() / 2;
+            let wrong = [fmin, fmax].map(|index| run(&batch, &code, index, &trial(overload), profile).wrong);
+            assert!(wrong[0] == 0 && wrong[1] > 0, "{overload}: {wrong:?}");
+        }
+    }
+}
