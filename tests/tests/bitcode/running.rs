@@ -1,9 +1,10 @@
 //! Every overload of the x86-64 bitcode, as machine code in this process, against the oracle.
 
+use builtins_core::Scalar;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::{Arithmetic, Generated, Layout, Tally, Tolerance, Trial, deviations};
 use builtins_gen::{Library, Options, Profile, Target, internal};
-use builtins_tests::bitcode::{Machine, X86_64, exported, options, passed_as, source};
+use builtins_tests::bitcode::{X86_64, exported, options, passed_as, source};
 use builtins_tests::{oracle, tools};
 
 const LAYOUT: Layout = Layout::OpenCl;
@@ -11,32 +12,37 @@ const LAYOUT: Layout = Layout::OpenCl;
 /// `run_N` makes one call, from and to the slots of a [`Trial`].
 fn caller(index: usize, name: &str, overload: &Overload) -> String {
     let (slot, result) = (LAYOUT.slot(overload), passed_as(overload.result));
-    let read = |(at, &ty)| format!("*(const unaligned_{} *)(in + {})", passed_as(ty), at * slot);
+    let unaligned =
+        |ty, place| format!("((struct __attribute__((packed)) {{ {ty} value; }} *)({place}))->value");
+    let read = |(at, &ty)| unaligned(passed_as(ty), format!("in + {}", at * slot));
     let args = Vec::from_iter(overload.params.iter().enumerate().map(read)).join(", ");
-    format!("void run_{index}(const char *in, unaligned_{result} *out) {{ *out = {name}({args}); }}\n")
+    let out = unaligned(result, "out".to_owned());
+    format!("void run_{index}(char *in, char *out) {{ {out} = {name}({args}); }}\n")
 }
 
 /// The bitcode for `options` and a caller for each overload, compiled apart so that calls follow the ABI.
-fn load(machine: Machine, options: &Options, overloads: &[Overload]) -> libloading::Library {
+///
+/// Without AVX, LLVM returns the last lane of a `double3` in an x87 register, which quiets a signalling
+/// NaN. So those callers get the bitcode as a kernel does, inlined.
+fn load(options: &Options, overloads: &[Overload]) -> libloading::Library {
     let folder = tempfile::tempdir().unwrap();
-    let [callers, object, shared] =
-        ["callers.cl", "library.o", "shared.so"].map(|name| folder.path().join(name));
-    let types =
-        std::collections::BTreeSet::from_iter(overloads.iter().flat_map(Overload::types).map(passed_as));
-    let typedefs =
-        types.iter().map(|ty| format!("typedef {ty} unaligned_{ty} __attribute__((aligned(1)));\n"));
-    let text = source(&options.prefix, overloads, caller);
-    let (pragma, rest) = text.split_once('\n').unwrap();
-    std::fs::write(&callers, format!("{pragma}\n{}{rest}", String::from_iter(typedefs))).unwrap();
-    let library = machine.library(options, folder.path());
-    tools::run(
-        tools::LLC
-            .command()
-            .args(["-O1", "-filetype=obj", "-relocation-model=pic", "-o"])
-            .args([&object, &library]),
-    );
-    let flags = ["-O0", "-fPIC", "-shared", "-Wl,--no-undefined", "-lm", "-o"];
-    tools::run(machine.clang(&[]).args([&callers, &object]).args(flags).arg(&shared));
+    let library = X86_64.library(options, folder.path());
+    let [object, shared] = ["library.o", "shared.so"].map(|name| folder.path().join(name));
+    let flags = ["-O1", "-filetype=obj", "-relocation-model=pic", "-o"];
+    tools::run(tools::LLC.command().args(flags).args([&object, &library]));
+    let callers = [false, true].map(|inlined| {
+        let text = source(&options.prefix, overloads, |index, name, overload| {
+            let is_here = (overload.result == Scalar::F64.with_lanes(3)) == inlined;
+            if is_here { caller(index, name, overload) } else { String::new() }
+        });
+        let file = folder.path().join(format!("callers_{inlined}.cl"));
+        std::fs::write(&file, text).unwrap();
+        let mut clang = X86_64.clang(inlined.then_some(library.as_path()).as_slice());
+        tools::run(clang.args(["-O0", "-fPIC", "-c", "-o"]).args([&file.with_extension("o"), &file]));
+        file.with_extension("o")
+    });
+    let flags = ["-shared", "-Wl,--no-undefined", "-lm", "-o"];
+    tools::run(tools::CLANG.command().args(callers).arg(object).args(flags).arg(&shared));
     // SAFETY: it holds pure functions, and no initialiser of its own.
     unsafe { libloading::Library::new(shared) }.unwrap()
 }
@@ -91,7 +97,7 @@ fn every_overload_agrees_with_the_oracle_in_both_profiles() {
     let loaded = std::thread::scope(|scope| {
         builds
             .each_ref()
-            .map(|options| scope.spawn(|| load(X86_64, options, &overloads)))
+            .map(|options| scope.spawn(|| load(options, &overloads)))
             .map(|it| it.join().unwrap())
     });
     let batch = exact_opencl(&builds[0]);
@@ -119,7 +125,7 @@ fn another_builtins_results_fail_in_both_profiles() {
         let mut options = options(profile, "bi_");
         (options.only, options.types) = (vec!["fmin".into(), "fmax".into()], vec!["float".into()]);
         let overloads = exported(&options);
-        let code = load(X86_64, &options, &overloads);
+        let code = load(&options, &overloads);
         for (fmin, overload) in overloads.iter().enumerate().filter(|(_, overload)| overload.name == "fmin") {
             let fmax = fmin + overloads.len() / 2;
             let wrong = [fmin, fmax].map(|index| run(&batch, &code, index, &trial(overload), profile).wrong);
