@@ -114,14 +114,21 @@ impl Library {
         check_prefix(&options.prefix)?;
         check_features(options.profile, &options.features)?;
         let binary = binary::Binary::read(module)?;
-        let module = module::Module::read(&binary)?;
+        let mut module = module::Module::read(&binary)?;
         if let (Some(feature), Flavor::Kernel) = (options.features.first(), module.environment.flavor) {
             return Err(Error::arguments(format!(
                 "the feature `{}` does not apply to a Kernel module: it is an extension of shaders",
                 spelling(feature)
             )));
         }
-        let (changes, mut linked) = functions::link(&self.definitions, &module, options)?;
+        // A capability that one body adds can let more be replaced, which a second link must not find.
+        let (changes, mut linked) = loop {
+            let (changes, linked) = functions::link(&self.definitions, &module, options)?;
+            let gained = module.gain(&changes.writer.needs);
+            if !(gained && options.replace_builtins) {
+                break (changes, linked);
+            }
+        };
         let (preamble, added) = preamble::write(&module, &changes, options);
         linked.requires = added.names();
         linked.bytes = binary.encode(&[&preamble.words, &changes.code.words]);

@@ -13,8 +13,8 @@ use super::binary::Instruction;
 use super::catalog::{Catalog, same_but_for_sign};
 use super::module::Module;
 use crate::Error;
+use crate::target::spirv::Conversion;
 use crate::target::spirv::grammar::{self, Opcode};
-use crate::target::spirv::{Conversion, Flavor, Needs};
 
 /// The instructions that `Convert` stands for, and what each reads its operand and its result as.
 const CONVERSIONS: [(Op, Bound, Bound); 9] = [
@@ -109,7 +109,7 @@ impl<'a> Mappings<'a> {
     ) -> Option<(Overload, String)> {
         let type_ids = form.operand_types.iter().chain([&form.result_type]);
         let types: Vec<Type> = type_ids.map(|&id| module.value_type(id)).collect::<Option<_>>()?;
-        if !types.iter().all(|&ty| can_compute_with(ty, module)) {
+        if !types.iter().all(|&ty| module.can_compute_with(ty)) {
             return None;
         }
         self.claims[&form.opcode].iter().filter(|claim| claim.has_decorations(form)).find_map(|claim| {
@@ -145,13 +145,4 @@ impl Claim<'_> {
             None => format!("Op{}", grammar::core(opcode.number).map_or("", |class| class.opname)),
         }
     }
-}
-
-/// A shader may only store and convert 8-bit and 16-bit types, on a device that has nothing more.
-fn can_compute_with(ty: Type, module: &Module) -> bool {
-    let mut needs = Needs::default();
-    needs.add_type(ty);
-    let may_be_storage_only = module.environment.flavor == Flavor::Shader && ty.scalar.bits() < 32;
-    module.environment.has_type(ty)
-        && (!may_be_storage_only || needs.capabilities.iter().all(|&needed| module.declared.has(needed)))
 }

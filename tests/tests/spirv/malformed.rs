@@ -43,6 +43,7 @@ fn each_mistake_is_reported_at_its_word() {
         (float + 1, 1 << 20, float, "OpTypeFloat defines %1048576, which is not between"),
         (label + 1, void_id, label, "again, after word"),
         (float, first_word(3, Op::Label), float, "OpLabel is out of place"),
+        (call + 1, 1 << 20, call, "OpFunctionCall uses %1048576, which is not below the bound"),
         (call + 3, void_id, call, "which is no function"),
         (at(Op::EntryPoint) + 2, void_id, at(Op::EntryPoint), "which is no function"),
         (at(Op::MemoryModel), first_word(3, Op::Nop), at(Op::MemoryModel), "no OpMemoryModel"),

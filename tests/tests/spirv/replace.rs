@@ -1,6 +1,9 @@
 //! What `--replace-builtins` rewrites and what it leaves. `mappings` runs every replacement.
 
 use builtins_gen::{Library, LinkOptions, Profile};
+use rspirv::binary::Assemble;
+use rspirv::dr::Operand;
+use rspirv::spirv::{Capability, FunctionControl, GlslStd450Op};
 
 use crate::support::*;
 
@@ -79,4 +82,28 @@ fn a_shader_that_only_stores_halves_is_not_made_to_compute_with_them() {
 
     let source = source.replace("16bit_storage", "explicit_arithmetic_types").replace("(f)", "(f) + 1.0hf");
     assert_eq!(replaced(&link(&compile_shader(&source, &[]), &replacing())), ["OpFConvert"]);
+}
+
+#[test]
+#[ignore = "needs glslang and spirv-val; run cargo xtask test"]
+fn a_capability_that_one_body_adds_counts_for_the_whole_module() {
+    // The shorts are only stored, until the body of `fabs` on halves brings `Int16`.
+    let source = "#version 450\n#extension GL_EXT_shader_16bit_storage : require
+                  layout(binding = 0) buffer Data { int16_t s; float16_t h; int i; };
+                  void main() { s = int16_t(i); }";
+    let mut module =
+        rspirv::dr::Builder::new_from_module(rspirv::dr::load_bytes(compile_shader(source, &[])).unwrap());
+    module.capability(Capability::Float16);
+    let (half, short) = (module.type_float(16, None), module.type_int(16, 1));
+    let (set, signature) = (module.ext_inst_import("GLSL.std.450"), module.type_function(half, [half]));
+    module.begin_function(half, None, FunctionControl::NONE, signature).unwrap();
+    let x = module.function_parameter(half).unwrap();
+    module.begin_block(None).and_then(|_| module.convert_f_to_s(short, None, x)).unwrap();
+    let size = module.ext_inst(half, None, set, GlslStd450Op::FAbs as u32, [Operand::IdRef(x)]).unwrap();
+    module.ret_value(size).and_then(|()| module.end_function()).unwrap();
+
+    let linked = link(&bytes(&module.module().assemble()), &replacing());
+    assert_eq!(replaced(&linked), ["OpConvertFToS", "GLSL.std.450 FAbs"]);
+    assert_eq!(linked.requires, ["Int16"]);
+    validate(&linked.bytes, "vulkan1.1");
 }

@@ -3,6 +3,7 @@
 mod declared;
 mod structure;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use builtins_core::{Scalar, Type, WIDTHS};
@@ -12,7 +13,7 @@ pub(super) use structure::{Function, result_of};
 
 use super::binary::{self, Binary, HEADER_WORDS, Instruction, malformed};
 use crate::Error;
-use crate::target::spirv::{Environment, Flavor, Writer};
+use crate::target::spirv::{Environment, Flavor, Needs, Writer};
 
 pub(super) struct Module<'a> {
     pub(super) words: &'a [Word],
@@ -24,6 +25,8 @@ pub(super) struct Module<'a> {
     pub(super) preamble: Range<usize>,
     pub(super) declared: Declared,
     definitions: Definitions<'a>,
+    /// The capabilities that linking adds to a shader.
+    gained: BTreeSet<Capability>,
 }
 
 impl<'a> Module<'a> {
@@ -39,7 +42,16 @@ impl<'a> Module<'a> {
         };
         let float_controls2 = declared.has(Capability::FloatControls2);
         let environment = Environment { flavor, minor_version: binary.minor_version(), float_controls2 };
-        Ok(Module { words, environment, functions, calls, preamble, declared, definitions })
+        Ok(Module {
+            words,
+            environment,
+            functions,
+            calls,
+            preamble,
+            declared,
+            definitions,
+            gained: BTreeSet::new(),
+        })
     }
 
     pub(super) fn instructions(
@@ -65,6 +77,22 @@ impl<'a> Module<'a> {
             }
         }
         writer
+    }
+
+    /// A shader may only store and convert 8-bit and 16-bit types, on a device that has nothing more.
+    pub(super) fn can_compute_with(&self, ty: Type) -> bool {
+        let mut needs = Needs::default();
+        needs.add_type(ty);
+        let may_be_storage_only = self.environment.flavor == Flavor::Shader && ty.scalar.bits() < 32;
+        let has = |needed: &Capability| self.declared.has(*needed) || self.gained.contains(needed);
+        self.environment.has_type(ty) && (!may_be_storage_only || needs.capabilities.iter().all(has))
+    }
+
+    /// Notes what linking adds, and says whether [`Module::can_compute_with`] may now allow more.
+    pub(super) fn gain(&mut self, needs: &Needs) -> bool {
+        let before = self.gained.len();
+        self.gained.extend(needs.capabilities.iter().filter(|&&needed| !self.declared.has(needed)));
+        self.environment.flavor == Flavor::Shader && self.gained.len() > before
     }
 
     /// The id of a value's type.

@@ -34,7 +34,7 @@ pub(super) fn read(binary: &Binary) -> Result<Structure<'_>, Error> {
     let mut definitions = Definitions { words, offsets: vec![0; binary.bound() as usize] };
     let (mut functions, mut calls, mut open) = (Vec::new(), Vec::new(), None::<Function>);
     for instruction in binary::instructions(words, HEADER_WORDS..words.len()) {
-        check_operands(instruction)?;
+        check_operands(instruction, binary.bound())?;
         if let Some((_, id)) = result_of(instruction) {
             define(&mut definitions, id, instruction)?;
         }
@@ -80,7 +80,8 @@ fn define(definitions: &mut Definitions, id: Word, instruction: Instruction) -> 
 }
 
 /// Checks that a core instruction has a word for each operand that it needs, and that its string ends.
-fn check_operands(instruction: Instruction) -> Result<(), Error> {
+/// An id past the bound would come to mean one of ours.
+fn check_operands(instruction: Instruction, bound: Word) -> Result<(), Error> {
     let opcode = instruction.opcode();
     let Some(class) = grammar::core(opcode).filter(|_| opcode < FIRST_EXTENSION_OPCODE) else {
         return Ok(());
@@ -88,6 +89,14 @@ fn check_operands(instruction: Instruction) -> Result<(), Error> {
     for (index, operand) in (1..).zip(class.operands) {
         match (operand.quantifier, operand.kind) {
             (OperandQuantifier::One, OperandKind::LiteralString) => drop(instruction.string(index)?),
+            (OperandQuantifier::One, OperandKind::IdRef | OperandKind::IdResultType) => {
+                let id = instruction.word(index)?;
+                if id >= bound {
+                    return Err(
+                        instruction.error(format!("uses %{id}, which is not below the bound {bound}"))
+                    );
+                }
+            }
             (OperandQuantifier::One, _) => drop(instruction.word(index)?),
             _ => break,
         }
