@@ -5,9 +5,9 @@ use builtins_core::Scalar::{F16, F64, I32, I64, U32};
 use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
-use builtins_gen::internal::device::deviations::inputs::{NAN, SIGNALLING_NAN};
+use builtins_gen::internal::device::deviations::inputs::{DENORMAL_RESULT, NAN, SIGNALLING_NAN};
 use builtins_gen::internal::device::deviations::results::{AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, ONE_ULP};
-use builtins_gen::internal::device::deviations::{Deviation, Input, Results, is_denormal};
+use builtins_gen::internal::device::deviations::{Deviation, Input, Results};
 use builtins_gen::internal::device::{Layout, Trial, opencl};
 use builtins_gen::{Library, Profile, Target, internal};
 use builtins_tests::device::{Device, Flag, Mode, Route};
@@ -71,10 +71,20 @@ pub const FAULTS: &[Fault] = &[
         Results { description: "0x80000000", gives: |_| 0x8000_0000.into(), any_nan: false },
         "convert_uint2_sat float2:0x7fc00000,0x00000000 gives uint2:0x80000000,0x00000000, \
          not uint2:0x00000000,0x00000000"),
+    fault(&[Intel], &[(OpenCl, "shuffle"), (SpirvKernel, "shuffle")],
+        Input {
+            description: "Four or more lanes, from four of 64 bits",
+            holds: |call| call.lanes >= 4 && call.result.bits() == 64 && call.operands.len() == 4 + 1,
+        },
+        ANYTHING,
+        "shuffle long4:0x0000000100000000,0x00000000ffffffff,0x5555555555555555,0xaaaaaaaaaaaaaaaa \
+         ulong4:0xffffffffffffffff,0x8000000000000000,0x7fffffffffffffff,0xfffffffffffffffe \
+         gives long4:0xaaaaaaaaaaaaaaaa,0x0000000100000000,0xaaaaaaaaaaaaaaaa,0xaaaaaaaa55555555, \
+         not long4:0xaaaaaaaaaaaaaaaa,0x0000000100000000,0xaaaaaaaaaaaaaaaa,0x5555555555555555"),
     fault(&[Pocl, Pocl7], &[(OpenCl, "ldexp"), (SpirvKernel, "ldexp")],
         Input {
             description: "A denormal result in a vector",
-            holds: |call| call.lanes > 1 && is_denormal(call.result, call.exact),
+            holds: |call| call.lanes > 1 && (DENORMAL_RESULT.holds)(call),
         },
         ONE_ULP,
         "ldexp double2:0x3ff0000000000001,0x0000000000000000 int:0xfffffbcd \

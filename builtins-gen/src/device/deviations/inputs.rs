@@ -2,7 +2,7 @@
 
 use builtins_core::float::Format;
 
-use super::{Call, Input};
+use super::{Call, Input, is_denormal};
 
 macro_rules! inputs {
     ($($name:ident: $description:literal, $holds:expr;)*) => {
@@ -17,6 +17,7 @@ inputs! {
     NOT_FINITE: "An operand is infinite or a NaN", |call| !call.numbers().all(f64::is_finite);
     NAN_RESULT: "The result is a NaN", |call| call.exact_number().is_nan();
     ZERO_RESULT: "The result is a zero", |call| call.result.is_float() && call.exact_number() == 0.0;
+    DENORMAL_RESULT: "The result is denormal", |call| is_denormal(call.result, call.exact);
     BOTH_ZEROS: "+0 and -0 are among the operands, and the result is one", has_both_zeros;
     ZERO_OR_NAN: "Zero or a NaN", |call| call.number(0) == 0.0 || call.number(0).is_nan();
     CROSSED_BOUNDS: "The lower bound is above the upper", has_crossed_bounds;

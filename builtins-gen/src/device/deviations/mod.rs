@@ -153,7 +153,6 @@ pub(super) fn decode(scalar: Scalar, bits: u64) -> f64 {
     }
 }
 
-/// Whether `bits` are those of a denormal float.
-pub fn is_denormal(scalar: Scalar, bits: u64) -> bool {
+pub(super) fn is_denormal(scalar: Scalar, bits: u64) -> bool {
     Format::of(scalar).is_some_and(|format| (1..1 << format.mantissa_bits).contains(&(bits & format.nan())))
 }

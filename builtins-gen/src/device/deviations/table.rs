@@ -74,6 +74,10 @@ pub const TABLE: &[Deviation] = &[
         (SpirvVulkan, "Ldexp"),
         (Glsl, "ldexp"),
     ]),
+    row(DENORMAL_RESULT, ONE_ULP, &[
+        (SpirvVulkan, "Ldexp"),
+        (Glsl, "ldexp"),
+    ]),
     row(BEYOND_24_BITS, ANYTHING, &[
         (OpenCl, "mul24, mad24"),
         (SpirvKernel, "s_mul24, u_mul24, s_mad24, u_mad24"),
