@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use builtins_core::{Scalar, Value};
+use builtins_gen::Library;
+use builtins_gen::internal::definitions;
 use builtins_gen::internal::inputs::{cases, known_cases, thorough_cases};
 use builtins_tests::oracle;
 
@@ -103,4 +105,21 @@ fn only_a_formula_may_give_another_nan() {
     assert!(!agrees("half fdim(half, half)", 0x7fff, 0x7c00));
     assert!(!agrees("half fdim(half, half)", 0x0000, 0x8000));
     assert!(!agrees("half fmin(half, half)", 0x7fff, 0x7e00));
+}
+
+#[test]
+fn users_builtins_get_inputs_at_every_type() {
+    let source = "
+        #[builtin(bools, widths(1, 3))]
+        pub fn pair<T: Scalar>(a: T, #[scalar] count: u32) -> T { a }
+        #[builtin(bools, widths(1, 3))]
+        pub fn change<U: Number, T: Scalar>(a: T) -> U { U::ZERO }";
+    let library = Library::standard().with_source("user.rs", source).unwrap();
+    for overload in
+        ["pair", "change"].iter().flat_map(|name| definitions(&library).get(name).unwrap().overloads())
+    {
+        let cases = cases(&overload, 0);
+        let fits = |args: &Vec<Value>| args.iter().map(Value::ty).eq(overload.params.iter().copied());
+        assert!(!cases.is_empty() && cases.iter().all(fits), "{overload}");
+    }
 }
