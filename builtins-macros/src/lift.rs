@@ -35,9 +35,12 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
     let generics = lifter.generics.iter().map(|generic| printer.at_name(generic));
     let types = types.iter().map(|ty| printer.at_name(ty));
     let limits = limited.iter().map(|width| printer.at_name(&quote!(#width: #name::Widths)));
+    // A classification is the one kind that LLVM widens across values at no cost.
+    let classifies = signature.params.len() == 1 && signature.result.is_bool();
+    let barrier = (!classifies).then(|| quote!(::builtins::__private::keep_in_register::<#result>();));
     let function = quote! {
         fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limits,)* {
-            ::builtins::__private::keep_in_register::<#result>();
+            #barrier
             let mut #out = <#result as ::core::default::Default>::default();
             let mut #lane = 0;
             while #lane < ::builtins::__private::computed_lanes::<#result>() {

@@ -30,7 +30,7 @@ fn main() {
     let Arguments { quick, filters } = Arguments::parse();
     let sets: Vec<InstructionSet> = InstructionSet::available().collect();
     println!(
-        "Instruction sets here: {sets:?}. Times are nanoseconds for a whole buffer, the least of many rounds."
+        "Instruction sets here: {sets:?}. Times are nanoseconds for a whole buffer, the least of many rounds on several allocations."
     );
     if quick {
         return targets::against_std(&all_rows().iter().collect::<Vec<_>>());

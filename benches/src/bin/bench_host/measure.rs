@@ -12,10 +12,15 @@ pub type Contender<'a> = (Option<&'a Kernel>, InstructionSet);
 const BATCH: Duration = Duration::from_micros(30);
 
 /// Nanoseconds a call for each contender, or NaN where there is none. They take turns, and each keeps
-/// its best round.
-pub fn race<const N: usize>(buffers: &mut Buffers, contenders: [Contender; N]) -> [f64; N] {
+/// its best round on any of the placements.
+pub fn race<const N: usize>(placements: &mut [Buffers], contenders: [Contender; N]) -> [f64; N] {
+    let times = placements.iter_mut().map(|buffers| race_on(buffers, contenders));
+    times.fold([f64::NAN; N], |best, times| std::array::from_fn(|at| best[at].min(times[at])))
+}
+
+fn race_on<const N: usize>(buffers: &mut Buffers, contenders: [Contender; N]) -> [f64; N] {
     let rounds = match buffers.bytes().0[0].len() {
-        ..100_000 => 200,
+        ..100_000 => 30,
         100_000..10_000_000 => 30,
         _ => 5,
     };

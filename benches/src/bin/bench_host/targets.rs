@@ -35,8 +35,14 @@ fn by(row: &Row, author: Author) -> Contender<'_> {
     (row.kernel(author), best_set())
 }
 
-fn buffers(row: &Row, length: usize) -> Buffers {
-    (row.buffers)(length, Data::Ordinary)
+/// At some distances between buffers, loads wait on unrelated stores, and a loop takes up to seven times
+/// as long. So a row is timed on several allocations.
+fn placements(row: &Row, length: usize, data: Data) -> [Buffers; 6] {
+    std::array::from_fn(|_| (row.buffers)(length, data))
+}
+
+fn buffers(row: &Row, length: usize) -> [Buffers; 6] {
+    placements(row, length, Data::Ordinary)
 }
 
 pub fn against_std(rows: &[&Row]) {
@@ -102,7 +108,7 @@ fn against_intrinsics(rows: &[&Row]) {
         let [even, even_hand, baseline, avx512] =
             race(&mut buffers(row, SMALL), [(ours, avx2), hand, (ours, baseline), avx512]);
         let [odd, odd_hand] = race(&mut buffers(row, SMALL - 1), [(ours, avx2), hand]);
-        let [nans, nans_hand] = race(&mut (row.buffers)(SMALL, Data::Awkward), [(ours, avx2), hand]);
+        let [nans, nans_hand] = race(&mut placements(row, SMALL, Data::Awkward), [(ours, avx2), hand]);
         let [at_even, at_odd, at_nans] =
             [even / even_hand, odd / odd_hand, nans / nans_hand].map(|ratio| AtMost(ratio, 1.15));
         table.line(
@@ -123,7 +129,8 @@ fn against_copies(rows: &[&Row]) {
         out.copy_from_slice(input);
     });
     for rows in rows.chunk_by(|a, b| a.ty == b.ty) {
-        let mut sizes = [1 << 20, 64 << 20].map(|bytes| buffers(rows[0], bytes / rows[0].element_size - 1));
+        let mut sizes = [1 << 20, 64 << 20]
+            .map(|bytes| [(rows[0].buffers)(bytes / rows[0].element_size - 1, Data::Ordinary)]);
         for row in rows {
             let [cached, uncached] = sizes.each_mut().map(|buffers| {
                 let [ours, std, copy] =
