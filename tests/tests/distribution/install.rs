@@ -48,7 +48,7 @@ fn assert_works(folder: &Path) {
 #[test]
 #[ignore = "needs tar and the crate registry; run cargo xtask test"]
 fn from_the_packages() {
-    let mut package = cargo(&repository(), "package");
+    let mut package = cargo(repository(), "package");
     package.args(["--allow-dirty", "--no-verify"]);
     run(package.args(PUBLISHED.iter().flat_map(|name| ["--package", name])));
 
