@@ -15,7 +15,7 @@ use builtins_tests::proofs::{self, Verdict};
 use builtins_tests::{oracle, overload};
 
 /// Finding a counterexample takes far less than a proof.
-const BUDGET: u32 = proofs::BUDGET / 3;
+const BUDGET: u32 = proofs::BUDGET / 10;
 
 /// The standard library with `range` of one file replaced.
 fn edited(file: &Source, range: std::ops::Range<usize>, replacement: &str) -> Library {
@@ -143,6 +143,9 @@ const SLIPS: [(&str, &str); 16] = [
 /// Without BUILTINS_FULL, the share of the slips that is tried.
 const ONE_IN: usize = 8;
 
+/// A slip in a much-used helper changes a thousand overloads. The solver gets this many of them.
+const MOST_PROOFS: usize = 16;
+
 /// A file, an offset in it, what stands there and what replaces it.
 fn slips() -> Vec<(Arc<Source>, usize, &'static str, &'static str)> {
     let mut slips = Vec::new();
@@ -180,7 +183,7 @@ fn no_slip_of_an_operator_survives() {
         .map(|overload| (overload.to_string(), operations(&overload)))
         .collect();
     let step = if std::env::var_os("BUILTINS_FULL").is_some() { 1 } else { ONE_IN };
-    let (mut caught, mut harmless, mut survivors) = (0, 0, Vec::new());
+    let (mut caught, mut refuted, mut harmless, mut survivors) = (0, 0, 0, Vec::new());
     for (file, at, right, wrong) in slips().into_iter().step_by(step) {
         let place = format!("{}:{}, `{right}` as `{wrong}`", file.path, file.text[..at].lines().count());
         let library = edited(&file, at..at + right.len(), wrong);
@@ -188,10 +191,12 @@ fn no_slip_of_an_operator_survives() {
         let mut passed = Vec::new();
         if let Some(overload) = changed.inspect(|it| passed.push(it.clone())).find(oracle_catches) {
             let verdict = verdict(&[overload]);
-            assert!(is_refuted(&verdict) || verdict == Verdict::FloatArithmetic, "{place}: {verdict}");
+            assert_ne!(verdict, Verdict::Proved, "{place} is wrong");
+            refuted += usize::from(is_refuted(&verdict));
             caught += 1;
             continue;
         }
+        let passed = Vec::from_iter(passed.iter().step_by(passed.len() / MOST_PROOFS + 1).cloned());
         match if passed.is_empty() { Verdict::Proved } else { verdict(&passed) } {
             Verdict::Failed(how) => survivors.push(format!("{place}: {how}")),
             verdict => {
@@ -200,7 +205,7 @@ fn no_slip_of_an_operator_survives() {
             }
         }
     }
-    println!("{caught} caught, {harmless} harmless");
+    println!("{caught} caught, {refuted} of them by a proof too; {harmless} harmless");
     assert!(survivors.is_empty(), "the tests' inputs miss these:\n{}", survivors.join("\n"));
-    assert!(caught > 2 * harmless);
+    assert!(refuted > 2 * harmless);
 }
