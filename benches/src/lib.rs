@@ -42,8 +42,9 @@ pub enum Author {
     Hand,
 }
 
-/// Reads up to three inputs and writes the output.
-pub type Kernel = Box<dyn Fn(&mut Buffers)>;
+/// Reads up to three inputs and writes the output, a number of times. The repeats are inside, so that
+/// slicing the buffers is not timed with each.
+pub type Kernel = Box<dyn Fn(&mut Buffers, u32)>;
 
 /// One builtin at one type.
 pub struct Row {
@@ -78,9 +79,12 @@ impl Row {
     }
 
     fn beside<T: Number, R: Number>(mut self, author: Author, kernel: Typed<T, R>) -> Row {
-        let erased = move |buffers: &mut Buffers| {
+        let erased = move |buffers: &mut Buffers, calls: u32| {
             let ([x, y, z], out) = buffers.slices();
-            black_box(kernel)(x, y, z, out);
+            let kernel = black_box(kernel);
+            for _ in 0..calls {
+                kernel(x, y, z, out);
+            }
         };
         self.kernels.push((author, Box::new(erased)));
         self

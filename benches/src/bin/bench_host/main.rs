@@ -71,7 +71,7 @@ fn check_bits(pair: &Pair) {
                 [Author::Ours, Author::OurVectors, Author::Hand].iter().filter_map(|&by| row.kernel(by))
             {
                 buffers.bytes().1.fill(0x5a);
-                kernel(&mut buffers);
+                kernel(&mut buffers, 1);
                 results.push(buffers.bytes().1.to_vec());
             }
         }

@@ -20,17 +20,14 @@ pub fn race<const N: usize>(placements: &mut [Buffers], contenders: [Contender; 
 
 fn race_on<const N: usize>(buffers: &mut Buffers, contenders: [Contender; N]) -> [f64; N] {
     let rounds = match buffers.bytes().0[0].len() {
-        ..100_000 => 30,
-        100_000..10_000_000 => 30,
+        ..10_000_000 => 30,
         _ => 5,
     };
     let mut time = |(kernel, set): Contender, calls: u32| {
         let Some(kernel) = kernel else { return f64::NAN };
         set.force();
         let start = Instant::now();
-        for _ in 0..calls {
-            kernel(buffers);
-        }
+        kernel(buffers, calls);
         start.elapsed().as_nanos() as f64 / f64::from(calls)
     };
     let mut best = contenders.map(|contender| time(contender, 1));

@@ -124,9 +124,9 @@ fn against_copies(rows: &[&Row]) {
                   to the bytes that the row reads and writes. At 64 MiB we are within 1.25 times of it.";
     let columns = ["1 MiB: ours", "Ours / std", "Ours / roof", "64 MiB: ours", "Ours / std", "Ours / roof"];
     let mut table = Table::new("Against the memory roof", target, &columns);
-    let copy: Kernel = Box::new(|buffers| {
+    let copy: Kernel = Box::new(|buffers, calls| {
         let ([input, ..], out) = buffers.bytes();
-        out.copy_from_slice(input);
+        (0..calls).for_each(|_| std::hint::black_box(&mut *out).copy_from_slice(input));
     });
     for rows in rows.chunk_by(|a, b| a.ty == b.ty) {
         let mut sizes = [1 << 20, 64 << 20]
