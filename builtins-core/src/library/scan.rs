@@ -35,6 +35,15 @@ pub(super) fn scan(text: &str) -> Scan {
         scan.problems.push(Problem { range: 0..0, message, hint: "split it" });
         return scan;
     }
+    if let Some(at) = text.find('\r').filter(|_| !text.contains('\n')) {
+        let message = "the lines of this file end with a carriage return alone".to_owned();
+        scan.problems.push(Problem {
+            range: at..at,
+            message,
+            hint: "save it with LF or CRLF, as rustc needs",
+        });
+        return scan;
+    }
     match text.parse() {
         Ok(tokens) => {
             scan.module(tokens, None, 0);

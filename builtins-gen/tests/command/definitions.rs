@@ -63,6 +63,7 @@ fn a_file_that_cannot_be_read_names_the_cause() {
     let folder = folder_with(utf16);
     run(folder.path(), "list --defs defs.rs").fails(1, "UTF-8");
     run(folder.path(), "list --defs absent.rs").fails(1, "cannot read absent.rs");
+    run(folder_with(CLEAN.replace('\n', "\r")).path(), "list --defs defs.rs").fails(1, "carriage return");
     run(folder_with("fn main() {}").path(), "list --defs defs.rs").fails(1, "no `#[builtin]` function");
 }
 
