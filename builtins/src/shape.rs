@@ -23,7 +23,7 @@ use crate::{Int, Scalar, Signed};
 pub(crate) mod sealed {
     pub trait Value {}
     pub trait Width {}
-    pub trait Operand {}
+    pub trait Operand<T> {}
 }
 
 /// A scalar or a vector.
@@ -73,7 +73,7 @@ pub trait Lanes<T>: Value<Scalar = T> + OrScalar<T, <Self as Value>::Width> {}
 #[diagnostic::on_unimplemented(
     message = "expected `{T}` or a vector of it as wide as the other arguments, found `{Self}`"
 )]
-pub trait OrScalar<T, W>: Value<Scalar = T> {
+pub trait OrScalar<T, W: Width>: Value<Scalar = T> {
     #[doc(hidden)]
     #[inline(always)]
     fn lane_or_scalar(&self, index: usize) -> T
@@ -103,7 +103,7 @@ impl<T: Scalar> Value for T {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Scalar, W> OrScalar<T, W> for T {}
+impl<T: Scalar, W: Width> OrScalar<T, W> for T {}
 
 /// `N` lanes. A scalar has one.
 #[derive(Clone, Copy, Debug)]
@@ -150,7 +150,7 @@ pub type Mask<V, M> = Like<V, <<V as Value>::Width as Width>::Truth<M>>;
     message = "a mask here is `{M}` or its unsigned counterpart, not `{Self}`",
     note = "a mask is as wide as the values that it chooses between"
 )]
-pub trait MaskOf<M>: Int {}
+pub trait MaskOf<M: Signed>: Int {}
 
 #[diagnostic::do_not_recommend]
 impl<M: Signed> MaskOf<M> for M {}
@@ -168,7 +168,7 @@ impl MaskOf<i64> for u64 {}
 #[diagnostic::on_unimplemented(
     message = "expected `{T}` or a reference to a slice, array or `Vec` of it, found `{Self}`"
 )]
-pub trait Operand<T>: sealed::Operand {
+pub trait Operand<T>: sealed::Operand<T> {
     #[doc(hidden)]
     type Source<R>: Source<R, Item = T>;
 
@@ -176,7 +176,7 @@ pub trait Operand<T>: sealed::Operand {
     fn into_source<R>(self) -> Self::Source<R>;
 }
 
-impl<S: ?Sized> sealed::Operand for &S {}
+impl<T, S: AsRef<[T]> + ?Sized> sealed::Operand<T> for &S {}
 
 #[diagnostic::do_not_recommend]
 impl<'a, T: Scalar, S: AsRef<[T]> + ?Sized> Operand<T> for &'a S {
@@ -194,7 +194,7 @@ macro_rules! scalars {
         #[diagnostic::do_not_recommend]
         impl Lanes<$scalar> for $scalar {}
 
-        impl sealed::Operand for $scalar {}
+        impl sealed::Operand<$scalar> for $scalar {}
 
         #[diagnostic::do_not_recommend]
         impl Operand<$scalar> for $scalar {

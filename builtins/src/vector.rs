@@ -8,6 +8,7 @@ use half::{bf16, f16};
 use crate::shape::{Count, Lanes, OrScalar, Value, sealed};
 
 /// A scalar's vector types.
+#[doc(hidden)]
 pub trait HasVectors: Sized {
     type Vector2: Lanes<Self, Width = Count<2>>;
     type Vector3: Lanes<Self, Width = Count<3>>;

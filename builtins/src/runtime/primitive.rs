@@ -6,6 +6,7 @@ use half::{bf16, f16};
 use crate::vector::HasVectors;
 use crate::{Float, Int, Signed};
 
+#[doc(hidden)]
 pub trait Primitive: HasVectors {
     /// The lane of a mask that stands for a comparison of this type.
     type Mask: Signed;
@@ -16,6 +17,7 @@ pub trait Primitive: HasVectors {
     fn from_raw(bits: u64) -> Self;
 }
 
+#[doc(hidden)]
 pub trait Arithmetic {
     /// Itself if it is a float. Otherwise a stand-in, for a branch that is never taken.
     type AsFloat: Float;
@@ -33,6 +35,7 @@ pub trait Arithmetic {
     message = "this needs an integer or a `bool`, and `{Self}` is not known to be one",
     note = "take a float's bits with `x.to_bits()`, or convert its value with `convert::<U>(x)`"
 )]
+#[doc(hidden)]
 pub trait Bitwise: Primitive {
     fn raw_and(a: Self, b: Self) -> Self;
     fn raw_or(a: Self, b: Self) -> Self;
@@ -40,6 +43,7 @@ pub trait Bitwise: Primitive {
     fn raw_not(a: Self) -> Self;
 }
 
+#[doc(hidden)]
 pub trait Integer {
     /// The amount is taken modulo the width.
     fn raw_shl(a: Self, amount: u32) -> Self;
