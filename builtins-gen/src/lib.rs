@@ -25,6 +25,7 @@ mod device;
 mod diagnostics;
 mod error;
 mod eval;
+mod files;
 mod inputs;
 mod job;
 mod library;
@@ -50,11 +51,12 @@ pub use value::{ScalarType, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bitcode::native_x86_function;
+    pub use crate::files::{read_at_most, replace_file};
     pub use crate::job::Job;
     pub use crate::library::standard_sources;
     pub use crate::link::LARGEST_MODULE_BYTES;
-    pub use crate::output::replace_file;
     pub use crate::reference::reference;
+    pub use crate::select::EVERYTHING;
     pub use crate::symbol::{flat, mangled};
 
     /// The runners, and the harness on top of them.

@@ -1,7 +1,5 @@
 //! The standard definitions, and a user's on top of them.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -11,11 +9,15 @@ use builtins_core::source::Source;
 
 use crate::Error;
 use crate::diagnostics::render;
+use crate::files::read_at_most;
 
 /// The family of every builtin from a user's file.
-const USER_FAMILY: &str = "user";
+pub(crate) const USER_FAMILY: &str = "user";
 
 /// A set of builtins: the standard ones, and any that you add. Everything in this crate starts here.
+///
+/// Definitions are parsed on a thread with 256 MiB of address space for its stack. Loading them panics
+/// if the system cannot start one.
 #[derive(Clone, Debug)]
 pub struct Library {
     pub(crate) definitions: library::Library,
@@ -65,14 +67,7 @@ pub fn standard_sources() -> Vec<Arc<Source>> {
 }
 
 fn read(path: &Path) -> Result<Arc<Source>, Error> {
-    let mut bytes = Vec::new();
-    // One byte past the limit is enough to refuse a file, even one that never ends.
-    (File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)))
-        .map_err(|cause| Error::io("read", path, cause))?;
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(Error::io("read", path, format!("it is larger than {} MiB", limits::FILE_BYTES >> 20)));
-    }
-    let text = String::from_utf8(bytes).map_err(|cause| {
+    let text = String::from_utf8(read_at_most(path, limits::FILE_BYTES)?).map_err(|cause| {
         Error::io("read", path, cause).hint("save it as UTF-8, as Rust source must be".to_owned())
     })?;
     Ok(Source::new(&path.display().to_string(), USER_FAMILY, &text))

@@ -1,11 +1,9 @@
-//! Generated files, and putting them on disk without losing anything.
+//! Generated files, and bringing a folder up to date with them.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use atomic_write_file::AtomicWriteFile;
-
+use crate::files::Staged;
 use crate::job::{File, Job};
 use crate::{Error, Library, Options, manifest, target};
 
@@ -50,6 +48,10 @@ impl Library {
             let emitted = target.emit(&job)?;
             files.extend(emitted.files);
             exports.extend(emitted.exports.into_iter().map(|export| (target, export)));
+        }
+        if exports.is_empty() {
+            return Err(Error::arguments("the chosen targets have none of these types and widths")
+                .hint("Vulkan and GLSL stop at width 4, and only MLIR has bfloat".to_owned()));
         }
         files.extend(target::package::files(&job, &files));
         files.push(manifest::write(&job, &files, &exports));
@@ -136,32 +138,4 @@ fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>, Error> {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(None),
         read => read.map(Some).map_err(|cause| Error::io("read", path, cause)),
     }
-}
-
-/// New content that has no name yet, so that a killed run leaves nothing behind.
-struct Staged {
-    path: PathBuf,
-    file: AtomicWriteFile,
-}
-
-impl Staged {
-    fn new(path: PathBuf, bytes: &[u8]) -> Result<Staged, Error> {
-        // Through a symbolic link, it is the link's target that is replaced.
-        let file = AtomicWriteFile::open(path.canonicalize().as_ref().unwrap_or(&path))
-            .and_then(|mut file| file.write_all(bytes).map(|()| file));
-        Ok(Staged { file: file.map_err(|cause| Error::io("write", &path, cause))?, path })
-    }
-
-    fn commit(self) -> Result<(), Error> {
-        self.file.commit().map_err(|cause| Error::io("write", &self.path, cause))
-    }
-}
-
-/// Replaces one file atomically. On failure it stays as it was.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    // A pipe or a device, such as /dev/stdout, has no content to protect and must stay what it is.
-    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-        return fs::write(path, bytes).map_err(|cause| Error::io("write", path, cause));
-    }
-    Staged::new(path.to_owned(), bytes)?.commit()
 }

@@ -12,7 +12,8 @@ use crate::{Error, Options};
 
 /// These families are twice the size of all the others together.
 const ON_REQUEST: [&str; 2] = ["convert", "shuffle"];
-const EVERYTHING: &str = "everything";
+/// What `--only` takes for every family.
+pub const EVERYTHING: &str = "everything";
 
 pub(crate) fn overloads(library: &Library, options: &Options) -> Result<Vec<Overload>, Error> {
     let types = options.types.iter().map(|name| scalar_named(name)).collect::<Result<Vec<_>, _>>()?;

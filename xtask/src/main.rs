@@ -18,11 +18,7 @@ enum Task {
     /// Run the benchmarks, or one of them
     Bench(bench::Arguments),
     /// Have z3 prove each definition equal to its specification
-    #[command(disable_help_flag = true)]
-    Prove {
-        #[arg(allow_hyphen_values = true)]
-        options: Vec<String>,
-    },
+    Prove,
 }
 
 fn main() -> ExitCode {
@@ -30,9 +26,10 @@ fn main() -> ExitCode {
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Test(arguments) => test::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
-        Task::Prove { options } => succeeds(
-            cargo().args(["run", "--package", "builtins-tests", "--bin", "prove", "--"]).args(options),
-        ),
+        Task::Prove => {
+            test::install_missing()
+                && succeeds(cargo().args(["run", "--package", "builtins-tests", "--bin", "prove"]))
+        }
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

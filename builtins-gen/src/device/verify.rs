@@ -13,7 +13,7 @@ use crate::{Error, Feature, Library, Options, Profile, Target, inputs};
 const SEED: u64 = 1;
 
 /// The families that are ours alone, so that no OpenCL driver has their names.
-const NOT_IN_OPENCL: [&str; 3] = ["logical", "trinary", "user"];
+const NOT_IN_OPENCL: [&str; 3] = ["logical", "trinary", crate::library::USER_FAMILY];
 
 const NO_SUCH_FUNCTION: &str = "the driver has no function of this name";
 

@@ -148,6 +148,7 @@ fn mistakes_in_the_arguments_get_the_nearest_valid_one() {
         ("--widths 1024", "did you mean `16`?"),
         ("--target spirv-vulcan", "spirv-vulkan"),
         ("--only fmin --types int", "no overload"),
+        ("--only fmin --target glsl --widths 16", "stop at width 4"),
         ("--prefix 9x", "cannot start an identifier"),
         ("--prefix a*/", "cannot start an identifier"),
         ("--feature amd-trinary", "--profile native"),

@@ -66,7 +66,7 @@ fn a_failure_leaves_the_output_as_it_was() {
     run(folder, "link whole.spv -o missing/out.spv").fails(1, "cannot write missing/out.spv");
     run(folder, "link whole.spv -o out.spv --prefix 9").fails(2, "cannot start an identifier");
     run(folder, "link whole.spv -o out.spv --profile native --feature amd-trinary").fails(2, "Kernel module");
-    run(folder, "link whole.spv").fails(2, "--output");
+    run(folder, "link whole.spv").fails(2, "--out ");
 
     assert!(files.iter().all(|(name, bytes)| fs::read(folder.join(name)).unwrap() == *bytes));
     assert_eq!(fs::read_dir(folder).unwrap().count(), files.len());

@@ -1,10 +1,9 @@
 //! `builtins-gen link`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use builtins_gen::internal::{LARGEST_MODULE_BYTES, replace_file};
+use builtins_gen::internal::{LARGEST_MODULE_BYTES, read_at_most, replace_file};
 use builtins_gen::{Error, LinkOptions, Linked};
 
 use crate::progress;
@@ -16,7 +15,7 @@ pub struct Args {
     #[arg(value_name = "IN.spv")]
     input: PathBuf,
     /// Where to write the result. It may be the input, and stays as it was on any error
-    #[arg(short, long, value_name = "OUT.spv")]
+    #[arg(short, long = "out", value_name = "OUT.spv")]
     output: PathBuf,
     /// Also turn OpenCL.std, GLSL.std.450, AMD trinary and core instructions into calls to their definitions
     #[arg(long)]
@@ -33,23 +32,16 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     let mut options = LinkOptions::default();
     (options.prefix, options.replace_builtins) = (args.prefix.prefix, args.replace_builtins);
     (options.profile, options.features) = (args.bodies.profile, args.bodies.features);
-    let module = match read(&args.input) {
-        Ok(module) => module,
-        Err(cause) => {
-            eprintln!("error: cannot read {}: {cause}", args.input.display());
-            return Ok(ExitCode::FAILURE);
-        }
-    };
+    let module = read_at_most(&args.input, LARGEST_MODULE_BYTES)?;
     let linked = progress::during("Linking", || args.definitions.library()?.link(&module, &options))?;
     replace_file(&args.output, &linked.bytes)?;
-    Ok(shared::print(&report(&linked, &args.output)))
-}
-
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    // One byte past the limit is enough for the file to be refused, even if it never ends.
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(LARGEST_MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    let report = report(&linked, &args.output);
+    if args.output.is_file() {
+        return Ok(shared::print(&report));
+    }
+    // The module may have gone to standard output.
+    eprintln!("{report}");
+    Ok(ExitCode::SUCCESS)
 }
 
 fn report(Linked { supplied, replaced, unresolved, requires, .. }: &Linked, output: &Path) -> String {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use builtins_gen::Error;
-use builtins_gen::internal::Job;
+use builtins_gen::internal::{EVERYTHING, Job};
 
 use crate::shared::{Definitions, Selection, print};
 
@@ -20,7 +20,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode, Error> {
     let mut options = args.selection.options();
     if options.only.is_empty() {
-        options.only.push("everything".to_owned());
+        options.only.push(EVERYTHING.to_owned());
     }
     let overloads = Job::new(&args.definitions.library()?, &options)?.overloads;
     let name_width = overloads.iter().map(|overload| overload.name.len()).max().unwrap_or(0);

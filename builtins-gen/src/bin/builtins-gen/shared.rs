@@ -56,7 +56,7 @@ pub struct Bodies {
 
 #[derive(clap::Args)]
 pub struct Prefix {
-    /// Put before every name; '' gives the standard names
+    /// Put before every name; '' gives the standard names, except in OpenCL C and GLSL
     #[arg(long, default_value_t = Options::default().prefix)]
     pub prefix: String,
 }
