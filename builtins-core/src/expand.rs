@@ -137,7 +137,8 @@ impl Expander<'_> {
             Some(instruction) => Some(self.ir.add(result, Op::Call(instruction, operands))),
             None => {
                 let op = Comparison::from_name(&named_in(InstructionSet::Operator).next()?.name)?;
-                Some(self.ir.compare(op, operands[0], operands[1]))
+                let [a, b] = [0, 1].map(|at| self.ir.splat(operands[at], lanes));
+                Some(self.ir.compare(op, a, b))
             }
         }
     }

@@ -238,6 +238,7 @@ impl Checker<'_> {
         }
         self.spend(lanes.len())?;
         if !lanes.len().is_power_of_two() {
+            self.spend(super::operators::GUARDED_DIVISION_OPERATIONS)?;
             let length = self.ir.constant(unsigned.into(), lanes.len() as u64);
             index = self.remainder(index, length);
         }

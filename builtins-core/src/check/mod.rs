@@ -28,7 +28,7 @@ pub(crate) struct Instance {
     pub(crate) natives: Vec<Mapping>,
     /// The widths at which they hold: those that it exports, where a caller may have any.
     pub(crate) native_widths: Vec<u8>,
-    /// An upper bound on its operations once calls are inlined.
+    /// About how many operations it has once calls are inlined.
     expanded_size: usize,
 }
 

@@ -5,6 +5,9 @@ use crate::Scalar;
 use crate::ir::{Binary, Comparison, Id};
 use crate::syntax::{BinaryOp, Bound, Expr, Span, UnaryOp};
 
+/// What [`Checker::remainder`] adds at most.
+pub(super) const GUARDED_DIVISION_OPERATIONS: usize = 20;
+
 impl Checker<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, value: &Expr, hint: Option<Scalar>) -> Checked<Id> {
         let id = self.scalar(value, hint)?;
@@ -58,6 +61,9 @@ impl Checker<'_> {
             BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => self.bitwise(ty, op.name(), span)?,
             BinaryOp::Rem => self.require(ty, Bound::Int, &user, span)?,
             _ => self.require(ty, Bound::Number, &user, span)?,
+        }
+        if primitive == Binary::Div && ty.is_int() {
+            self.spend(GUARDED_DIVISION_OPERATIONS)?;
         }
         Ok(match op {
             BinaryOp::Div if ty.is_int() => self.quotient(a, b),

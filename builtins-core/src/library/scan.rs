@@ -71,14 +71,19 @@ impl Scan {
     /// `condition` is a `#[cfg]` on an enclosing module.
     fn module(&mut self, tokens: TokenStream, condition: Option<&Group>, depth: usize) {
         let mut tokens = tokens.into_iter().peekable();
+        let mut condition = condition.cloned();
         while tokens.peek().is_some() {
-            let item = Item::take(&mut tokens);
+            let mut item = Item::take(&mut tokens);
+            if item.module_condition.as_ref().is_some_and(is_test_only) {
+                return;
+            }
+            condition = item.module_condition.take().or(condition);
             let own_condition =
                 item.attributes.iter().map(|(_, group)| group).find(|group| is_condition(group));
             if own_condition.is_some_and(is_test_only) {
                 continue;
             }
-            let condition = own_condition.or(condition);
+            let condition = own_condition.or(condition.as_ref());
             if item.attributes.iter().any(|(_, group)| builtin_options(group).is_some()) {
                 if let Some(condition) = condition {
                     let hint = "the generator cannot know which configuration the host is built with";
@@ -136,16 +141,19 @@ impl Scan {
 struct Item {
     /// Each outer attribute's `#` and brackets.
     attributes: Vec<(TokenTree, Group)>,
+    /// A `#![cfg]` before it, which is about the whole module.
+    module_condition: Option<Group>,
     tokens: Vec<TokenTree>,
 }
 
 impl Item {
     fn take(tokens: &mut std::iter::Peekable<proc_macro2::token_stream::IntoIter>) -> Item {
-        let mut item = Item { attributes: Vec::new(), tokens: Vec::new() };
+        let mut item = Item { attributes: Vec::new(), module_condition: None, tokens: Vec::new() };
         while let Some(hash) = tokens.next_if(|token| is_punct(token, '#')) {
             let inner = tokens.next_if(|token| is_punct(token, '!')).is_some();
             match tokens.next_if(|token| matches!(token, TokenTree::Group(_))) {
                 Some(TokenTree::Group(group)) if !inner => item.attributes.push((hash, group)),
+                Some(TokenTree::Group(group)) if is_condition(&group) => item.module_condition = Some(group),
                 _ => {}
             }
         }

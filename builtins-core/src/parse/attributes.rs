@@ -90,6 +90,9 @@ fn option(meta: &ParseNestedMeta, signature: &mut Signature) -> syn::Result<()> 
             signature.defines.push((name, item.value()?.parse::<syn::LitInt>()?.base10_parse()?));
             Ok(())
         })?,
+        "widths" if signature.widths != WIDTHS => {
+            return Err(meta.error("list all the widths in one `widths`"));
+        }
         "widths" => {
             let list;
             syn::parenthesized!(list in meta.input);

@@ -10,6 +10,7 @@ pub(crate) mod package;
 pub(crate) mod smt;
 pub(crate) mod spirv;
 
+use builtins_core::Scalar;
 use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 use clap::ValueEnum;
@@ -47,6 +48,17 @@ impl Target {
             Feature::AmdTrinary => matches!(self, Target::SpirvVulkan | Target::Glsl),
         }
     }
+}
+
+/// A target without bfloat leaves out the overloads that take or give it, but a body may use it too.
+fn without_inner_bfloat(overload: &Overload, function: Function) -> Result<Function, Error> {
+    let in_body = function.nodes.iter().any(|node| node.ty.scalar == Scalar::BF16);
+    if !in_body || overload.types().any(|ty| ty.scalar == Scalar::BF16) {
+        return Ok(function);
+    }
+    let path = &overload.builtin.source().path;
+    Err(Error::input(format!("{path}: `{overload}` computes in bf16, which only MLIR and the host have"))
+        .hint("compute in f32 and round with `convert::<bf16>(x).to_bits()`".to_owned()))
 }
 
 /// The targets to generate, each once and in a fixed order.

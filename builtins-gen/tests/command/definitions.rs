@@ -25,6 +25,7 @@ impl Point { fn clamp(self) -> Self { self } }
 macro_rules! nothing { ($x:tt) => { #[builtin] pub fn in_a_macro(x: f32) -> f32 { x } }; }
 // #[builtin] pub fn in_a_comment(x: f32) -> f32 { x }
 fn main() { let c = '}'; println!("{}", saturate(2.0)); }
+mod more_tests { #![cfg(test)] #[builtin] pub fn also_for_tests(x: f32) -> f32 { x } }
 #[cfg(test)]
 mod tests { #[builtin] pub fn only_for_tests(x: f32) -> f32 { x } }
 "##;
@@ -114,6 +115,36 @@ error: `isnan` needs `Float`, and `i8` is not one (where `T` is `i8`)
 }
 
 #[test]
+fn what_a_target_cannot_hold_is_refused() {
+    let folder = folder_with(
+        "#[builtin] pub fn square(x: u16) -> u16 { let b = bf16::from_bits(x); (b * b).to_bits() }
+        #[builtin] pub fn rounded(x: f32) -> u16 { convert::<bf16>(x * x).to_bits() }
+        #[builtin] pub fn g(x: u32, y: u32) -> u32 { x ^ y }
+        #[builtin] pub fn g_u32(x: u32) -> u32 { x }",
+    );
+    let generate =
+        |options: String| run(folder.path(), &format!("generate --out out --defs defs.rs {options}"));
+    for target in ["opencl", "spirv-kernel", "spirv-vulkan", "glsl"] {
+        generate(format!("--only square --target {target}")).fails(1, "computes in bf16");
+    }
+    for target in ["opencl", "spirv-kernel", "spirv-vulkan", "mlir"] {
+        generate(format!("--only g,g_u32 --symbols flat --target {target}")).fails(1, "both have the symbol");
+    }
+    generate("--only square --target mlir".into()).succeeds();
+    generate("--only rounded".into()).succeeds();
+}
+
+#[test]
+fn a_native_comparison_spreads_a_scalar_parameter() {
+    let folder = folder_with(
+        r#"#[builtin] #[native(operator = "<")] pub fn f(x: f32, #[scalar] y: f32) -> bool { isless(x, y) }"#,
+    );
+    run(folder.path(), "generate --out out --defs defs.rs --only f --widths 4 --profile native").succeeds();
+    let glsl = std::fs::read_to_string(folder.path().join("out/glsl/builtins.glsl")).unwrap();
+    assert!(glsl.contains("lessThan(x, vec4(y))"), "{glsl}");
+}
+
+#[test]
 fn the_fuzzers_seeds_and_findings_load_or_are_refused() {
     let seeds = contents(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/seeds/definitions"));
     assert!(!seeds.is_empty());
@@ -179,6 +210,8 @@ fn one_mistake_gives_one_error() {
         ("fn fabs(x: f32) -> f32 { x } #[builtin] fn f(x: f32) -> f32 { fabs(x) }", "an ordinary item"),
         ("type Real = f32; #[builtin] fn f(x: Real) -> f32 { x }", "unknown type `Real`"),
         ("#[cfg(unix)] #[builtin] fn f(x: f32) -> f32 { x }", "cannot depend on `cfg`"),
+        ("#![cfg(unix)] use a::b; #[builtin] fn f(x: f32) -> f32 { x }", "cannot depend on `cfg`"),
+        ("#[builtin(widths(2), widths(4))] fn f(x: f32) -> f32 { x }", "in one `widths`"),
         ("#[builtin] fn f<T: Copy>(x: T) -> T { x }", "unknown bound `Copy`"),
         ("#[builtin] fn f<T: Float>(x: T::Bits) -> i32 { 0 }", "cannot tell what `T` is"),
         ("#[builtin] fn f() -> f32 { 1.0 }", "sets its width"),

@@ -88,7 +88,7 @@ fn function<'a>(job: &Job, position: usize, overload: &'a Overload) -> Result<Fu
         return Err(Error::arguments(format!("GLSL reserves the name `{name}`"))
             .hint("choose another `--prefix`".to_owned()));
     }
-    let ir = expanded(job, overload);
+    let ir = super::without_inner_bfloat(overload, expanded(job, overload))?;
     let is_used =
         |extension: &&Optional| ir.nodes.iter().any(|node| extension.types.contains(&node.ty.scalar));
     let optional: Vec<&Optional> = OPTIONAL.iter().filter(is_used).collect();

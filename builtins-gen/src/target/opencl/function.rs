@@ -37,10 +37,14 @@ pub(super) fn expanded(job: &Job, instructions: &dyn Instructions, overload: &Ov
 
 impl<'a> Function<'a> {
     /// Every overload of `job` that OpenCL has the types for.
-    pub(super) fn all(job: &'a Job, instructions: &dyn Instructions) -> Vec<Function<'a>> {
+    pub(super) fn all(
+        job: &'a Job,
+        instructions: &dyn Instructions,
+    ) -> Result<Vec<Function<'a>>, crate::Error> {
         let lowering = Lowering { char_bool_vectors: true, ..Lowering::default() };
         let print = |(position, overload): (usize, &'a Overload)| {
-            let ir = without_signed_overflow(expanded(job, instructions, overload));
+            let ir = crate::target::without_inner_bfloat(overload, expanded(job, instructions, overload))?;
+            let ir = without_signed_overflow(ir);
             let printed = c_like::print(&ir, &OpenCl(instructions));
             // Within the braces, the pragma ends with them and leaves the user's own code alone.
             let pragma = ir.has_float_arithmetic().then(|| "#pragma OPENCL FP_CONTRACT OFF".to_owned());
@@ -49,7 +53,7 @@ impl<'a> Function<'a> {
                 |(scalar, _): &&(Scalar, &str)| ir.nodes.iter().any(|node| node.ty.scalar == *scalar);
             let requires: Vec<String> =
                 OPTIONAL_TYPES.iter().filter(is_used).map(|(_, name)| (*name).to_owned()).collect();
-            Function {
+            Ok(Function {
                 position,
                 overload,
                 symbol: job.symbol(overload, &lowering),
@@ -60,7 +64,7 @@ impl<'a> Function<'a> {
                 block: printed.block(&Vec::from_iter(pragma.into_iter().chain(unused))),
                 result: printed.result,
                 params: printed.params,
-            }
+            })
         };
         job.opencl_overloads().into_iter().map(print).collect()
     }

@@ -71,7 +71,7 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
             "keep the prefix and include builtins_std.h, or choose other targets with `--target`".to_owned(),
         ));
     }
-    let functions = Function::all(job, &RuntimeLibrary);
+    let functions = Function::all(job, &RuntimeLibrary)?;
     check_names(job, &functions)?;
     let banner = job.banner();
     let overloadable = job.options.symbols == Symbols::Mangled;
@@ -111,7 +111,7 @@ pub(crate) fn freestanding(
     instructions: &dyn Instructions,
     attributes: &str,
 ) -> Result<String, Error> {
-    let functions = Function::all(job, instructions);
+    let functions = Function::all(job, instructions)?;
     check_names(job, &functions)?;
     let numbers = Scalar::ALL.into_iter().filter(|scalar| !matches!(scalar, Scalar::BF16 | Scalar::Bool));
     let types: Vec<Type> = numbers.flat_map(|scalar| WIDTHS.map(|lanes| scalar.with_lanes(lanes))).collect();
