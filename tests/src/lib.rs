@@ -1,4 +1,4 @@
-//! Oracles, and what the suites share.
+//! What the suites share.
 
 pub mod bitcode;
 pub mod device;

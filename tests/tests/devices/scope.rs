@@ -33,6 +33,5 @@ pub fn floats_without_arithmetic(overload: &Overload) -> bool {
 
 /// The ten core builtins.
 pub fn core(overload: &Overload) -> bool {
-    let names = ["isfinite", "isinf", "isnan", "isnormal", "fmin", "fmax", "clamp", "min3", "max3", "med3"];
-    names.contains(&overload.builtin.name())
+    builtins_tests::proofs::CORE.contains(&overload.builtin.name())
 }

@@ -25,6 +25,8 @@ pub fn run(runtime: Runtime, plan: &[(Mode, Scope)]) {
 pub fn run_on(device: &Device, runtime: Runtime, overloads: Vec<Overload>, plan: &[(Mode, Scope)]) {
     let mut overloads = device.supported(overloads);
     overloads.retain(|overload| plan.iter().any(|(_, in_scope)| in_scope(overload)));
+    let is_narrowed = std::env::var_os(builtins_tests::oracle::ONLY_VARIABLE).is_some();
+    assert!(is_narrowed || !overloads.is_empty(), "the runtime has the types for nothing in the plan");
     let deviations = Vec::from_iter(TABLE.iter().chain(faults::deviations(runtime)));
     // For each mode, builtin and type: how many overloads failed, and the first failure.
     let mut failures: BTreeMap<String, (usize, String)> = BTreeMap::new();

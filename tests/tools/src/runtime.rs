@@ -52,14 +52,17 @@ impl Runtime {
         hide_runtimes(command).env(variable, driver.path());
         // A cached kernel would make a second run cheaper than the first, and fill the user's home folder.
         command.env("POCL_KERNEL_CACHE", "0").env("MESA_SHADER_CACHE_DISABLE", "true");
+        // The drivers' listed faults are those of their AVX2 code, so none is given AVX-512.
         match self {
             Runtime::Intel => {
+                command.env("CL_CONFIG_CPU_TARGET_ARCH", "core-avx2");
                 let folders = ["lib", "lib/intel-ocl-cpu"].map(|folder| INTEL.root().join(folder));
                 command.env("LD_LIBRARY_PATH", env::join_paths(folders).expect("a path with no colon"))
             }
             Runtime::Rusticl => command.env("RUSTICL_ENABLE", "llvmpipe"),
             Runtime::Radv => command.env("RADV_FORCE_FAMILY", "navi21"),
-            Runtime::Pocl | Runtime::Pocl7 | Runtime::Oclgrind | Runtime::Lavapipe => command,
+            Runtime::Lavapipe => command.env("GALLIUM_OVERRIDE_CPU_CAPS", "avx"),
+            Runtime::Pocl | Runtime::Pocl7 | Runtime::Oclgrind => command,
         }
     }
 
