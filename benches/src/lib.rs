@@ -39,7 +39,9 @@ pub enum Author {
     /// A loop over the vectors of `wide`.
     Wide,
     /// Exact AVX2 intrinsics.
-    Hand,
+    HandAvx2,
+    /// Exact AVX-512 intrinsics.
+    HandAvx512,
 }
 
 /// Reads up to three inputs and writes the output, a number of times. The repeats are inside, so that

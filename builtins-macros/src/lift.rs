@@ -30,7 +30,7 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
             quote!(::builtins::__private::write_mask(#value, ::builtins::__private::is_vector::<#result>()));
     }
 
-    let params = signature.params.iter().map(|param| printer.param(param));
+    let params = Vec::from_iter(signature.params.iter().map(|param| printer.param(param)));
     let (limited, widths) = lifter.width_limits();
     let generics = lifter.generics.iter().map(|generic| printer.at_name(generic));
     let types = types.iter().map(|ty| printer.at_name(ty));
@@ -40,7 +40,12 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
     let barrier = (!classifies).then(|| quote!(::builtins::__private::keep_in_register::<#result>();));
     let function = quote! {
         fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limits,)* {
+            #[allow(unused_imports)]
+            use ::builtins::__private::Untuned as _;
             #barrier
+            if let ::core::option::Option::Some(#out) = #name::Body::tuned_value((#(#params,)*)) {
+                return #out;
+            }
             let mut #out = <#result as ::core::default::Default>::default();
             let mut #lane = 0;
             while #lane < ::builtins::__private::computed_lanes::<#result>() {

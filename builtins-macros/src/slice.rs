@@ -84,6 +84,8 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
             #[allow(unused_imports)]
             use #runtime::Untuned as _;
             let #operands = #sources;
+            // Checked first, the later checks fold away.
+            #runtime::check_lengths(#operands, #out);
             let #done = self::Body::tuned_slice(#operands, #out);
             #runtime::fill(#operands, #out, #done, #[inline(always)] |#pattern| #value);
         }

@@ -12,18 +12,27 @@ pub fn bounds<T: Number>() -> (T, T) {
     black_box((T::ZERO, T::ONE))
 }
 
-/// Adds the hand-written kernel, where there is one.
+/// Adds the hand-written kernels that this machine can run.
 macro_rules! with_hand {
     ($row:expr, $kernel:ident::<$t:ty>) => {{
-        let row = $row;
+        #[allow(unused_mut, reason = "only x86-64 has any")]
+        let mut row = $row;
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: the machine has AVX2, and a row's buffers have one length.
-            row.beside(Author::Hand, |x, y, z, out| unsafe { crate::hand::$kernel::<$t>(x, y, z, out) })
-        } else {
-            row
+        {
+            use crate::hand::{avx2, avx512};
+            let sets = builtins::__private::InstructionSet::available().count();
+            if sets >= 2 {
+                // SAFETY: the machine has AVX2, and a row's buffers have one length.
+                row =
+                    row.beside(Author::HandAvx2, |x, y, z, out| unsafe { avx2::$kernel::<$t>(x, y, z, out) });
+            }
+            if sets >= 3 {
+                // SAFETY: likewise for AVX-512.
+                row = row.beside(Author::HandAvx512, |x, y, z, out| unsafe {
+                    avx512::$kernel::<$t>(x, y, z, out)
+                });
+            }
         }
-        #[cfg(not(target_arch = "x86_64"))]
         row
     }};
 }

@@ -34,10 +34,13 @@ impl InstructionSet {
     /// The set that the slice forms use.
     #[inline]
     pub fn current() -> Self {
-        match CURRENT.load(Relaxed) {
-            UNKNOWN => Self::choose(),
-            known => Self(known),
-        }
+        Self::chosen().unwrap_or_else(Self::choose)
+    }
+
+    /// Likewise, unless no slice form has run yet.
+    #[inline(always)]
+    pub(crate) fn chosen() -> Option<Self> {
+        Some(Self(CURRENT.load(Relaxed))).filter(|set| set.0 != UNKNOWN)
     }
 
     #[cold]

@@ -13,10 +13,17 @@ pub const fn computed_lanes<V: Value>() -> usize {
 /// x86-64 it would transpose them, at several times the cost.
 #[inline(always)]
 pub fn keep_in_register<V: Value>() {
-    #[cfg(all(target_arch = "x86_64", not(miri)))]
     if size_of::<V>() >= 16 {
-        // SAFETY: it has no instructions.
-        unsafe { core::arch::asm!("", options(nomem, nostack, preserves_flags)) }
+        stop_loop_vectoriser();
+    }
+}
+
+#[inline(always)]
+pub(crate) fn stop_loop_vectoriser() {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: it has no instructions.
+    unsafe {
+        core::arch::asm!("", options(nomem, nostack, preserves_flags))
     }
 }
 

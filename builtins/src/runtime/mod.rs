@@ -7,6 +7,10 @@ mod operators;
 pub(crate) mod primitive;
 mod slice;
 mod source;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(crate) mod strides;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod wide;
 
 pub use instruction_set::InstructionSet;
 pub use lanes::*;
@@ -24,6 +28,12 @@ pub trait Untuned {
     /// The result for a tuple of arguments.
     #[inline(always)]
     fn tuned<Args, R>(_: Args) -> Option<R> {
+        None
+    }
+
+    /// The result for a tuple of scalars and vectors.
+    #[inline(always)]
+    fn tuned_value<Args, R>(_: Args) -> Option<R> {
         None
     }
 

@@ -70,6 +70,12 @@ impl<T: Copy, R> Source<R> for &[T] {
     }
 }
 
+#[inline(always)]
+#[track_caller]
+pub fn check_lengths<R>(sources: impl Source<R>, out: &[R]) {
+    sources.check_length(out.len());
+}
+
 #[cold]
 #[track_caller]
 fn unequal_lengths(operand: usize, out: usize) -> ! {

@@ -1,6 +1,7 @@
 //! The processor's own conversions, for the two rounding modes that it has without a mode switch.
 
 use super::is;
+use super::ordering::canonical;
 use crate::prelude::*;
 use crate::runtime::same;
 
@@ -31,11 +32,6 @@ impl convert_rte::Body {
         }
         None
     }
-}
-
-#[builtin]
-fn canonical<T: Float>(x: T) -> T {
-    if isnan(x) { T::NAN } else { x }
 }
 
 /// An `f32` that a narrower format rounds as it would `x`: if inexact, its lowest bit is set.

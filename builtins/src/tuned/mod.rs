@@ -1,8 +1,9 @@
 //! Faster ways to a definition's bits on a CPU, which has instructions that definitions do without.
 //!
-//! An inherent `tuned` on a builtin's `Body` goes before its definition wherever it is called, and
-//! an inherent `tuned_slice` before its slice loop. Either may decline; `runtime::Untuned` has their
-//! contract. The definitions carry no mark of this, and the host suite holds both to the interpreter.
+//! An inherent `tuned` on a builtin's `Body` goes before its definition wherever it is called, a
+//! `tuned_value` before its loop over lanes, and a `tuned_slice` before its slice loop. Each may decline;
+//! `runtime::Untuned` has their contract. The definitions carry no mark of this, and the host suite holds
+//! all of them to the interpreter.
 
 /// Returns `$value` from the enclosing `tuned`, if `$T` is one of the listed types. Within it, the
 /// arguments have that type.
@@ -18,13 +19,14 @@ macro_rules! return_for {
     };
 }
 
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod avx2;
+mod bounds;
 mod comparison;
 mod conversion;
 mod integer;
 mod ordering;
 mod rounding;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
 
 use crate::{Float, Number};
 

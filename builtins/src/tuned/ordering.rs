@@ -3,7 +3,7 @@
 //! composed builtin fused.
 
 use crate::prelude::*;
-use crate::runtime::{AsFloat, Repeated, Source, fill, same};
+use crate::runtime::{AsFloat, same};
 
 /// Sends the floats that `$applies` to a helper below.
 macro_rules! overrides {
@@ -27,13 +27,13 @@ overrides! {
 }
 
 #[builtin]
-fn signed<T: Float>(x: T) -> T::Signed {
+pub(super) fn signed<T: Float>(x: T) -> T::Signed {
     x.to_bits() as T::Signed
 }
 
 /// Any NaN becomes ours, which is the highest signed integer.
 #[builtin]
-fn canonical<T: Float>(x: T) -> T {
+pub(super) fn canonical<T: Float>(x: T) -> T {
     if isnan(x) { T::NAN } else { x }
 }
 
@@ -108,75 +108,4 @@ fn middle_of_three<T: Float>(x: T, y: T, z: T) -> T {
     // The median is first if exactly two are negative. Beside a NaN, the minimum is unless two are.
     let takes_first = (if third == T::Signed::MAX { !second } else { second }) & !third < 0;
     T::from_bits((if takes_first { first } else { second }) as T::Bits)
-}
-
-impl clamp::Body {
-    /// Scalar bounds are looked at once, outside the loop.
-    #[inline]
-    #[track_caller]
-    pub(crate) fn tuned_slice<T: Number, X, Lo, Hi>(
-        (x, (lo, (hi, ()))): (X, (Lo, (Hi, ()))),
-        out: &mut [T],
-    ) -> usize
-    where
-        X: Source<T, Item = T>,
-        Lo: Source<T, Item = T>,
-        Hi: Source<T, Item = T>,
-    {
-        if const { !(T::IS_FLOAT && Lo::IS_SCALAR && Hi::IS_SCALAR) } {
-            return 0;
-        }
-        let (Some(lo), Some(hi)) = (lo.scalar(), hi.scalar()) else { return 0 };
-        let (lo, hi): (AsFloat<T>, AsFloat<T>) = (same(lo), same(hi));
-        macro_rules! fill_with {
-            ($helper:ident) => {
-                fill(
-                    (x, (Repeated(lo), Repeated(hi))),
-                    out,
-                    0,
-                    #[inline(always)]
-                    |(x, (lo, hi))| same($helper::Body::call(same(x), lo, hi)),
-                )
-            };
-        }
-        if !suits_short_formulas::Body::call(lo, hi) {
-            return 0;
-        } else if const { T::BITS > 16 } {
-            fill_with!(between_numbers);
-        } else if op_sign_bit_set(lo) {
-            fill_with!(between_negative_and_positive);
-        } else {
-            fill_with!(between_positives);
-        }
-        out.len()
-    }
-}
-
-#[builtin]
-fn suits_short_formulas<T: Float>(lo: T, hi: T) -> bool {
-    // A tie goes to the bound, which is wrong for a zero on the far side of it.
-    let ties_hold = lo.to_bits() != (-T::ZERO).to_bits() && hi.to_bits() != 0;
-    isordered(lo, hi) && if T::BITS > 16 { ties_hold } else { !signbit(hi) }
-}
-
-#[builtin]
-fn between_numbers<T: Float>(x: T, lo: T, hi: T) -> T {
-    let raised = if x > lo { x } else { lo };
-    if raised < hi { raised } else { hi }
-}
-
-/// Makes a positive NaN negative, so that every NaN goes to the lower bound.
-#[builtin]
-fn nan_negative<T: Float>(x: T) -> T::Signed {
-    signed(x) | -((signed(x) > signed(T::INFINITY)) as T::Signed)
-}
-
-#[builtin]
-fn between_positives<T: Float>(x: T, lo: T, hi: T) -> T {
-    T::from_bits(min(max(nan_negative(x), signed(lo)), signed(hi)) as T::Bits)
-}
-
-#[builtin]
-fn between_negative_and_positive<T: Float>(x: T, lo: T, hi: T) -> T {
-    T::from_bits(min(min(nan_negative(x) as T::Bits, lo.to_bits()) as T::Signed, signed(hi)) as T::Bits)
 }

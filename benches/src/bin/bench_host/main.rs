@@ -67,8 +67,9 @@ fn check_bits(pair: &Pair) {
     for set in InstructionSet::available() {
         set.force();
         for row in [&pair.default, &pair.native] {
-            for kernel in
-                [Author::Ours, Author::OurVectors, Author::Hand].iter().filter_map(|&by| row.kernel(by))
+            for kernel in [Author::Ours, Author::OurVectors, Author::HandAvx2, Author::HandAvx512]
+                .iter()
+                .filter_map(|&by| row.kernel(by))
             {
                 buffers.bytes().1.fill(0x5a);
                 kernel(&mut buffers, 1);

@@ -1,7 +1,7 @@
 //! A table for each target.
 
 use builtins::__private::InstructionSet;
-use builtins_benches::Author::{HalfSlice, Hand, OurVectors, Ours, Std, Wide};
+use builtins_benches::Author::{HalfSlice, HandAvx2, HandAvx512, OurVectors, Ours, Std, Wide};
 use builtins_benches::{Author, Buffers, Data, Group, Kernel, Row};
 
 use crate::Pair;
@@ -86,37 +86,28 @@ fn against_native_peers(pairs: &[&Pair]) {
 }
 
 fn against_intrinsics(rows: &[&Row]) {
-    let Some(avx2) = InstructionSet::available().nth(1) else {
-        return println!("\nThis machine lacks AVX2, so there is no comparison with intrinsics.");
-    };
-    let target = "Our AVX2 loops are within 1.15 times exact AVX2 intrinsics. There are no hand-written AVX-512 \
-                  kernels; where the machine has that set, the last column times our loops for it.";
-    let columns = [
-        "Ours",
-        "Intrinsics",
-        "Ratio, 2,048",
-        "Ratio, 2,047",
-        "Ratio, with NaNs",
-        "Ours, baseline",
-        "Ours, AVX-512",
-    ];
-    let mut table = Table::new("Against hand-written intrinsics", target, &columns);
-    let baseline = InstructionSet::available().next().expect("the baseline");
-    for row in rows {
-        let (ours, hand) = (row.kernel(Ours), by(row, Hand));
-        let avx512 = (ours.filter(|_| has_avx512()), best_set());
-        let [even, even_hand, baseline, avx512] =
-            race(&mut buffers(row, SMALL), [(ours, avx2), hand, (ours, baseline), avx512]);
-        let [odd, odd_hand] = race(&mut buffers(row, SMALL - 1), [(ours, avx2), hand]);
-        let [nans, nans_hand] = race(&mut placements(row, SMALL, Data::Awkward), [(ours, avx2), hand]);
-        let [at_even, at_odd, at_nans] =
-            [even / even_hand, odd / odd_hand, nans / nans_hand].map(|ratio| AtMost(ratio, 1.15));
-        table.line(
-            row,
-            &[Time(even), Time(even_hand), at_even, at_odd, at_nans, Time(baseline), Time(avx512)],
-        );
+    let sets: Vec<InstructionSet> = InstructionSet::available().collect();
+    for (index, name, author) in [(1, "AVX2", HandAvx2), (2, "AVX-512", HandAvx512)] {
+        let title = format!("Against hand-written {name} intrinsics");
+        let Some(&set) = sets.get(index) else {
+            println!("\n### {title}\n\nNot measured: this machine lacks {name}.");
+            continue;
+        };
+        let target = format!("Our {name} loops are within 1.15 times exact {name} intrinsics.");
+        let columns =
+            ["Ours", "Intrinsics", "Ratio, 2,048", "Ratio, 2,047", "Ratio, with NaNs", "Ours, baseline"];
+        let mut table = Table::new(&title, &target, &columns);
+        for row in rows {
+            let (ours, hand) = ((row.kernel(Ours), set), by(row, author));
+            let [even, even_hand, baseline] = race(&mut buffers(row, SMALL), [ours, hand, (ours.0, sets[0])]);
+            let [odd, odd_hand] = race(&mut buffers(row, SMALL - 1), [ours, hand]);
+            let [nans, nans_hand] = race(&mut placements(row, SMALL, Data::Awkward), [ours, hand]);
+            let [at_even, at_odd, at_nans] =
+                [even / even_hand, odd / odd_hand, nans / nans_hand].map(|ratio| AtMost(ratio, 1.15));
+            table.line(row, &[Time(even), Time(even_hand), at_even, at_odd, at_nans, Time(baseline)]);
+        }
+        table.finish();
     }
-    table.finish();
 }
 
 fn against_copies(rows: &[&Row]) {

@@ -2,7 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use super::{certain, nan_lanes, unless_nan, unordered};
+use super::avx2::{nan_lanes, unordered};
+use super::blocks::certain;
 use crate::prelude::*;
 use crate::runtime::{InstructionSet, Source, same};
 use crate::tuned::is;
@@ -23,16 +24,16 @@ macro_rules! conversions {
                     certain(four!(x: __m256 => to_halves(x)))
                 });
                 return_blocks!(if is::<T, f16>() && is::<U, f64>(), on AVX2 | AVX512, sources => out, |x| -> [f64; 32] {
-                    widened(four!(x: __m128i => _mm256_cvtph_ps(x)))
+                    (four!(x: [u64; 2] => [from_halves(x[0]), from_halves(x[1])]), half_nans(core::mem::transmute_copy(&x)))
                 });
                 return_blocks!(if is::<T, f64>() && is::<U, f16>(), on AVX2 | AVX512, sources => out, |x| -> [f16; 32] {
-                    certain(four!(x: [__m256d; 2] => to_halves(_mm256_set_m128(rounded_to_odd(x[1]), rounded_to_odd(x[0])))))
+                    certain(four!(x: [__m256d; 2] => to_halves(_mm256_set_m128(shortened(x[1]), shortened(x[0])))))
                 });
                 return_blocks!(if is::<T, f32>() && is::<U, f64>(), on AVX2, sources => out, |x| -> [f64; 32] {
                     widened(x)
                 });
                 return_blocks!(if is::<T, f64>() && is::<U, f32>(), on AVX2, sources => out, |x| -> [f32; 32] {
-                    unless_nan(four!(x: [__m256d; 2] => _mm256_set_m128(_mm256_cvtpd_ps(x[1]), _mm256_cvtpd_ps(x[0]))))
+                    narrowed(x)
                 });
                 return_blocks!(if is::<T, i64>() && is::<U, f64>(), on AVX2, sources => out, |x| -> [f64; 16] {
                     certain(four!(x: __m256i => from_longs(x)))
@@ -64,6 +65,28 @@ fn widened(x: [__m256; 4]) -> ([[__m256d; 2]; 4], __m256) {
     (four!(halves: [__m128; 2] => [_mm256_cvtps_pd(halves[0]), _mm256_cvtps_pd(halves[1])]), nan_lanes(x))
 }
 
+#[target_feature(enable = "avx2")]
+#[inline]
+fn narrowed(x: [[__m256d; 2]; 4]) -> ([[__m128; 2]; 4], __m256) {
+    let [a, b, c, d] = four!(x: [__m256d; 2] => _mm256_castpd_ps(_mm256_cmp_pd::<_CMP_UNORD_Q>(x[0], x[1])));
+    let nans = _mm256_or_ps(_mm256_or_ps(a, b), _mm256_or_ps(c, d));
+    (four!(x: [__m256d; 2] => [_mm256_cvtpd_ps(x[0]), _mm256_cvtpd_ps(x[1])]), nans)
+}
+
+#[target_feature(enable = "avx2,f16c")]
+#[inline]
+fn from_halves(four: u64) -> __m256d {
+    _mm256_cvtps_pd(_mm_cvtph_ps(_mm_cvtsi64_si128(four as i64)))
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn half_nans([x, y]: [__m256i; 2]) -> __m256 {
+    let doubled_size = _mm256_max_epu16(_mm256_add_epi16(x, x), _mm256_add_epi16(y, y));
+    let excess = _mm256_subs_epu16(doubled_size, _mm256_set1_epi16((f16::INFINITY.to_bits() << 1) as i16));
+    _mm256_castsi256_ps(_mm256_cmpgt_epi32(excess, _mm256_setzero_si256()))
+}
+
 /// Each half goes into the fraction of a power of two, and only their sum rounds.
 #[target_feature(enable = "avx2")]
 #[inline]
@@ -76,11 +99,10 @@ fn from_longs(x: __m256i) -> __m256d {
     _mm256_add_pd(high, _mm256_castsi256_pd(low))
 }
 
-/// As `rounded_to_odd` for scalars, in the range of `f16`.
+/// An `f32` that `f16` rounds as it would `x`: the low word becomes one bit, set if any of it was.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn rounded_to_odd(x: __m256d) -> __m128 {
-    let (bits, dropped) = (_mm256_castpd_si256(x), _mm256_set1_epi64x((1 << 29) - 1));
-    let sticky = _mm256_add_epi64(_mm256_and_si256(bits, dropped), dropped);
-    _mm256_cvtpd_ps(_mm256_castsi256_pd(_mm256_andnot_si256(dropped, _mm256_or_si256(bits, sticky))))
+fn shortened(x: __m256d) -> __m128 {
+    let sticky = _mm256_min_epu32(_mm256_castpd_si256(x), _mm256_set1_epi64x(-1 << 32 | 1));
+    _mm256_cvtpd_ps(_mm256_castsi256_pd(_mm256_sllv_epi32(sticky, _mm256_set1_epi64x(31))))
 }

@@ -1,8 +1,4 @@
-//! The core builtins in exact AVX2 intrinsics, by the shortest branch-free formulas that we know:
-//! the limit that the slice forms are held to. The benchmark checks that both give the same bits.
-//!
-//! Every function here needs AVX2, and every kernel needs slices of one length, at least a vector.
-#![allow(unsafe_op_in_unsafe_fn)]
+//! The kernels in AVX2.
 
 use std::arch::x86_64::*;
 use std::marker::PhantomData;
@@ -195,49 +191,7 @@ impl<T: Number> Register<T> {
     }
 }
 
-/// Runs `each` over four registers at a time, with aligned stores. The ends overlap the middle.
-#[inline(always)]
-unsafe fn over<T: Number, R>(
-    inputs: [&[T]; 3],
-    out: &mut [R],
-    each: impl Fn([Register<T>; 3]) -> Register<T>,
-) {
-    let (bytes, out) = (size_of_val(out), out.as_mut_ptr().cast::<u8>());
-    let [x, y, z] = inputs.map(|input| input.as_ptr().cast::<u8>());
-    macro_rules! step {
-        ($at:expr) => {
-            let x = Register::new(_mm256_loadu_si256(x.add($at).cast()));
-            let y = Register::new(_mm256_loadu_si256(y.add($at).cast()));
-            let z = Register::new(_mm256_loadu_si256(z.add($at).cast()));
-            _mm256_storeu_si256(out.add($at).cast(), each([x, y, z]).0);
-        };
-    }
-    step!(0);
-    let mut at = 32 - out.addr() % 32;
-    while at + 128 <= bytes {
-        step!(at);
-        step!(at + 32);
-        step!(at + 64);
-        step!(at + 96);
-        at += 128;
-    }
-    while at + 32 < bytes {
-        step!(at);
-        at += 32;
-    }
-    step!(bytes - 32);
-}
-
-macro_rules! kernels {
-    ($($name:ident<T: $bound:ident> -> $result:ty = |$x:pat, $y:pat, $z:pat_param| $value:expr;)*) => {$(
-        #[target_feature(enable = "avx2")]
-        pub unsafe fn $name<T: $bound>(xs: &[T], ys: &[T], zs: &[T], out: &mut [$result]) {
-            over([xs, ys, zs], out, #[inline(always)] |[$x, $y, $z]: [Register<T>; 3]| $value);
-        }
-    )*};
-}
-
-kernels! {
+kernels! { "avx2":
     isnan<T: Float> -> T::Signed = |x, _, _| x.is_nan();
     isinf<T: Float> -> T::Signed = |x, _, _| x.magnitude().equal(Register::splat(T::INFINITY));
     isfinite<T: Float> -> T::Signed = |x, _, _| Register::splat(T::INFINITY).greater(x.magnitude());
@@ -292,11 +246,11 @@ kernels! {
 pub unsafe fn clamp_to_scalars<T: Number>(xs: &[T], ys: &[T], zs: &[T], out: &mut [T]) {
     let (lo, hi) = crate::rows::core::bounds::<T>();
     let (lo, hi) = (Register::splat(lo), Register::splat(hi));
-    over(
+    super::over(
         [xs, ys, zs],
         out,
         #[inline(always)]
-        |[x, ..]| match (T::IS_FLOAT, T::BITS) {
+        |[x, ..]: [Register<T>; 3]| match (T::IS_FLOAT, T::BITS) {
             (false, _) => x.higher(lo).lower(hi),
             (true, 16) => x.greater(Register::splat(T::AsFloat::INFINITY)).or(x).smax(lo).smin(hi),
             (true, _) => x.float_max(lo).float_min(hi),

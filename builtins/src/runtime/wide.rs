@@ -1,0 +1,69 @@
+//! The slice loop again, compiled for AVX2 and AVX-512.
+
+use super::slice::{fill_baseline, fill_part};
+use super::strides::{Strides, each_stride};
+use super::{InstructionSet, Source};
+
+/// Every path ends in one call, so that a slice form has no registers to save.
+///
+/// # Safety
+/// The sources are as long as `out`.
+#[inline(always)]
+pub(super) unsafe fn fill_best<R, S: Source<R>>(sources: &S, out: &mut [R], each: impl Fn(S::Item) -> R) {
+    let (length, address) = (out.len(), out.as_ptr().addr());
+    // SAFETY: the lengths are equal and long enough, and the machine has the set that it reports.
+    unsafe {
+        match InstructionSet::chosen() {
+            Some(InstructionSet::AVX512) if length >= stride::<R>(64) => {
+                fill_avx512(sources, address, out, each)
+            }
+            Some(InstructionSet::AVX2 | InstructionSet::AVX512) if length >= stride::<R>(32) => {
+                fill_avx2(sources, address, out, each)
+            }
+            Some(_) => fill_baseline(sources, out, each),
+            None => choose_and_fill(sources, out, each),
+        }
+    }
+}
+
+/// # Safety
+/// As [`fill_best`].
+#[cold]
+#[inline(never)]
+unsafe fn choose_and_fill<R, S: Source<R>>(sources: &S, out: &mut [R], each: impl Fn(S::Item) -> R) {
+    InstructionSet::current();
+    // SAFETY: the caller's promise is the same.
+    unsafe { fill_best(sources, out, each) }
+}
+
+/// Four registers, or more: LLVM unrolls a loop of fewer than 32 turns before it vectorises, and then
+/// gives up at any branch.
+#[inline(always)]
+fn stride<R>(register_bytes: usize) -> usize {
+    (4 * register_bytes / size_of::<R>()).max(32)
+}
+
+macro_rules! loops {
+    ($($name:ident: $register_bytes:literal, $features:literal;)*) => {$(
+        /// # Safety
+        /// The sources are as long as `out`, which has a stride, and the machine has this instruction set.
+        #[target_feature(enable = $features)]
+        #[inline(never)]
+        unsafe fn $name<R, S: Source<R>>(sources: &S, address: usize, out: &mut [R], each: impl Fn(S::Item) -> R) {
+            let (sources, length, out) = (*sources, out.len(), out.as_mut_ptr());
+            let (alignment, stride, in_place) = ($register_bytes, stride::<R>($register_bytes), S::IS_IN_PLACE);
+            // SAFETY: every stride lies within `out`, and so within every source.
+            unsafe {
+                Strides { out, length, address, alignment, stride, in_place }.walk(#[inline(always)] |run| {
+                    each_stride(run, stride, #[inline(always)] |at| fill_part(sources, out, at, stride, &each));
+                    true
+                })
+            }
+        }
+    )*};
+}
+
+loops! {
+    fill_avx2: 32, "avx2,bmi1,bmi2,f16c,fma,lzcnt,popcnt";
+    fill_avx512: 64, "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt";
+}

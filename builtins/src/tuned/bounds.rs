@@ -1,0 +1,76 @@
+//! Slices of `clamp`. Scalar bounds are looked at once, outside the loop, to choose a shorter formula.
+
+use super::ordering::signed;
+use crate::prelude::*;
+use crate::runtime::{AsFloat, Repeated, Source, fill, same};
+
+impl clamp::Body {
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn tuned_slice<T: Number, X, Lo, Hi>(sources: (X, (Lo, (Hi, ()))), out: &mut [T]) -> usize
+    where
+        X: Source<T, Item = T>,
+        Lo: Source<T, Item = T>,
+        Hi: Source<T, Item = T>,
+    {
+        let (x, (lo, (hi, ()))) = sources;
+        macro_rules! return_with {
+            ($helper:ident($lo:expr, $hi:expr)) => {{
+                fill(
+                    (x, (Repeated($lo), Repeated($hi))),
+                    out,
+                    0,
+                    #[inline(always)]
+                    |(x, (lo, hi))| same($helper::Body::call(same(x), lo, hi)),
+                );
+                return out.len();
+            }};
+        }
+        if const { Lo::IS_SCALAR && Hi::IS_SCALAR && T::IS_FLOAT }
+            && let (Some(lo), Some(hi)) = (lo.scalar(), hi.scalar())
+        {
+            let (lo, hi): (AsFloat<T>, AsFloat<T>) = (same(lo), same(hi));
+            if suits_short_formulas::Body::call(lo, hi) {
+                if const { T::BITS > 16 } {
+                    return_with!(between_numbers(lo, hi));
+                } else if op_sign_bit_set(lo) {
+                    return_with!(between_negative_and_positive(lo, hi));
+                }
+                return_with!(between_positives(lo, hi));
+            }
+        }
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        return Self::for_any_bounds(sources, out);
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        0
+    }
+}
+
+#[builtin]
+fn suits_short_formulas<T: Float>(lo: T, hi: T) -> bool {
+    // A tie goes to the bound, which is wrong for a zero on the far side of it.
+    let ties_hold = lo.to_bits() != (-T::ZERO).to_bits() && hi.to_bits() != 0;
+    isordered(lo, hi) && if T::BITS > 16 { ties_hold } else { !signbit(hi) }
+}
+
+#[builtin]
+fn between_numbers<T: Float>(x: T, lo: T, hi: T) -> T {
+    let raised = if x > lo { x } else { lo };
+    if raised < hi { raised } else { hi }
+}
+
+/// Makes a positive NaN negative, so that every NaN goes to the lower bound.
+#[builtin]
+fn nan_negative<T: Float>(x: T) -> T::Signed {
+    signed(x) | -((signed(x) > signed(T::INFINITY)) as T::Signed)
+}
+
+#[builtin]
+fn between_positives<T: Float>(x: T, lo: T, hi: T) -> T {
+    T::from_bits(min(max(nan_negative(x), signed(lo)), signed(hi)) as T::Bits)
+}
+
+#[builtin]
+fn between_negative_and_positive<T: Float>(x: T, lo: T, hi: T) -> T {
+    T::from_bits(min(min(nan_negative(x) as T::Bits, lo.to_bits()) as T::Signed, signed(hi)) as T::Bits)
+}

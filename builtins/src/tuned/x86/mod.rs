@@ -1,0 +1,10 @@
+//! Intrinsics, for what LLVM does not make of safe Rust.
+
+#[macro_use]
+mod blocks;
+mod avx2;
+mod avx512;
+mod conversion;
+mod ordering;
+mod rounding;
+mod values;
