@@ -20,11 +20,7 @@ const RUST_FOR_AARCH64: Source = Conda {
 tools! {
     CLANG: "clang 22", Debian(&["clang-22"]), "usr/bin/clang-22";
     LLC: "llc 22", Debian(&["llvm-22"]), "usr/bin/llc-22";
-    OPT: "opt 22", Debian(&["llvm-22"]), "usr/bin/opt-22";
-    LLVM_DIS: "llvm-dis 22", Debian(&["llvm-22"]), "usr/bin/llvm-dis-22";
-    LLVM_LINK: "llvm-link 22", Debian(&["llvm-22"]), "usr/bin/llvm-link-22";
     LLVM_NM: "llvm-nm 22", Debian(&["llvm-22"]), "usr/bin/llvm-nm-22";
-    LLVM_OBJDUMP: "llvm-objdump 22", Debian(&["llvm-22"]), "usr/bin/llvm-objdump-22";
     CLANG_15: "clang 15", Debian(&["clang-15"]), "usr/bin/clang-15";
     LLVM_SPIRV_15: "llvm-spirv 15", Debian(&["llvm-spirv-15"]), "usr/bin/llvm-spirv-15";
     MLIR_OPT: "mlir-opt 22", Debian(&["mlir-22-tools"]), "usr/bin/mlir-opt-22";
@@ -36,7 +32,6 @@ tools! {
     SPIRV_AS: "spirv-as", Debian(&["spirv-tools"]), "usr/bin/spirv-as";
     SPIRV_DIS: "spirv-dis", Debian(&["spirv-tools"]), "usr/bin/spirv-dis";
     SPIRV_LINK: "spirv-link", Debian(&["spirv-tools"]), "usr/bin/spirv-link";
-    SPIRV_OPT: "spirv-opt", Debian(&["spirv-tools"]), "usr/bin/spirv-opt";
     SPIRV_VAL: "spirv-val", Debian(&["spirv-tools"]), "usr/bin/spirv-val";
     SPIRV_GRAMMARS: "the SPIR-V grammars", Debian(&["spirv-headers"]), "usr/include/spirv/unified1";
     GLSLANG: "glslang", Debian(&["glslang-tools"]), "usr/bin/glslangValidator";
