@@ -27,6 +27,28 @@ impl Column {
         column
     }
 
+    /// How many elements there are.
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Becomes `count` elements that repeat `source`, between `margin` zeros on either side.
+    ///
+    /// # Panics
+    /// That takes more room than this column was made with.
+    pub(crate) fn repeat(&mut self, source: &Column, count: usize, margin: usize) {
+        (self.element_bytes, self.count) = (source.element_bytes, count + 2 * margin);
+        self.bytes_mut(0..margin).fill(0);
+        self.bytes_mut(margin + count..count + 2 * margin).fill(0);
+        let bytes = self.bytes_mut(margin..margin + count);
+        let mut done = source.all().len();
+        bytes[..done].copy_from_slice(source.all());
+        while done < bytes.len() {
+            bytes.copy_within(..done.min(bytes.len() - done), done);
+            done *= 2;
+        }
+    }
+
     /// The bits of one element.
     pub fn get(&self, index: usize) -> u64 {
         self.bytes(index..index + 1).iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))

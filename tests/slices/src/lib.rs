@@ -1,14 +1,16 @@
 //! Every slice form of every standard builtin, callable on bytes.
 //!
 //! The loops are generic, so they are compiled where they are called. This crate holds the calls and
-//! little else: it is always fully optimised, and the suites around it need not be.
+//! what drives them: it is always fully optimised, and the suites around it need not be.
 
 mod calls;
 mod column;
 mod element;
+mod trial;
 
 pub use column::Column;
 pub use element::Element;
+pub use trial::{Batch, Fault, Trial, Workspace};
 
 /// Takes each operand's elements, a single one for a scalar, and writes the results.
 pub type Loop = fn(&[&[u8]], &mut [u8]);
