@@ -64,4 +64,9 @@ tools! {
     SYSROOT_AARCH64: "the C library for aarch64", Debian(&["libc6-dev-arm64-cross"]), "usr/aarch64-linux-gnu";
     CARGO_AARCH64: "cargo with aarch64's standard library", RUST_FOR_AARCH64, "bin/cargo";
     RUSTC_AARCH64: "rustc with aarch64's standard library", RUST_FOR_AARCH64, "bin/rustc";
+    // Without a display named beside it, apt would choose a graphical one.
+    BOCHS: "Bochs", Debian(&["bochs", "bochs-term"]), "usr/bin/bochs-bin";
+    BOCHS_DISPLAY: "Bochs's text display", Debian(&["bochs-term"]),
+        "usr/lib/x86_64-linux-gnu/bochs/plugins/libbx_term_gui.so";
+    VGA_BIOS: "a VGA BIOS for Bochs", Debian(&["vgabios"]), "usr/share/vgabios/vgabios.bin";
 }

@@ -1,5 +1,7 @@
 //! The Rust library against the oracles and the interpreter, for every overload and every slice form.
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod avx512;
 mod calls;
 mod slices;
 mod values;

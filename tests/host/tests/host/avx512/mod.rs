@@ -1,0 +1,61 @@
+//! The AVX-512 slice loops, under an emulator, since not every machine has them.
+
+mod bochs;
+mod errata;
+
+use std::env;
+
+use builtins::__private::InstructionSet;
+use builtins_core::overload::Overload;
+use builtins_gen::internal::inputs;
+use builtins_oracle as oracle;
+use builtins_slices::{Kernel, Trial, Workspace};
+
+use crate::slices::{forms, trial};
+use crate::{Case, assert_all_pass};
+
+/// Bounds the memory that is copied, and the instructions of one emulation.
+const KERNELS_AT_A_TIME: usize = 200;
+
+#[test]
+#[ignore = "needs Bochs; run cargo xtask test"]
+fn the_avx512_loops_agree_with_the_oracle_under_bochs() {
+    let forms: Vec<(Overload, Kernel)> = forms().collect();
+    assert_all_pass(forms.chunks(KERNELS_AT_A_TIME).flat_map(emulate));
+}
+
+/// The thorough cases of every builtin are too slow for each run.
+fn cases(overload: &Overload) -> Vec<Case> {
+    let is_thorough = env::var_os("BUILTINS_FULL").or(env::var_os(oracle::ONLY_VARIABLE)).is_some();
+    let cases = if is_thorough { inputs::thorough_cases } else { inputs::cases };
+    let judge = |mut args: Vec<_>| {
+        errata::avoid(overload, &mut args);
+        let expected = oracle::expected(overload, &args);
+        (args, expected)
+    };
+    cases(overload, 2).into_iter().map(judge).collect()
+}
+
+fn emulate(forms: &[(Overload, Kernel)]) -> Vec<Result<(), String>> {
+    let trials: Vec<(String, Trial)> = (forms.iter())
+        .map(|(overload, kernel)| (overload.to_string(), trial(overload, *kernel, &cases(overload))))
+        .collect();
+    let mut workspace = Workspace::default();
+    let written = bochs::call(&mut |out| {
+        // The copy holds this machine's choice, so the emulated processor is asked again.
+        InstructionSet::available().for_each(InstructionSet::force);
+        writeln!(out, "{:?}", InstructionSet::current())?;
+        for (name, trial) in &trials {
+            // The name goes first, to show where a crash was.
+            write!(out, "{name}, ")?;
+            match trial.run(&mut workspace) {
+                Ok(()) => writeln!(out, "passes")?,
+                Err(fault) => writeln!(out, "{fault}")?,
+            }
+        }
+        Ok(())
+    });
+    let mut lines = written.lines();
+    assert_eq!(lines.next(), Some("AVX-512"), "the emulator ran other loops");
+    lines.map(|line| if line.ends_with(", passes") { Ok(()) } else { Err(line.to_owned()) }).collect()
+}
