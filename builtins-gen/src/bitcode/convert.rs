@@ -146,28 +146,14 @@ impl Helpers {
         match (self.architecture, from, to.bits()) {
             // A double holds both limits, so LLVM needs only a minimum and a maximum.
             (Architecture::Nvptx, Scalar::F64, ..32) => return self.saturating_intrinsic(from, to),
-            (_, _, 32) | (Architecture::Nvptx, _, 64) => {
+            (Architecture::Amdgcn, _, 64) => return self.saturating_by_words(from, to),
+            (_, _, 32 | 64) => {
                 return self.saturating_instruction(if from == Scalar::F16 { Scalar::F32 } else { from }, to);
             }
             _ => {}
         }
         let to_word = self.saturating(from, word);
-        let body = if to.bits() == 64 {
-            // Out of range the word is at its own limit, or 0, and its lowest bit fills the lower half.
-            let (lower, is_inside) = if to.is_signed() {
-                ("-(word & 1)", "__builtin_elementwise_abs(x) < 0x1p63f".to_owned())
-            } else {
-                // As bits, the negative numbers and the NaNs are above the limit.
-                let (bits, shift) = (c_type(from.unsigned()), from.bits().saturating_sub(32));
-                let limit = Format::of(from).expect("a float").encode(2f64.powi(64)) >> shift;
-                ("word", format!("(unsigned)(__builtin_astype(x, {bits}) >> {shift}) < {limit:#x}"))
-            };
-            format!(
-                "unsigned word = {to_word}(x); unsigned long outside = (unsigned long)word << 32 | {lower}, \
-                 inside = ({})x; return {is_inside} ? inside : outside;",
-                c_type(to)
-            )
-        } else if to.is_signed() {
+        let body = if to.is_signed() {
             let highest = to.sign_bit() - 1;
             format!(
                 "return __builtin_elementwise_min(__builtin_elementwise_max({to_word}(x), ~{highest}), {highest});"
@@ -176,6 +162,40 @@ impl Helpers {
             format!("return __builtin_elementwise_min({to_word}(x), {}u);", to.mask())
         };
         self.define("saturating", [from, to], &body)
+    }
+
+    /// AMD converts to 32 bits only. Each word is converted apart, and saturates by itself.
+    fn saturating_by_words(&mut self, from: Scalar, to: Scalar) -> String {
+        let to_high = self.saturating(from, if to.is_signed() { Scalar::I32 } else { Scalar::U32 });
+        let to_low = self.saturating(from, Scalar::U32);
+        let words = match (from, to.is_signed()) {
+            // Only an infinity is beyond one word.
+            (Scalar::F16, false) => format!("unsigned low = {to_high}(x), high = (int)low >> 31;"),
+            (Scalar::F16, true) => format!(
+                "int word = {to_high}(x), is_infinite = __builtin_isinf(x); \
+                 unsigned high = is_infinite ? word : word >> 31, low = is_infinite ? -(word & 1) : word;"
+            ),
+            // A double holds what the high word leaves. Out of range, that is beyond the low word too.
+            (Scalar::F64, false) => format!(
+                "unsigned high = {to_high}(x * 0x1p-32), low = {to_low}(__builtin_fma(high, -0x1p32, x));"
+            ),
+            (Scalar::F64, true) => format!(
+                "x = __builtin_trunc(x); int high = {to_high}(__builtin_floor(x * 0x1p-32)); \
+                 unsigned low = {to_low}(__builtin_fma(high, -0x1p32, x));"
+            ),
+            // A float holds only a remainder of its own sign. The limit makes a large one beyond the range.
+            (_, false) => format!(
+                "float upper = __builtin_truncf(x * 0x1p-32f), \
+                 rest = __builtin_fmaf(__builtin_fminf(upper, 0x1.fffffep31f), -0x1p32f, x); \
+                 unsigned high = {to_high}(upper), low = {to_low}(rest);"
+            ),
+            (_, true) => format!(
+                "x = __builtin_truncf(x); float upper = x * 0x1p-32f, \
+                 rest = __builtin_fmaf(__builtin_fminf(__builtin_truncf(upper), 0x1.fffffep30f), -0x1p32f, x); \
+                 unsigned high = {to_high}(__builtin_floorf(upper)), low = {to_low}(rest) - {to_low}(-rest);"
+            ),
+        };
+        self.define("saturating", [from, to], &format!("{words} return (unsigned long)high << 32 | low;"))
     }
 
     fn saturating_intrinsic(&mut self, from: Scalar, to: Scalar) -> String {

@@ -9,7 +9,6 @@ const REASONS: &[(&str, &str)] = &[
     ("logb", "libclc does not quiet a signalling NaN"),
     ("ldexp", "libclc flushes denormal arguments and results to zero"),
     ("mad_sat", "The definition uses no 64-bit integers, which a device may lack; libclc does"),
-    ("convert", "A NaN gives 0, as the specification asks; in libclc it gives LLVM's `poison`"),
     ("rhadd", "LLVM recognises our four operations as an average, and expands that in 64 bits"),
     ("shuffle", "The same operations, with one more register move"),
     ("hadd", "The same operations, with two more register moves"),

@@ -1,32 +1,56 @@
 //! The mappings that only a GPU has cannot run here. Where LLVM can evaluate one, it must agree with the oracle.
 
+use builtins_core::Value;
+use builtins_core::float::Format;
 use builtins_core::overload::Overload;
 use builtins_gen::{Profile, internal};
 use builtins_tests::bitcode::{GFX1100, Machine, SM_80, exported, options, source};
 use builtins_tests::{oracle, tools};
 
-/// `check_N` returns how many calls on constants give other bits than the oracle.
-fn check(index: usize, name: &str, overload: &Overload) -> String {
-    let is_wrong = |args: &Vec<builtins_core::Value>| {
-        let (from, to) = (args[0].ty().scalar, overload.result.scalar);
-        let argument =
-            format!("as_{}(({}){})", from.opencl_name(), from.unsigned().opencl_name(), args[0].hex());
-        let expected = oracle::expected(overload, args).hex();
-        format!("  wrong += as_{}({name}({argument})) != {expected};\n", to.unsigned().opencl_name())
+/// `check_N` returns how many calls on constants are more than `ulps` from the oracle. Any NaN is as good as another.
+fn check(index: usize, name: &str, overload: &Overload, ulps: u32) -> String {
+    let constant = |value: &Value| {
+        let scalar = value.ty().scalar;
+        format!("as_{}(({}){})", scalar.opencl_name(), scalar.unsigned().opencl_name(), value.hex())
+    };
+    let is_wrong = |args: &Vec<Value>| {
+        let call = format!("{name}({})", Vec::from_iter(args.iter().map(constant)).join(", "));
+        let (expected, to) = (oracle::expected(overload, args), overload.result.scalar);
+        if Format::of(to).is_some_and(|format| format.decode(expected.lanes()[0]).is_nan()) {
+            return format!("  wrong += !__builtin_isnan({call});\n");
+        }
+        let bits = format!("(ulong)as_{}({call})", to.unsigned().opencl_name());
+        format!("  wrong += {bits} - {} + {ulps} > 2 * {ulps};\n", expected.hex())
     };
     let calls = String::from_iter(internal::inputs::cases(overload, 4).iter().map(is_wrong));
     format!("int check_{index}(void) {{\n  int wrong = 0;\n{calls}  return wrong;\n}}\n")
 }
 
-fn folds_to_the_oracles_results(gpu: Machine, names: &[&str]) {
+/// LLVM cannot evaluate assembly, so AMD's conversions become the intrinsics that its manual says they equal.
+fn without_assembly(mut module: String) -> String {
+    for (from, llvm_type) in [("f32", "float"), ("f64", "double")] {
+        for (to, opcode) in [("i32", "fptosi"), ("u32", "fptoui")] {
+            let intrinsic = format!("@llvm.{opcode}.sat.i32.{from}");
+            module = module.replace(&format!("asm \"v_cvt_{to}_{from} $0, $1\", \"=v,v\""), &intrinsic);
+            module += &format!("declare i32 {intrinsic}({llvm_type})\n");
+        }
+    }
+    module
+}
+
+/// Checks the scalar overloads of `names` that `is_wanted` picks.
+fn folds_to_the_oracles_results(gpu: Machine, names: &[&str], ulps: u32, is_wanted: fn(&Overload) -> bool) {
     let (folder, mut options) = (tempfile::tempdir().unwrap(), options(Profile::Native, "bi_"));
     (options.only, options.widths) = (names.iter().map(|&name| name.to_owned()).collect(), vec![1]);
     let mut overloads = exported(&options);
-    overloads.retain(|overload| overload.params[0].scalar.is_float());
-    let file = folder.path().join("checks.cl");
-    std::fs::write(&file, source("bi_", &overloads, check)).unwrap();
-    let library = gpu.library(&options, folder.path());
-    let text = tools::run(gpu.clang(&[&library]).args(["-O1", "-S", "-emit-llvm", "-o", "-"]).arg(file));
+    overloads.retain(is_wanted);
+    let [checks, linked] = ["checks.cl", "linked.ll"].map(|name| folder.path().join(name));
+    let text = source("bi_", &overloads, |index, name, overload| check(index, name, overload, ulps));
+    std::fs::write(&checks, text).unwrap();
+    let (library, flags) = (gpu.library(&options, folder.path()), ["-O1", "-S", "-emit-llvm", "-o", "-"]);
+    let module = tools::run(gpu.clang(&[&library]).args(flags).arg(checks));
+    std::fs::write(&linked, without_assembly(module)).unwrap();
+    let text = tools::run(gpu.clang(&[]).args(flags).arg(linked));
     let functions = Vec::from_iter(text.split("\ndefine ").skip(1));
     assert!(functions.len() == overloads.len() && !overloads.is_empty());
     for (overload, function) in overloads.iter().zip(functions) {
@@ -34,14 +58,42 @@ fn folds_to_the_oracles_results(gpu: Machine, names: &[&str]) {
     }
 }
 
+fn takes_a_float(overload: &Overload) -> bool {
+    overload.params[0].scalar.is_float()
+}
+
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn amds_exponent_instruction_gives_ilogb_and_logb() {
-    folds_to_the_oracles_results(GFX1100, &["ilogb", "logb"]);
+    folds_to_the_oracles_results(GFX1100, &["ilogb", "logb"], 0, takes_a_float);
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn amds_saturating_subtraction_gives_rhadd() {
+    folds_to_the_oracles_results(GFX1100, &["rhadd"], 0, |overload| overload.result.scalar.bits() == 32);
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn amds_reciprocal_gives_smoothstep_on_half_within_one_ulp() {
+    folds_to_the_oracles_results(GFX1100, &["smoothstep"], 1, |overload| overload.result.scalar.bits() == 16);
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn amds_conversions_saturate() {
+    folds_to_the_oracles_results(GFX1100, &["convert_sat"], 0, takes_a_float);
 }
 
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn nvidias_conversions_saturate() {
-    folds_to_the_oracles_results(SM_80, &["convert_sat"]);
+    folds_to_the_oracles_results(SM_80, &["convert_sat"], 0, takes_a_float);
+}
+
+#[test]
+#[ignore = "needs clang 22; run cargo xtask test"]
+fn three_products_give_ldexp_on_nvidia() {
+    folds_to_the_oracles_results(SM_80, &["ldexp"], 0, takes_a_float);
 }
