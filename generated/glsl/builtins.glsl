@@ -7160,61 +7160,58 @@ u8vec4 bi_mad_hi(u8vec4 a, u8vec4 b, u8vec4 c) {
 // `a * b + c`, limited to the range of the type only at the end.
 int bi_mad_sat(int a, int b, int c) {
   int low = a * b + c;
-  bool carry = uint(low) < uint(c);
   int t = a & 0xffff;
   int t2 = b & 0xffff;
-  int carry_2 = int(uint(t * t2) >> 16u);
+  int carry = int(uint(t * t2) >> 16u);
   int t3 = a >> 16;
-  int inner = t3 * t2 + carry_2;
+  int inner = t3 * t2 + carry;
   int t4 = b >> 16;
   int outer = t * t4 + (inner & 0xffff);
-  int high = t3 * t4 + (inner >> 16) + (outer >> 16) + (carry ? 1 : 0) - (c < 0 ? 1 : 0);
-  return high == 0 - (low < 0 ? 1 : 0) ? low : high < 0 ? -0x7fffffff - 1 : 0x7fffffff;
+  int high = t3 * t4 + (inner >> 16) + (outer >> 16);
+  int fitting = 0 - (low < c ? 1 : 0);
+  return high < fitting ? -0x7fffffff - 1 : high > fitting ? 0x7fffffff : low;
 }
 ivec2 bi_mad_sat(ivec2 a, ivec2 b, ivec2 c) {
   ivec2 low = a * b + c;
-  bvec2 carry = lessThan(uvec2(low), uvec2(c));
   ivec2 t = a & 0xffff;
   ivec2 t2 = b & 0xffff;
-  ivec2 carry_2 = ivec2(uvec2(t * t2) >> 16u);
+  ivec2 carry = ivec2(uvec2(t * t2) >> 16u);
   ivec2 t3 = a >> 16;
-  ivec2 inner = t3 * t2 + carry_2;
+  ivec2 inner = t3 * t2 + carry;
   ivec2 t4 = b >> 16;
   ivec2 outer = t * t4 + (inner & 0xffff);
-  ivec2 t5 = t3 * t4 + (inner >> 16) + (outer >> 16) + mix(ivec2(0), ivec2(1), carry);
-  ivec2 high = t5 - mix(ivec2(0), ivec2(1), lessThan(c, ivec2(0)));
-  ivec2 t6 = mix(ivec2(0x7fffffff), ivec2(-0x7fffffff - 1), lessThan(high, ivec2(0)));
-  return mix(t6, low, equal(high, 0 - mix(ivec2(0), ivec2(1), lessThan(low, ivec2(0)))));
+  ivec2 high = t3 * t4 + (inner >> 16) + (outer >> 16);
+  ivec2 fitting = 0 - mix(ivec2(0), ivec2(1), lessThan(low, c));
+  ivec2 t5 = mix(low, ivec2(0x7fffffff), greaterThan(high, fitting));
+  return mix(t5, ivec2(-0x7fffffff - 1), lessThan(high, fitting));
 }
 ivec3 bi_mad_sat(ivec3 a, ivec3 b, ivec3 c) {
   ivec3 low = a * b + c;
-  bvec3 carry = lessThan(uvec3(low), uvec3(c));
   ivec3 t = a & 0xffff;
   ivec3 t2 = b & 0xffff;
-  ivec3 carry_2 = ivec3(uvec3(t * t2) >> 16u);
+  ivec3 carry = ivec3(uvec3(t * t2) >> 16u);
   ivec3 t3 = a >> 16;
-  ivec3 inner = t3 * t2 + carry_2;
+  ivec3 inner = t3 * t2 + carry;
   ivec3 t4 = b >> 16;
   ivec3 outer = t * t4 + (inner & 0xffff);
-  ivec3 t5 = t3 * t4 + (inner >> 16) + (outer >> 16) + mix(ivec3(0), ivec3(1), carry);
-  ivec3 high = t5 - mix(ivec3(0), ivec3(1), lessThan(c, ivec3(0)));
-  ivec3 t6 = mix(ivec3(0x7fffffff), ivec3(-0x7fffffff - 1), lessThan(high, ivec3(0)));
-  return mix(t6, low, equal(high, 0 - mix(ivec3(0), ivec3(1), lessThan(low, ivec3(0)))));
+  ivec3 high = t3 * t4 + (inner >> 16) + (outer >> 16);
+  ivec3 fitting = 0 - mix(ivec3(0), ivec3(1), lessThan(low, c));
+  ivec3 t5 = mix(low, ivec3(0x7fffffff), greaterThan(high, fitting));
+  return mix(t5, ivec3(-0x7fffffff - 1), lessThan(high, fitting));
 }
 ivec4 bi_mad_sat(ivec4 a, ivec4 b, ivec4 c) {
   ivec4 low = a * b + c;
-  bvec4 carry = lessThan(uvec4(low), uvec4(c));
   ivec4 t = a & 0xffff;
   ivec4 t2 = b & 0xffff;
-  ivec4 carry_2 = ivec4(uvec4(t * t2) >> 16u);
+  ivec4 carry = ivec4(uvec4(t * t2) >> 16u);
   ivec4 t3 = a >> 16;
-  ivec4 inner = t3 * t2 + carry_2;
+  ivec4 inner = t3 * t2 + carry;
   ivec4 t4 = b >> 16;
   ivec4 outer = t * t4 + (inner & 0xffff);
-  ivec4 t5 = t3 * t4 + (inner >> 16) + (outer >> 16) + mix(ivec4(0), ivec4(1), carry);
-  ivec4 high = t5 - mix(ivec4(0), ivec4(1), lessThan(c, ivec4(0)));
-  ivec4 t6 = mix(ivec4(0x7fffffff), ivec4(-0x7fffffff - 1), lessThan(high, ivec4(0)));
-  return mix(t6, low, equal(high, 0 - mix(ivec4(0), ivec4(1), lessThan(low, ivec4(0)))));
+  ivec4 high = t3 * t4 + (inner >> 16) + (outer >> 16);
+  ivec4 fitting = 0 - mix(ivec4(0), ivec4(1), lessThan(low, c));
+  ivec4 t5 = mix(low, ivec4(0x7fffffff), greaterThan(high, fitting));
+  return mix(t5, ivec4(-0x7fffffff - 1), lessThan(high, fitting));
 }
 uint bi_mad_sat(uint a, uint b, uint c) {
   uint t = a * b;
@@ -7321,69 +7318,59 @@ u16vec4 bi_mad_sat(u16vec4 a, u16vec4 b, u16vec4 c) {
 #if defined(BUILTINS_INT64)
 int64_t bi_mad_sat(int64_t a, int64_t b, int64_t c) {
   int64_t low = a * b + c;
-  bool carry = uint64_t(low) < uint64_t(c);
   int64_t t = a & 0xffffffffl;
   int64_t t2 = b & 0xffffffffl;
-  int64_t carry_2 = int64_t(uint64_t(t * t2) >> 32ul);
+  int64_t carry = int64_t(uint64_t(t * t2) >> 32ul);
   int64_t t3 = a >> 32l;
-  int64_t inner = t3 * t2 + carry_2;
+  int64_t inner = t3 * t2 + carry;
   int64_t t4 = b >> 32l;
   int64_t outer = t * t4 + (inner & 0xffffffffl);
-  int64_t t5 = t3 * t4 + (inner >> 32l) + (outer >> 32l) + (carry ? 1l : 0l);
-  int64_t high = t5 - (c < 0l ? 1l : 0l);
-  int64_t t6 = high < 0l ? -0x7fffffffffffffffl - 1 : 0x7fffffffffffffffl;
-  return high == 0l - (low < 0l ? 1l : 0l) ? low : t6;
+  int64_t high = t3 * t4 + (inner >> 32l) + (outer >> 32l);
+  int64_t fitting = 0l - (low < c ? 1l : 0l);
+  int64_t t5 = high > fitting ? 0x7fffffffffffffffl : low;
+  return high < fitting ? -0x7fffffffffffffffl - 1 : t5;
 }
 i64vec2 bi_mad_sat(i64vec2 a, i64vec2 b, i64vec2 c) {
   i64vec2 low = a * b + c;
-  bvec2 carry = lessThan(u64vec2(low), u64vec2(c));
   i64vec2 t = a & 0xffffffffl;
   i64vec2 t2 = b & 0xffffffffl;
-  i64vec2 carry_2 = i64vec2(u64vec2(t * t2) >> 32ul);
+  i64vec2 carry = i64vec2(u64vec2(t * t2) >> 32ul);
   i64vec2 t3 = a >> 32l;
-  i64vec2 inner = t3 * t2 + carry_2;
+  i64vec2 inner = t3 * t2 + carry;
   i64vec2 t4 = b >> 32l;
   i64vec2 outer = t * t4 + (inner & 0xffffffffl);
-  i64vec2 t5 = t3 * t4 + (inner >> 32l) + (outer >> 32l);
-  i64vec2 t6 = mix(i64vec2(0l), i64vec2(1l), lessThan(c, i64vec2(0l)));
-  i64vec2 high = t5 + mix(i64vec2(0l), i64vec2(1l), carry) - t6;
-  i64vec2 t7 = mix(i64vec2(0x7fffffffffffffffl), i64vec2(-0x7fffffffffffffffl - 1), lessThan(high, i64vec2(0l)));
-  bvec2 t8 = equal(high, 0l - mix(i64vec2(0l), i64vec2(1l), lessThan(low, i64vec2(0l))));
-  return mix(t7, low, t8);
+  i64vec2 high = t3 * t4 + (inner >> 32l) + (outer >> 32l);
+  i64vec2 fitting = 0l - mix(i64vec2(0l), i64vec2(1l), lessThan(low, c));
+  i64vec2 t5 = mix(low, i64vec2(0x7fffffffffffffffl), greaterThan(high, fitting));
+  return mix(t5, i64vec2(-0x7fffffffffffffffl - 1), lessThan(high, fitting));
 }
 i64vec3 bi_mad_sat(i64vec3 a, i64vec3 b, i64vec3 c) {
   i64vec3 low = a * b + c;
-  bvec3 carry = lessThan(u64vec3(low), u64vec3(c));
   i64vec3 t = a & 0xffffffffl;
   i64vec3 t2 = b & 0xffffffffl;
-  i64vec3 carry_2 = i64vec3(u64vec3(t * t2) >> 32ul);
+  i64vec3 carry = i64vec3(u64vec3(t * t2) >> 32ul);
   i64vec3 t3 = a >> 32l;
-  i64vec3 inner = t3 * t2 + carry_2;
+  i64vec3 inner = t3 * t2 + carry;
   i64vec3 t4 = b >> 32l;
   i64vec3 outer = t * t4 + (inner & 0xffffffffl);
-  i64vec3 t5 = t3 * t4 + (inner >> 32l) + (outer >> 32l);
-  i64vec3 t6 = mix(i64vec3(0l), i64vec3(1l), lessThan(c, i64vec3(0l)));
-  i64vec3 high = t5 + mix(i64vec3(0l), i64vec3(1l), carry) - t6;
-  i64vec3 t7 = mix(i64vec3(0x7fffffffffffffffl), i64vec3(-0x7fffffffffffffffl - 1), lessThan(high, i64vec3(0l)));
-  bvec3 t8 = equal(high, 0l - mix(i64vec3(0l), i64vec3(1l), lessThan(low, i64vec3(0l))));
-  return mix(t7, low, t8);
+  i64vec3 high = t3 * t4 + (inner >> 32l) + (outer >> 32l);
+  i64vec3 fitting = 0l - mix(i64vec3(0l), i64vec3(1l), lessThan(low, c));
+  i64vec3 t5 = mix(low, i64vec3(0x7fffffffffffffffl), greaterThan(high, fitting));
+  return mix(t5, i64vec3(-0x7fffffffffffffffl - 1), lessThan(high, fitting));
 }
 i64vec4 bi_mad_sat(i64vec4 a, i64vec4 b, i64vec4 c) {
   i64vec4 low = a * b + c;
-  bvec4 carry = lessThan(u64vec4(low), u64vec4(c));
   i64vec4 t = a & 0xffffffffl;
   i64vec4 t2 = b & 0xffffffffl;
-  i64vec4 carry_2 = i64vec4(u64vec4(t * t2) >> 32ul);
+  i64vec4 carry = i64vec4(u64vec4(t * t2) >> 32ul);
   i64vec4 t3 = a >> 32l;
-  i64vec4 inner = t3 * t2 + carry_2;
+  i64vec4 inner = t3 * t2 + carry;
   i64vec4 t4 = b >> 32l;
   i64vec4 outer = t * t4 + (inner & 0xffffffffl);
-  i64vec4 t5 = t3 * t4 + (inner >> 32l) + (outer >> 32l);
-  i64vec4 t6 = mix(i64vec4(0l), i64vec4(1l), lessThan(c, i64vec4(0l)));
-  i64vec4 high = t5 + mix(i64vec4(0l), i64vec4(1l), carry) - t6;
-  i64vec4 t7 = mix(i64vec4(0x7fffffffffffffffl), i64vec4(-0x7fffffffffffffffl - 1), lessThan(high, i64vec4(0l)));
-  bvec4 t8 = equal(high, 0l - mix(i64vec4(0l), i64vec4(1l), lessThan(low, i64vec4(0l))));
-  return mix(t7, low, t8);
+  i64vec4 high = t3 * t4 + (inner >> 32l) + (outer >> 32l);
+  i64vec4 fitting = 0l - mix(i64vec4(0l), i64vec4(1l), lessThan(low, c));
+  i64vec4 t5 = mix(low, i64vec4(0x7fffffffffffffffl), greaterThan(high, fitting));
+  return mix(t5, i64vec4(-0x7fffffffffffffffl - 1), lessThan(high, fitting));
 }
 uint64_t bi_mad_sat(uint64_t a, uint64_t b, uint64_t c) {
   uint64_t t = a * b;

@@ -35750,7 +35750,6 @@ func.func @bi_mad_sat_16u16_16u16_16u16(%a: vector<16xi16>, %b: vector<16xi16>, 
 func.func @bi_mad_sat_i32_i32_i32(%a: i32, %b: i32, %c: i32) -> i32 {
   %0 = arith.muli %a, %b : i32
   %low = arith.addi %0, %c : i32
-  %carry = arith.cmpi ult, %low, %c : i32
   %1 = arith.constant 16 : i32
   %2 = arith.constant 0xffff : i32
   %3 = arith.andi %a, %2 : i32
@@ -35768,29 +35767,23 @@ func.func @bi_mad_sat_i32_i32_i32(%a: i32, %b: i32, %c: i32) -> i32 {
   %13 = arith.shrsi %inner, %1 : i32
   %14 = arith.addi %12, %13 : i32
   %15 = arith.shrsi %outer, %1 : i32
-  %16 = arith.addi %14, %15 : i32
+  %high = arith.addi %14, %15 : i32
+  %16 = arith.cmpi slt, %low, %c : i32
   %17 = arith.constant 1 : i32
   %18 = arith.constant 0 : i32
-  %19 = arith.select %carry, %17, %18 : i32
-  %20 = arith.addi %16, %19 : i32
-  %21 = arith.cmpi slt, %c, %18 : i32
-  %22 = arith.select %21, %17, %18 : i32
-  %high = arith.subi %20, %22 : i32
-  %23 = arith.cmpi slt, %low, %18 : i32
-  %24 = arith.select %23, %17, %18 : i32
-  %25 = arith.subi %18, %24 : i32
-  %26 = arith.cmpi eq, %high, %25 : i32
-  %27 = arith.cmpi slt, %high, %18 : i32
-  %28 = arith.constant 0x80000000 : i32
-  %29 = arith.constant 0x7fffffff : i32
-  %30 = arith.select %27, %28, %29 : i32
-  %31 = arith.select %26, %low, %30 : i32
-  return %31 : i32
+  %19 = arith.select %16, %17, %18 : i32
+  %fitting = arith.subi %18, %19 : i32
+  %20 = arith.cmpi slt, %high, %fitting : i32
+  %21 = arith.constant 0x80000000 : i32
+  %22 = arith.cmpi sgt, %high, %fitting : i32
+  %23 = arith.constant 0x7fffffff : i32
+  %24 = arith.select %22, %23, %low : i32
+  %25 = arith.select %20, %21, %24 : i32
+  return %25 : i32
 }
 func.func @bi_mad_sat_2i32_2i32_2i32(%a: vector<2xi32>, %b: vector<2xi32>, %c: vector<2xi32>) -> vector<2xi32> {
   %0 = arith.muli %a, %b : vector<2xi32>
   %low = arith.addi %0, %c : vector<2xi32>
-  %carry = arith.cmpi ult, %low, %c : vector<2xi32>
   %1 = arith.constant dense<0xffff> : vector<2xi32>
   %2 = arith.andi %a, %1 : vector<2xi32>
   %3 = arith.andi %b, %1 : vector<2xi32>
@@ -35808,29 +35801,23 @@ func.func @bi_mad_sat_2i32_2i32_2i32(%a: vector<2xi32>, %b: vector<2xi32>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<2xi32>
   %14 = arith.addi %12, %13 : vector<2xi32>
   %15 = arith.shrsi %outer, %5 : vector<2xi32>
-  %16 = arith.addi %14, %15 : vector<2xi32>
+  %high = arith.addi %14, %15 : vector<2xi32>
+  %16 = arith.cmpi slt, %low, %c : vector<2xi32>
   %17 = arith.constant dense<1> : vector<2xi32>
   %18 = arith.constant dense<0> : vector<2xi32>
-  %19 = arith.select %carry, %17, %18 : vector<2xi1>, vector<2xi32>
-  %20 = arith.addi %16, %19 : vector<2xi32>
-  %21 = arith.cmpi slt, %c, %18 : vector<2xi32>
-  %22 = arith.select %21, %17, %18 : vector<2xi1>, vector<2xi32>
-  %high = arith.subi %20, %22 : vector<2xi32>
-  %23 = arith.cmpi slt, %low, %18 : vector<2xi32>
-  %24 = arith.select %23, %17, %18 : vector<2xi1>, vector<2xi32>
-  %25 = arith.subi %18, %24 : vector<2xi32>
-  %26 = arith.cmpi eq, %high, %25 : vector<2xi32>
-  %27 = arith.cmpi slt, %high, %18 : vector<2xi32>
-  %28 = arith.constant dense<0x80000000> : vector<2xi32>
-  %29 = arith.constant dense<0x7fffffff> : vector<2xi32>
-  %30 = arith.select %27, %28, %29 : vector<2xi1>, vector<2xi32>
-  %31 = arith.select %26, %low, %30 : vector<2xi1>, vector<2xi32>
-  return %31 : vector<2xi32>
+  %19 = arith.select %16, %17, %18 : vector<2xi1>, vector<2xi32>
+  %fitting = arith.subi %18, %19 : vector<2xi32>
+  %20 = arith.cmpi slt, %high, %fitting : vector<2xi32>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<2xi32>
+  %22 = arith.constant dense<0x7fffffff> : vector<2xi32>
+  %23 = arith.select %21, %22, %low : vector<2xi1>, vector<2xi32>
+  %24 = arith.constant dense<0x80000000> : vector<2xi32>
+  %25 = arith.select %20, %24, %23 : vector<2xi1>, vector<2xi32>
+  return %25 : vector<2xi32>
 }
 func.func @bi_mad_sat_3i32_3i32_3i32(%a: vector<3xi32>, %b: vector<3xi32>, %c: vector<3xi32>) -> vector<3xi32> {
   %0 = arith.muli %a, %b : vector<3xi32>
   %low = arith.addi %0, %c : vector<3xi32>
-  %carry = arith.cmpi ult, %low, %c : vector<3xi32>
   %1 = arith.constant dense<0xffff> : vector<3xi32>
   %2 = arith.andi %a, %1 : vector<3xi32>
   %3 = arith.andi %b, %1 : vector<3xi32>
@@ -35848,29 +35835,23 @@ func.func @bi_mad_sat_3i32_3i32_3i32(%a: vector<3xi32>, %b: vector<3xi32>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<3xi32>
   %14 = arith.addi %12, %13 : vector<3xi32>
   %15 = arith.shrsi %outer, %5 : vector<3xi32>
-  %16 = arith.addi %14, %15 : vector<3xi32>
+  %high = arith.addi %14, %15 : vector<3xi32>
+  %16 = arith.cmpi slt, %low, %c : vector<3xi32>
   %17 = arith.constant dense<1> : vector<3xi32>
   %18 = arith.constant dense<0> : vector<3xi32>
-  %19 = arith.select %carry, %17, %18 : vector<3xi1>, vector<3xi32>
-  %20 = arith.addi %16, %19 : vector<3xi32>
-  %21 = arith.cmpi slt, %c, %18 : vector<3xi32>
-  %22 = arith.select %21, %17, %18 : vector<3xi1>, vector<3xi32>
-  %high = arith.subi %20, %22 : vector<3xi32>
-  %23 = arith.cmpi slt, %low, %18 : vector<3xi32>
-  %24 = arith.select %23, %17, %18 : vector<3xi1>, vector<3xi32>
-  %25 = arith.subi %18, %24 : vector<3xi32>
-  %26 = arith.cmpi eq, %high, %25 : vector<3xi32>
-  %27 = arith.cmpi slt, %high, %18 : vector<3xi32>
-  %28 = arith.constant dense<0x80000000> : vector<3xi32>
-  %29 = arith.constant dense<0x7fffffff> : vector<3xi32>
-  %30 = arith.select %27, %28, %29 : vector<3xi1>, vector<3xi32>
-  %31 = arith.select %26, %low, %30 : vector<3xi1>, vector<3xi32>
-  return %31 : vector<3xi32>
+  %19 = arith.select %16, %17, %18 : vector<3xi1>, vector<3xi32>
+  %fitting = arith.subi %18, %19 : vector<3xi32>
+  %20 = arith.cmpi slt, %high, %fitting : vector<3xi32>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<3xi32>
+  %22 = arith.constant dense<0x7fffffff> : vector<3xi32>
+  %23 = arith.select %21, %22, %low : vector<3xi1>, vector<3xi32>
+  %24 = arith.constant dense<0x80000000> : vector<3xi32>
+  %25 = arith.select %20, %24, %23 : vector<3xi1>, vector<3xi32>
+  return %25 : vector<3xi32>
 }
 func.func @bi_mad_sat_4i32_4i32_4i32(%a: vector<4xi32>, %b: vector<4xi32>, %c: vector<4xi32>) -> vector<4xi32> {
   %0 = arith.muli %a, %b : vector<4xi32>
   %low = arith.addi %0, %c : vector<4xi32>
-  %carry = arith.cmpi ult, %low, %c : vector<4xi32>
   %1 = arith.constant dense<0xffff> : vector<4xi32>
   %2 = arith.andi %a, %1 : vector<4xi32>
   %3 = arith.andi %b, %1 : vector<4xi32>
@@ -35888,29 +35869,23 @@ func.func @bi_mad_sat_4i32_4i32_4i32(%a: vector<4xi32>, %b: vector<4xi32>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<4xi32>
   %14 = arith.addi %12, %13 : vector<4xi32>
   %15 = arith.shrsi %outer, %5 : vector<4xi32>
-  %16 = arith.addi %14, %15 : vector<4xi32>
+  %high = arith.addi %14, %15 : vector<4xi32>
+  %16 = arith.cmpi slt, %low, %c : vector<4xi32>
   %17 = arith.constant dense<1> : vector<4xi32>
   %18 = arith.constant dense<0> : vector<4xi32>
-  %19 = arith.select %carry, %17, %18 : vector<4xi1>, vector<4xi32>
-  %20 = arith.addi %16, %19 : vector<4xi32>
-  %21 = arith.cmpi slt, %c, %18 : vector<4xi32>
-  %22 = arith.select %21, %17, %18 : vector<4xi1>, vector<4xi32>
-  %high = arith.subi %20, %22 : vector<4xi32>
-  %23 = arith.cmpi slt, %low, %18 : vector<4xi32>
-  %24 = arith.select %23, %17, %18 : vector<4xi1>, vector<4xi32>
-  %25 = arith.subi %18, %24 : vector<4xi32>
-  %26 = arith.cmpi eq, %high, %25 : vector<4xi32>
-  %27 = arith.cmpi slt, %high, %18 : vector<4xi32>
-  %28 = arith.constant dense<0x80000000> : vector<4xi32>
-  %29 = arith.constant dense<0x7fffffff> : vector<4xi32>
-  %30 = arith.select %27, %28, %29 : vector<4xi1>, vector<4xi32>
-  %31 = arith.select %26, %low, %30 : vector<4xi1>, vector<4xi32>
-  return %31 : vector<4xi32>
+  %19 = arith.select %16, %17, %18 : vector<4xi1>, vector<4xi32>
+  %fitting = arith.subi %18, %19 : vector<4xi32>
+  %20 = arith.cmpi slt, %high, %fitting : vector<4xi32>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<4xi32>
+  %22 = arith.constant dense<0x7fffffff> : vector<4xi32>
+  %23 = arith.select %21, %22, %low : vector<4xi1>, vector<4xi32>
+  %24 = arith.constant dense<0x80000000> : vector<4xi32>
+  %25 = arith.select %20, %24, %23 : vector<4xi1>, vector<4xi32>
+  return %25 : vector<4xi32>
 }
 func.func @bi_mad_sat_8i32_8i32_8i32(%a: vector<8xi32>, %b: vector<8xi32>, %c: vector<8xi32>) -> vector<8xi32> {
   %0 = arith.muli %a, %b : vector<8xi32>
   %low = arith.addi %0, %c : vector<8xi32>
-  %carry = arith.cmpi ult, %low, %c : vector<8xi32>
   %1 = arith.constant dense<0xffff> : vector<8xi32>
   %2 = arith.andi %a, %1 : vector<8xi32>
   %3 = arith.andi %b, %1 : vector<8xi32>
@@ -35928,29 +35903,23 @@ func.func @bi_mad_sat_8i32_8i32_8i32(%a: vector<8xi32>, %b: vector<8xi32>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<8xi32>
   %14 = arith.addi %12, %13 : vector<8xi32>
   %15 = arith.shrsi %outer, %5 : vector<8xi32>
-  %16 = arith.addi %14, %15 : vector<8xi32>
+  %high = arith.addi %14, %15 : vector<8xi32>
+  %16 = arith.cmpi slt, %low, %c : vector<8xi32>
   %17 = arith.constant dense<1> : vector<8xi32>
   %18 = arith.constant dense<0> : vector<8xi32>
-  %19 = arith.select %carry, %17, %18 : vector<8xi1>, vector<8xi32>
-  %20 = arith.addi %16, %19 : vector<8xi32>
-  %21 = arith.cmpi slt, %c, %18 : vector<8xi32>
-  %22 = arith.select %21, %17, %18 : vector<8xi1>, vector<8xi32>
-  %high = arith.subi %20, %22 : vector<8xi32>
-  %23 = arith.cmpi slt, %low, %18 : vector<8xi32>
-  %24 = arith.select %23, %17, %18 : vector<8xi1>, vector<8xi32>
-  %25 = arith.subi %18, %24 : vector<8xi32>
-  %26 = arith.cmpi eq, %high, %25 : vector<8xi32>
-  %27 = arith.cmpi slt, %high, %18 : vector<8xi32>
-  %28 = arith.constant dense<0x80000000> : vector<8xi32>
-  %29 = arith.constant dense<0x7fffffff> : vector<8xi32>
-  %30 = arith.select %27, %28, %29 : vector<8xi1>, vector<8xi32>
-  %31 = arith.select %26, %low, %30 : vector<8xi1>, vector<8xi32>
-  return %31 : vector<8xi32>
+  %19 = arith.select %16, %17, %18 : vector<8xi1>, vector<8xi32>
+  %fitting = arith.subi %18, %19 : vector<8xi32>
+  %20 = arith.cmpi slt, %high, %fitting : vector<8xi32>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<8xi32>
+  %22 = arith.constant dense<0x7fffffff> : vector<8xi32>
+  %23 = arith.select %21, %22, %low : vector<8xi1>, vector<8xi32>
+  %24 = arith.constant dense<0x80000000> : vector<8xi32>
+  %25 = arith.select %20, %24, %23 : vector<8xi1>, vector<8xi32>
+  return %25 : vector<8xi32>
 }
 func.func @bi_mad_sat_16i32_16i32_16i32(%a: vector<16xi32>, %b: vector<16xi32>, %c: vector<16xi32>) -> vector<16xi32> {
   %0 = arith.muli %a, %b : vector<16xi32>
   %low = arith.addi %0, %c : vector<16xi32>
-  %carry = arith.cmpi ult, %low, %c : vector<16xi32>
   %1 = arith.constant dense<0xffff> : vector<16xi32>
   %2 = arith.andi %a, %1 : vector<16xi32>
   %3 = arith.andi %b, %1 : vector<16xi32>
@@ -35968,24 +35937,19 @@ func.func @bi_mad_sat_16i32_16i32_16i32(%a: vector<16xi32>, %b: vector<16xi32>, 
   %13 = arith.shrsi %inner, %5 : vector<16xi32>
   %14 = arith.addi %12, %13 : vector<16xi32>
   %15 = arith.shrsi %outer, %5 : vector<16xi32>
-  %16 = arith.addi %14, %15 : vector<16xi32>
+  %high = arith.addi %14, %15 : vector<16xi32>
+  %16 = arith.cmpi slt, %low, %c : vector<16xi32>
   %17 = arith.constant dense<1> : vector<16xi32>
   %18 = arith.constant dense<0> : vector<16xi32>
-  %19 = arith.select %carry, %17, %18 : vector<16xi1>, vector<16xi32>
-  %20 = arith.addi %16, %19 : vector<16xi32>
-  %21 = arith.cmpi slt, %c, %18 : vector<16xi32>
-  %22 = arith.select %21, %17, %18 : vector<16xi1>, vector<16xi32>
-  %high = arith.subi %20, %22 : vector<16xi32>
-  %23 = arith.cmpi slt, %low, %18 : vector<16xi32>
-  %24 = arith.select %23, %17, %18 : vector<16xi1>, vector<16xi32>
-  %25 = arith.subi %18, %24 : vector<16xi32>
-  %26 = arith.cmpi eq, %high, %25 : vector<16xi32>
-  %27 = arith.cmpi slt, %high, %18 : vector<16xi32>
-  %28 = arith.constant dense<0x80000000> : vector<16xi32>
-  %29 = arith.constant dense<0x7fffffff> : vector<16xi32>
-  %30 = arith.select %27, %28, %29 : vector<16xi1>, vector<16xi32>
-  %31 = arith.select %26, %low, %30 : vector<16xi1>, vector<16xi32>
-  return %31 : vector<16xi32>
+  %19 = arith.select %16, %17, %18 : vector<16xi1>, vector<16xi32>
+  %fitting = arith.subi %18, %19 : vector<16xi32>
+  %20 = arith.cmpi slt, %high, %fitting : vector<16xi32>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<16xi32>
+  %22 = arith.constant dense<0x7fffffff> : vector<16xi32>
+  %23 = arith.select %21, %22, %low : vector<16xi1>, vector<16xi32>
+  %24 = arith.constant dense<0x80000000> : vector<16xi32>
+  %25 = arith.select %20, %24, %23 : vector<16xi1>, vector<16xi32>
+  return %25 : vector<16xi32>
 }
 func.func @bi_mad_sat_u32_u32_u32(%a: i32, %b: i32, %c: i32) -> i32 {
   %0 = arith.muli %a, %b : i32
@@ -36170,7 +36134,6 @@ func.func @bi_mad_sat_16u32_16u32_16u32(%a: vector<16xi32>, %b: vector<16xi32>, 
 func.func @bi_mad_sat_i64_i64_i64(%a: i64, %b: i64, %c: i64) -> i64 {
   %0 = arith.muli %a, %b : i64
   %low = arith.addi %0, %c : i64
-  %carry = arith.cmpi ult, %low, %c : i64
   %1 = arith.constant 32 : i64
   %2 = arith.constant 0xffffffff : i64
   %3 = arith.andi %a, %2 : i64
@@ -36188,29 +36151,23 @@ func.func @bi_mad_sat_i64_i64_i64(%a: i64, %b: i64, %c: i64) -> i64 {
   %13 = arith.shrsi %inner, %1 : i64
   %14 = arith.addi %12, %13 : i64
   %15 = arith.shrsi %outer, %1 : i64
-  %16 = arith.addi %14, %15 : i64
+  %high = arith.addi %14, %15 : i64
+  %16 = arith.cmpi slt, %low, %c : i64
   %17 = arith.constant 1 : i64
   %18 = arith.constant 0 : i64
-  %19 = arith.select %carry, %17, %18 : i64
-  %20 = arith.addi %16, %19 : i64
-  %21 = arith.cmpi slt, %c, %18 : i64
-  %22 = arith.select %21, %17, %18 : i64
-  %high = arith.subi %20, %22 : i64
-  %23 = arith.cmpi slt, %low, %18 : i64
-  %24 = arith.select %23, %17, %18 : i64
-  %25 = arith.subi %18, %24 : i64
-  %26 = arith.cmpi eq, %high, %25 : i64
-  %27 = arith.cmpi slt, %high, %18 : i64
-  %28 = arith.constant 0x8000000000000000 : i64
-  %29 = arith.constant 0x7fffffffffffffff : i64
-  %30 = arith.select %27, %28, %29 : i64
-  %31 = arith.select %26, %low, %30 : i64
-  return %31 : i64
+  %19 = arith.select %16, %17, %18 : i64
+  %fitting = arith.subi %18, %19 : i64
+  %20 = arith.cmpi slt, %high, %fitting : i64
+  %21 = arith.constant 0x8000000000000000 : i64
+  %22 = arith.cmpi sgt, %high, %fitting : i64
+  %23 = arith.constant 0x7fffffffffffffff : i64
+  %24 = arith.select %22, %23, %low : i64
+  %25 = arith.select %20, %21, %24 : i64
+  return %25 : i64
 }
 func.func @bi_mad_sat_2i64_2i64_2i64(%a: vector<2xi64>, %b: vector<2xi64>, %c: vector<2xi64>) -> vector<2xi64> {
   %0 = arith.muli %a, %b : vector<2xi64>
   %low = arith.addi %0, %c : vector<2xi64>
-  %carry = arith.cmpi ult, %low, %c : vector<2xi64>
   %1 = arith.constant dense<0xffffffff> : vector<2xi64>
   %2 = arith.andi %a, %1 : vector<2xi64>
   %3 = arith.andi %b, %1 : vector<2xi64>
@@ -36228,29 +36185,23 @@ func.func @bi_mad_sat_2i64_2i64_2i64(%a: vector<2xi64>, %b: vector<2xi64>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<2xi64>
   %14 = arith.addi %12, %13 : vector<2xi64>
   %15 = arith.shrsi %outer, %5 : vector<2xi64>
-  %16 = arith.addi %14, %15 : vector<2xi64>
+  %high = arith.addi %14, %15 : vector<2xi64>
+  %16 = arith.cmpi slt, %low, %c : vector<2xi64>
   %17 = arith.constant dense<1> : vector<2xi64>
   %18 = arith.constant dense<0> : vector<2xi64>
-  %19 = arith.select %carry, %17, %18 : vector<2xi1>, vector<2xi64>
-  %20 = arith.addi %16, %19 : vector<2xi64>
-  %21 = arith.cmpi slt, %c, %18 : vector<2xi64>
-  %22 = arith.select %21, %17, %18 : vector<2xi1>, vector<2xi64>
-  %high = arith.subi %20, %22 : vector<2xi64>
-  %23 = arith.cmpi slt, %low, %18 : vector<2xi64>
-  %24 = arith.select %23, %17, %18 : vector<2xi1>, vector<2xi64>
-  %25 = arith.subi %18, %24 : vector<2xi64>
-  %26 = arith.cmpi eq, %high, %25 : vector<2xi64>
-  %27 = arith.cmpi slt, %high, %18 : vector<2xi64>
-  %28 = arith.constant dense<0x8000000000000000> : vector<2xi64>
-  %29 = arith.constant dense<0x7fffffffffffffff> : vector<2xi64>
-  %30 = arith.select %27, %28, %29 : vector<2xi1>, vector<2xi64>
-  %31 = arith.select %26, %low, %30 : vector<2xi1>, vector<2xi64>
-  return %31 : vector<2xi64>
+  %19 = arith.select %16, %17, %18 : vector<2xi1>, vector<2xi64>
+  %fitting = arith.subi %18, %19 : vector<2xi64>
+  %20 = arith.cmpi slt, %high, %fitting : vector<2xi64>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<2xi64>
+  %22 = arith.constant dense<0x7fffffffffffffff> : vector<2xi64>
+  %23 = arith.select %21, %22, %low : vector<2xi1>, vector<2xi64>
+  %24 = arith.constant dense<0x8000000000000000> : vector<2xi64>
+  %25 = arith.select %20, %24, %23 : vector<2xi1>, vector<2xi64>
+  return %25 : vector<2xi64>
 }
 func.func @bi_mad_sat_3i64_3i64_3i64(%a: vector<3xi64>, %b: vector<3xi64>, %c: vector<3xi64>) -> vector<3xi64> {
   %0 = arith.muli %a, %b : vector<3xi64>
   %low = arith.addi %0, %c : vector<3xi64>
-  %carry = arith.cmpi ult, %low, %c : vector<3xi64>
   %1 = arith.constant dense<0xffffffff> : vector<3xi64>
   %2 = arith.andi %a, %1 : vector<3xi64>
   %3 = arith.andi %b, %1 : vector<3xi64>
@@ -36268,29 +36219,23 @@ func.func @bi_mad_sat_3i64_3i64_3i64(%a: vector<3xi64>, %b: vector<3xi64>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<3xi64>
   %14 = arith.addi %12, %13 : vector<3xi64>
   %15 = arith.shrsi %outer, %5 : vector<3xi64>
-  %16 = arith.addi %14, %15 : vector<3xi64>
+  %high = arith.addi %14, %15 : vector<3xi64>
+  %16 = arith.cmpi slt, %low, %c : vector<3xi64>
   %17 = arith.constant dense<1> : vector<3xi64>
   %18 = arith.constant dense<0> : vector<3xi64>
-  %19 = arith.select %carry, %17, %18 : vector<3xi1>, vector<3xi64>
-  %20 = arith.addi %16, %19 : vector<3xi64>
-  %21 = arith.cmpi slt, %c, %18 : vector<3xi64>
-  %22 = arith.select %21, %17, %18 : vector<3xi1>, vector<3xi64>
-  %high = arith.subi %20, %22 : vector<3xi64>
-  %23 = arith.cmpi slt, %low, %18 : vector<3xi64>
-  %24 = arith.select %23, %17, %18 : vector<3xi1>, vector<3xi64>
-  %25 = arith.subi %18, %24 : vector<3xi64>
-  %26 = arith.cmpi eq, %high, %25 : vector<3xi64>
-  %27 = arith.cmpi slt, %high, %18 : vector<3xi64>
-  %28 = arith.constant dense<0x8000000000000000> : vector<3xi64>
-  %29 = arith.constant dense<0x7fffffffffffffff> : vector<3xi64>
-  %30 = arith.select %27, %28, %29 : vector<3xi1>, vector<3xi64>
-  %31 = arith.select %26, %low, %30 : vector<3xi1>, vector<3xi64>
-  return %31 : vector<3xi64>
+  %19 = arith.select %16, %17, %18 : vector<3xi1>, vector<3xi64>
+  %fitting = arith.subi %18, %19 : vector<3xi64>
+  %20 = arith.cmpi slt, %high, %fitting : vector<3xi64>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<3xi64>
+  %22 = arith.constant dense<0x7fffffffffffffff> : vector<3xi64>
+  %23 = arith.select %21, %22, %low : vector<3xi1>, vector<3xi64>
+  %24 = arith.constant dense<0x8000000000000000> : vector<3xi64>
+  %25 = arith.select %20, %24, %23 : vector<3xi1>, vector<3xi64>
+  return %25 : vector<3xi64>
 }
 func.func @bi_mad_sat_4i64_4i64_4i64(%a: vector<4xi64>, %b: vector<4xi64>, %c: vector<4xi64>) -> vector<4xi64> {
   %0 = arith.muli %a, %b : vector<4xi64>
   %low = arith.addi %0, %c : vector<4xi64>
-  %carry = arith.cmpi ult, %low, %c : vector<4xi64>
   %1 = arith.constant dense<0xffffffff> : vector<4xi64>
   %2 = arith.andi %a, %1 : vector<4xi64>
   %3 = arith.andi %b, %1 : vector<4xi64>
@@ -36308,29 +36253,23 @@ func.func @bi_mad_sat_4i64_4i64_4i64(%a: vector<4xi64>, %b: vector<4xi64>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<4xi64>
   %14 = arith.addi %12, %13 : vector<4xi64>
   %15 = arith.shrsi %outer, %5 : vector<4xi64>
-  %16 = arith.addi %14, %15 : vector<4xi64>
+  %high = arith.addi %14, %15 : vector<4xi64>
+  %16 = arith.cmpi slt, %low, %c : vector<4xi64>
   %17 = arith.constant dense<1> : vector<4xi64>
   %18 = arith.constant dense<0> : vector<4xi64>
-  %19 = arith.select %carry, %17, %18 : vector<4xi1>, vector<4xi64>
-  %20 = arith.addi %16, %19 : vector<4xi64>
-  %21 = arith.cmpi slt, %c, %18 : vector<4xi64>
-  %22 = arith.select %21, %17, %18 : vector<4xi1>, vector<4xi64>
-  %high = arith.subi %20, %22 : vector<4xi64>
-  %23 = arith.cmpi slt, %low, %18 : vector<4xi64>
-  %24 = arith.select %23, %17, %18 : vector<4xi1>, vector<4xi64>
-  %25 = arith.subi %18, %24 : vector<4xi64>
-  %26 = arith.cmpi eq, %high, %25 : vector<4xi64>
-  %27 = arith.cmpi slt, %high, %18 : vector<4xi64>
-  %28 = arith.constant dense<0x8000000000000000> : vector<4xi64>
-  %29 = arith.constant dense<0x7fffffffffffffff> : vector<4xi64>
-  %30 = arith.select %27, %28, %29 : vector<4xi1>, vector<4xi64>
-  %31 = arith.select %26, %low, %30 : vector<4xi1>, vector<4xi64>
-  return %31 : vector<4xi64>
+  %19 = arith.select %16, %17, %18 : vector<4xi1>, vector<4xi64>
+  %fitting = arith.subi %18, %19 : vector<4xi64>
+  %20 = arith.cmpi slt, %high, %fitting : vector<4xi64>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<4xi64>
+  %22 = arith.constant dense<0x7fffffffffffffff> : vector<4xi64>
+  %23 = arith.select %21, %22, %low : vector<4xi1>, vector<4xi64>
+  %24 = arith.constant dense<0x8000000000000000> : vector<4xi64>
+  %25 = arith.select %20, %24, %23 : vector<4xi1>, vector<4xi64>
+  return %25 : vector<4xi64>
 }
 func.func @bi_mad_sat_8i64_8i64_8i64(%a: vector<8xi64>, %b: vector<8xi64>, %c: vector<8xi64>) -> vector<8xi64> {
   %0 = arith.muli %a, %b : vector<8xi64>
   %low = arith.addi %0, %c : vector<8xi64>
-  %carry = arith.cmpi ult, %low, %c : vector<8xi64>
   %1 = arith.constant dense<0xffffffff> : vector<8xi64>
   %2 = arith.andi %a, %1 : vector<8xi64>
   %3 = arith.andi %b, %1 : vector<8xi64>
@@ -36348,29 +36287,23 @@ func.func @bi_mad_sat_8i64_8i64_8i64(%a: vector<8xi64>, %b: vector<8xi64>, %c: v
   %13 = arith.shrsi %inner, %5 : vector<8xi64>
   %14 = arith.addi %12, %13 : vector<8xi64>
   %15 = arith.shrsi %outer, %5 : vector<8xi64>
-  %16 = arith.addi %14, %15 : vector<8xi64>
+  %high = arith.addi %14, %15 : vector<8xi64>
+  %16 = arith.cmpi slt, %low, %c : vector<8xi64>
   %17 = arith.constant dense<1> : vector<8xi64>
   %18 = arith.constant dense<0> : vector<8xi64>
-  %19 = arith.select %carry, %17, %18 : vector<8xi1>, vector<8xi64>
-  %20 = arith.addi %16, %19 : vector<8xi64>
-  %21 = arith.cmpi slt, %c, %18 : vector<8xi64>
-  %22 = arith.select %21, %17, %18 : vector<8xi1>, vector<8xi64>
-  %high = arith.subi %20, %22 : vector<8xi64>
-  %23 = arith.cmpi slt, %low, %18 : vector<8xi64>
-  %24 = arith.select %23, %17, %18 : vector<8xi1>, vector<8xi64>
-  %25 = arith.subi %18, %24 : vector<8xi64>
-  %26 = arith.cmpi eq, %high, %25 : vector<8xi64>
-  %27 = arith.cmpi slt, %high, %18 : vector<8xi64>
-  %28 = arith.constant dense<0x8000000000000000> : vector<8xi64>
-  %29 = arith.constant dense<0x7fffffffffffffff> : vector<8xi64>
-  %30 = arith.select %27, %28, %29 : vector<8xi1>, vector<8xi64>
-  %31 = arith.select %26, %low, %30 : vector<8xi1>, vector<8xi64>
-  return %31 : vector<8xi64>
+  %19 = arith.select %16, %17, %18 : vector<8xi1>, vector<8xi64>
+  %fitting = arith.subi %18, %19 : vector<8xi64>
+  %20 = arith.cmpi slt, %high, %fitting : vector<8xi64>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<8xi64>
+  %22 = arith.constant dense<0x7fffffffffffffff> : vector<8xi64>
+  %23 = arith.select %21, %22, %low : vector<8xi1>, vector<8xi64>
+  %24 = arith.constant dense<0x8000000000000000> : vector<8xi64>
+  %25 = arith.select %20, %24, %23 : vector<8xi1>, vector<8xi64>
+  return %25 : vector<8xi64>
 }
 func.func @bi_mad_sat_16i64_16i64_16i64(%a: vector<16xi64>, %b: vector<16xi64>, %c: vector<16xi64>) -> vector<16xi64> {
   %0 = arith.muli %a, %b : vector<16xi64>
   %low = arith.addi %0, %c : vector<16xi64>
-  %carry = arith.cmpi ult, %low, %c : vector<16xi64>
   %1 = arith.constant dense<0xffffffff> : vector<16xi64>
   %2 = arith.andi %a, %1 : vector<16xi64>
   %3 = arith.andi %b, %1 : vector<16xi64>
@@ -36388,24 +36321,19 @@ func.func @bi_mad_sat_16i64_16i64_16i64(%a: vector<16xi64>, %b: vector<16xi64>, 
   %13 = arith.shrsi %inner, %5 : vector<16xi64>
   %14 = arith.addi %12, %13 : vector<16xi64>
   %15 = arith.shrsi %outer, %5 : vector<16xi64>
-  %16 = arith.addi %14, %15 : vector<16xi64>
+  %high = arith.addi %14, %15 : vector<16xi64>
+  %16 = arith.cmpi slt, %low, %c : vector<16xi64>
   %17 = arith.constant dense<1> : vector<16xi64>
   %18 = arith.constant dense<0> : vector<16xi64>
-  %19 = arith.select %carry, %17, %18 : vector<16xi1>, vector<16xi64>
-  %20 = arith.addi %16, %19 : vector<16xi64>
-  %21 = arith.cmpi slt, %c, %18 : vector<16xi64>
-  %22 = arith.select %21, %17, %18 : vector<16xi1>, vector<16xi64>
-  %high = arith.subi %20, %22 : vector<16xi64>
-  %23 = arith.cmpi slt, %low, %18 : vector<16xi64>
-  %24 = arith.select %23, %17, %18 : vector<16xi1>, vector<16xi64>
-  %25 = arith.subi %18, %24 : vector<16xi64>
-  %26 = arith.cmpi eq, %high, %25 : vector<16xi64>
-  %27 = arith.cmpi slt, %high, %18 : vector<16xi64>
-  %28 = arith.constant dense<0x8000000000000000> : vector<16xi64>
-  %29 = arith.constant dense<0x7fffffffffffffff> : vector<16xi64>
-  %30 = arith.select %27, %28, %29 : vector<16xi1>, vector<16xi64>
-  %31 = arith.select %26, %low, %30 : vector<16xi1>, vector<16xi64>
-  return %31 : vector<16xi64>
+  %19 = arith.select %16, %17, %18 : vector<16xi1>, vector<16xi64>
+  %fitting = arith.subi %18, %19 : vector<16xi64>
+  %20 = arith.cmpi slt, %high, %fitting : vector<16xi64>
+  %21 = arith.cmpi sgt, %high, %fitting : vector<16xi64>
+  %22 = arith.constant dense<0x7fffffffffffffff> : vector<16xi64>
+  %23 = arith.select %21, %22, %low : vector<16xi1>, vector<16xi64>
+  %24 = arith.constant dense<0x8000000000000000> : vector<16xi64>
+  %25 = arith.select %20, %24, %23 : vector<16xi1>, vector<16xi64>
+  return %25 : vector<16xi64>
 }
 func.func @bi_mad_sat_u64_u64_u64(%a: i64, %b: i64, %c: i64) -> i64 {
   %0 = arith.muli %a, %b : i64

@@ -63,13 +63,20 @@ pub fn hadd<T: Int>(x: T, y: T) -> T {
     (x & y) + ((x ^ y) >> 1)
 }
 
+/// `x - y`, where that fits the type. Saturating is free on AMD, and keeps LLVM from redoing `rhadd` in 64 bits.
+#[builtin]
+#[native(T = i32, amdgcn = "__builtin_elementwise_sub_sat")]
+fn sub_in_range<T: Int>(x: T, y: T) -> T {
+    x - y
+}
+
 /// `(x + y + 1) >> 1`, without overflow.
 #[builtin]
 #[native(opencl = "rhadd")]
 #[native(T = Signed, opencl_std = "s_rhadd")]
 #[native(T = Unsigned, opencl_std = "u_rhadd")]
 pub fn rhadd<T: Int>(x: T, y: T) -> T {
-    (x | y) - ((x ^ y) >> 1)
+    sub_in_range(x | y, (x ^ y) >> 1)
 }
 
 /// The high half of the full product `x * y`.
@@ -114,9 +121,16 @@ pub fn mad_sat<T: Int>(a: T, b: T, c: T) -> T {
         convert_sat(a as u32 * b as u32 + c as u32)
     } else if T::IS_SIGNED {
         let low = a * b + c;
-        let carry = low.to_bits() < c.to_bits();
-        let high = mul_hi(a, b) + carry as T - (c < 0) as T;
-        if high == -((low < 0) as T) { low } else { extreme(high) }
+        // With `low` read as signed, the true result is `low + (high - fitting) * 2^BITS`.
+        let high = mul_hi(a, b);
+        let fitting = -((low < c) as T);
+        if high < fitting {
+            T::MIN
+        } else if high > fitting {
+            T::MAX
+        } else {
+            low
+        }
     } else {
         add_sat(a * b, c) | if mul_hi(a, b) == 0 { 0 } else { T::MAX }
     }

@@ -8,8 +8,6 @@ const REASONS: &[(&str, &str)] = &[
     ("nan", "The result is always positive; libclc lets the code's top bit become the sign"),
     ("logb", "libclc does not quiet a signalling NaN"),
     ("ldexp", "libclc flushes denormal arguments and results to zero"),
-    ("mad_sat", "The definition uses no 64-bit integers, which a device may lack; libclc does"),
-    ("rhadd", "LLVM recognises our four operations as an average, and expands that in 64 bits"),
     ("shuffle", "The same operations, with one more register move"),
     ("hadd", "The same operations, with two more register moves"),
 ];
