@@ -159,7 +159,8 @@ fn instruction_name(
         InstructionSet::Spirv => (is_plain_name(&text, " "), "an opcode's name"),
         InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => (
             is_clang_operation(&text),
-            "one of clang's builtins, `convert` and its modes, `mul_high` or `extract`",
+            "one of clang's builtins, `convert` and its modes, `bitcast`, `extract`, `lerp`, `mul_high` \
+             or `mul_reciprocal`",
         ),
         InstructionSet::Mlir => (is_plain_name(&text, "_."), "an operation's name"),
         _ => (is_plain_name(&text, "_"), "an identifier"),
@@ -170,7 +171,8 @@ fn instruction_name(
 /// A word that the back end does not know would silently leave the definition in use.
 fn is_clang_operation(text: &str) -> bool {
     match Vec::from_iter(text.split(' '))[..] {
-        ["mul_high" | "extract"] | ["convert"] | ["convert", "sat"] => true,
+        ["bitcast" | "extract" | "lerp" | "mul_high" | "mul_reciprocal"] => true,
+        ["convert"] | ["convert", "sat"] => true,
         ["convert", mode] | ["convert", "sat", mode] => matches!(mode, "rte" | "rtz" | "rtp" | "rtn"),
         [builtin] | [builtin, "bits" | "nan" | "inf" | "normal" | "finite"] => {
             builtin.starts_with("__") && is_plain_name(builtin, "_")

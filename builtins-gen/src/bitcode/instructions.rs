@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use builtins_core::float::Format;
 use builtins_core::ir::Instruction;
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
@@ -31,6 +32,14 @@ enum Operation<'a> {
     MulHigh,
     /// `extract`: a lane of a vector, by an index modulo its width.
     Extract,
+    /// `bitcast`: the operand's bits, as a type of the same width.
+    Bitcast,
+    /// `lerp`: a subtraction and a fused multiply-add, in the operands' own type.
+    Lerp,
+    /// `mul_reciprocal`: a quotient by AMD's reciprocal, without the scaling that extreme divisors need.
+    MulReciprocal,
+    /// LLVM's `ldexp` on NVIDIA, which has no such instruction. LLVM's own expansion is longer.
+    Scale(Format),
 }
 
 impl Operation<'_> {
@@ -53,6 +62,20 @@ impl Operation<'_> {
                 let fits =
                     vector.is_vector() && vector.scalar == result.scalar && vector.scalar != Scalar::Bool;
                 (fits && is_index).then_some(Operation::Extract)
+            }
+            (["bitcast"], &[from]) => {
+                let are_numbers = from.scalar != Scalar::Bool && result.scalar != Scalar::Bool;
+                let is_as_wide = from.lanes == result.lanes && from.scalar.bits() == result.scalar.bits();
+                (are_numbers && is_as_wide).then_some(Operation::Bitcast)
+            }
+            (["lerp"], _) if operands == [result; 3] && result.scalar.is_float() => Some(Operation::Lerp),
+            (["mul_reciprocal"], _) if operands == [result; 2] && result.scalar == Scalar::F32 => {
+                (on == Architecture::Amdgcn).then_some(Operation::MulReciprocal)
+            }
+            (["__builtin_elementwise_ldexp"], _)
+                if on == Architecture::Nvptx && operands == [result, result.with_scalar(Scalar::I32)] =>
+            {
+                Format::of(result.scalar).map(Operation::Scale)
             }
             ([builtin], &[scalar]) if builtin.starts_with(REDUCTIONS) && !scalar.is_vector() => None,
             ([builtin, constants @ ..], _) if builtin.starts_with("__") => {
@@ -124,13 +147,48 @@ impl Instructions for ClangInstructions<'_> {
             Operation::Extract => {
                 let ((vector, Type { lanes, .. }), (index, index_type)) = (&args[0], &args[1]);
                 let index = (format!("({index} % ({index_type})({lanes}))"), *index_type);
+                // AMD holds two 16-bit lanes in a register, and packs those of one selection best.
+                if *lanes == 2 && [index_type, &result].iter().all(|ty| ty.scalar.bits() == 16) {
+                    let [first, second] = [0, 1].map(|at| format!("({result})({vector}.s{at})"));
+                    return format!("(({result})({} != ({index_type})(0) ? {second} : {first}))", index.0);
+                }
                 by_lane(result, |at| match lanes {
                     2 => format!("({} ? {vector}.s1 : {vector}.s0)", lane(&index, at)),
                     _ => format!("{vector}[{}]", lane(&index, at)),
                 })
             }
+            Operation::Bitcast => format!("__builtin_astype({}, {result})", args[0].0),
+            Operation::Lerp => {
+                let [from, to, weight] = [0, 1, 2].map(|at| &args[at].0);
+                format!("__builtin_elementwise_fma({to} - {from}, {weight}, {from})")
+            }
+            Operation::MulReciprocal => {
+                format!(
+                    "({} * {})",
+                    args[0].0,
+                    call_builtin("__builtin_amdgcn_rcpf", &args[1..], &[], result)
+                )
+            }
+            Operation::Scale(format) => scaled(&args[0], &args[1], format),
         }
     }
+}
+
+/// `x` times three normal powers of two, whose exponents add up to `n` as far as they reach.
+///
+/// The most extreme comes last, so an earlier product is inexact only where the result is 0 or infinite.
+fn scaled((x, ty): &(String, Type), (n, int): &(String, Type), format: Format) -> String {
+    let (bias, bits) = (format.bias(), ty.with_scalar(ty.scalar.signed()));
+    let (mut rest, mut factors) = (n.clone(), String::new());
+    for _ in 0..3 {
+        let above = format!("{ELEMENTWISE}max({rest}, ({int})({}))", 1 - bias);
+        let exponent = format!("{ELEMENTWISE}min({above}, ({int})({bias}))");
+        let field = cast(&format!("({exponent} + {bias})"), bits);
+        factors =
+            format!(" * __builtin_astype(({bits})({field} << {}), {ty}){factors}", format.mantissa_bits);
+        rest = format!("({rest} - {exponent})");
+    }
+    format!("({x}{factors})")
 }
 
 fn high_half_of_product(a: &(String, Type), b: &(String, Type)) -> String {
