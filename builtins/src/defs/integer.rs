@@ -84,6 +84,8 @@ pub fn rhadd<T: Int>(x: T, y: T) -> T {
 #[native(opencl = "mul_hi")]
 #[native(T = Signed, opencl_std = "s_mul_hi", spirv = "SMulExtended")]
 #[native(T = Unsigned, opencl_std = "u_mul_hi", spirv = "UMulExtended")]
+#[native(T = i32, glsl = "imulExtended")]
+#[native(T = u32, glsl = "umulExtended")]
 #[native(clang = "mul_high")]
 #[native(T = Signed, mlir = "arith.mulsi_extended")]
 #[native(T = Unsigned, mlir = "arith.mului_extended")]

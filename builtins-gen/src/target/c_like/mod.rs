@@ -59,6 +59,11 @@ pub(super) trait Dialect {
     fn resize(&self, a: &Operand, to: Type) -> Operand;
     fn call(&self, instruction: &Instruction, args: &[&Operand], result: Type) -> Operand;
 
+    /// Names for the variables that `instruction` takes last and writes, if it returns nothing. The first is its value.
+    fn outputs(_instruction: &Instruction) -> &'static [&'static str] {
+        &[]
+    }
+
     fn vector_constant(&self, ty: Type, bits: u64) -> Operand {
         self.vector(ty, &[&self.constant(ty.scalar, bits)])
     }
@@ -105,7 +110,7 @@ pub(super) fn print<D: Dialect>(function: &Function, dialect: &D) -> Printed {
     }
     for (id, node) in function.iter().skip(function.param_count) {
         printer.shorten_operands(id);
-        let value = printer.value(id);
+        let value = printer.call_for_outputs(id).unwrap_or_else(|| printer.value(id));
         printer.values.push(value);
         let is_wanted = uses[id.index()] > 1 || node.name.is_some();
         if is_wanted && id != function.result && !is_repeated_freely(&node.op) {
@@ -176,6 +181,20 @@ impl<D: Dialect> Printer<'_, D> {
             Op::Resize(a) => dialect.resize(of(a), ty),
             Op::Call(ref instruction, ref args) => dialect.call(instruction, &all(args), ty),
         }
+    }
+
+    /// Writes a call that has [`Dialect::outputs`] as a statement. `None` for any other node.
+    fn call_for_outputs(&mut self, id: Id) -> Option<Operand> {
+        let node = &self.function[id];
+        let Op::Call(instruction, args) = &node.op else { return None };
+        let outputs =
+            Vec::from_iter(D::outputs(instruction).iter().map(|it| self.names.fresh(it, D::is_reserved)));
+        let value = Operand::new(Expr::atom(outputs.first()?.clone()), node.ty);
+        let inputs = Vec::from_iter(args.iter().map(|arg| self.values[arg.index()].expr.as_str())).join(", ");
+        let outputs = outputs.join(", ");
+        self.statements.push(format!("{} {outputs};", D::type_name(node.ty)));
+        self.statements.push(format!("{}({inputs}, {outputs});", instruction.name));
+        Some(value)
     }
 
     /// Puts into variables those operands of `id` that would make its line long, or be contracted.

@@ -138,4 +138,8 @@ impl Dialect for Glsl {
     fn call(&self, instruction: &Instruction, args: &[&Operand], result: Type) -> Operand {
         native::call(instruction, args, result)
     }
+
+    fn outputs(instruction: &Instruction) -> &'static [&'static str] {
+        if native::PRODUCTS.contains(&instruction.name.as_str()) { &["high", "low"] } else { &[] }
+    }
 }

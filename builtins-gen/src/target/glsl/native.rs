@@ -11,6 +11,8 @@ use crate::target::c_like::{Expr, Operand};
 const COUNTS: [&str; 3] = ["bitCount", "findLSB", "findMSB"];
 /// These take an offset and a count as `int`s, and the rest as the type that they give.
 const FIELDS: [&str; 2] = ["bitfieldInsert", "bitfieldExtract"];
+/// These return nothing, and write the high and the low half to two more arguments.
+pub(super) const PRODUCTS: [&str; 2] = ["imulExtended", "umulExtended"];
 
 pub(super) fn accepts(instruction: &Instruction, operands: &[Type], result: Type) -> bool {
     let name = instruction.name.as_str();
@@ -18,6 +20,7 @@ pub(super) fn accepts(instruction: &Instruction, operands: &[Type], result: Type
     match instruction.set {
         InstructionSet::AmdTrinaryGlsl => matches!(result.scalar.bits(), 16 | 32),
         _ if COUNTS.contains(&name) || FIELDS.contains(&name) => result.scalar.bits() == 32,
+        _ if PRODUCTS.contains(&name) => result.scalar.bits() == 32 && operands == [result; 2],
         _ => !reduces_bools || operands[0].is_vector(),
     }
 }
