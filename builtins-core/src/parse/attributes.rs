@@ -159,8 +159,7 @@ fn instruction_name(
         InstructionSet::Spirv => (is_plain_name(&text, " "), "an opcode's name"),
         InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => (
             is_clang_operation(&text),
-            "one of clang's builtins, `convert` and its modes, `bitcast`, `extract`, `lerp`, `mul_high` \
-             or `mul_reciprocal`",
+            "one of clang's builtins, `convert` and its modes, `mul_high` or `extract`",
         ),
         InstructionSet::Mlir => (is_plain_name(&text, "_."), "an operation's name"),
         _ => (is_plain_name(&text, "_"), "an identifier"),
@@ -171,8 +170,7 @@ fn instruction_name(
 /// A word that the back end does not know would silently leave the definition in use.
 fn is_clang_operation(text: &str) -> bool {
     match Vec::from_iter(text.split(' '))[..] {
-        ["bitcast" | "extract" | "lerp" | "mul_high" | "mul_reciprocal"] => true,
-        ["convert"] | ["convert", "sat"] => true,
+        ["mul_high" | "extract"] | ["convert"] | ["convert", "sat"] => true,
         ["convert", mode] | ["convert", "sat", mode] => matches!(mode, "rte" | "rtz" | "rtp" | "rtn"),
         [builtin] | [builtin, "bits" | "nan" | "inf" | "normal" | "finite"] => {
             builtin.starts_with("__") && is_plain_name(builtin, "_")

@@ -35,8 +35,7 @@ spelled! {
         /// An OpenCL C function.
         OpenCl = "opencl",
         /// For bitcode on any processor: one of clang's builtins, and then any constant arguments (`bits`,
-        /// or a class of floats). Or else `convert` with modes as in `spirv`, `bitcast`, `extract`,
-        /// `lerp`, `mul_high` or `mul_reciprocal`.
+        /// or a class of floats). Or else `convert` with modes as in `spirv`, `mul_high` or `extract`.
         Clang = "clang",
         /// As `clang`, for amdgcn only.
         Amdgcn = "amdgcn",

@@ -32,12 +32,6 @@ enum Operation<'a> {
     MulHigh,
     /// `extract`: a lane of a vector, by an index modulo its width.
     Extract,
-    /// `bitcast`: the operand's bits, as a type of the same width.
-    Bitcast,
-    /// `lerp`: a subtraction and a fused multiply-add, in the operands' own type.
-    Lerp,
-    /// `mul_reciprocal`: a quotient by AMD's reciprocal, without the scaling that extreme divisors need.
-    MulReciprocal,
     /// LLVM's `ldexp` on NVIDIA, which has no such instruction. LLVM's own expansion is longer.
     Scale(Format),
 }
@@ -62,15 +56,6 @@ impl Operation<'_> {
                 let fits =
                     vector.is_vector() && vector.scalar == result.scalar && vector.scalar != Scalar::Bool;
                 (fits && is_index).then_some(Operation::Extract)
-            }
-            (["bitcast"], &[from]) => {
-                let are_numbers = from.scalar != Scalar::Bool && result.scalar != Scalar::Bool;
-                let is_as_wide = from.lanes == result.lanes && from.scalar.bits() == result.scalar.bits();
-                (are_numbers && is_as_wide).then_some(Operation::Bitcast)
-            }
-            (["lerp"], _) if operands == [result; 3] && result.scalar.is_float() => Some(Operation::Lerp),
-            (["mul_reciprocal"], _) if operands == [result; 2] && result.scalar == Scalar::F32 => {
-                (on == Architecture::Amdgcn).then_some(Operation::MulReciprocal)
             }
             (["__builtin_elementwise_ldexp"], _)
                 if on == Architecture::Nvptx && operands == [result, result.with_scalar(Scalar::I32)] =>
@@ -156,18 +141,6 @@ impl Instructions for ClangInstructions<'_> {
                     2 => format!("({} ? {vector}.s1 : {vector}.s0)", lane(&index, at)),
                     _ => format!("{vector}[{}]", lane(&index, at)),
                 })
-            }
-            Operation::Bitcast => format!("__builtin_astype({}, {result})", args[0].0),
-            Operation::Lerp => {
-                let [from, to, weight] = [0, 1, 2].map(|at| &args[at].0);
-                format!("__builtin_elementwise_fma({to} - {from}, {weight}, {from})")
-            }
-            Operation::MulReciprocal => {
-                format!(
-                    "({} * {})",
-                    args[0].0,
-                    call_builtin("__builtin_amdgcn_rcpf", &args[1..], &[], result)
-                )
             }
             Operation::Scale(format) => scaled(&args[0], &args[1], format),
         }

@@ -93,21 +93,13 @@ fn blend<T: Float>(x: T, y: T, a: T) -> T {
 /// `x + (y - x) * a`. The 16-bit types work in float and round once, so `y - x` cannot overflow a half.
 #[builtin]
 #[native(opencl = "mix", opencl_std = "mix", glsl_std = "FMix", glsl = "mix")]
-#[native(T = f16, clang = "lerp")]
 pub fn mix<T: Float>(x: T, y: T, #[or_scalar] a: T) -> T {
     if T::BITS == 16 { convert(blend(convert::<f32>(x), convert(y), convert(a))) } else { blend(x, y, a) }
 }
 
-/// `a / b`, for differences of halves: the reciprocal of one is never denormal, and never overflows.
 #[builtin]
-#[native(amdgcn = "mul_reciprocal")]
-fn modest_quotient(a: f32, b: f32) -> f32 {
-    a / b
-}
-
-#[builtin]
-fn hermite<T: Float>(position: T) -> T {
-    let t = clamp(position, T::ZERO, T::ONE);
+fn hermite<T: Float>(edge0: T, edge1: T, x: T) -> T {
+    let t = clamp((x - edge0) / (edge1 - edge0), T::ZERO, T::ONE);
     t * t * multiply_add(t, -2.0, 3.0)
 }
 
@@ -118,10 +110,9 @@ fn hermite<T: Float>(position: T) -> T {
 #[native(opencl = "smoothstep", opencl_std = "smoothstep", glsl_std = "SmoothStep", glsl = "smoothstep")]
 pub fn smoothstep<T: Float>(#[or_scalar] edge0: T, #[or_scalar] edge1: T, x: T) -> T {
     if T::BITS == 16 {
-        let start = convert::<f32>(edge0);
-        convert(hermite(modest_quotient(convert::<f32>(x) - start, convert::<f32>(edge1) - start)))
+        convert(hermite(convert::<f32>(edge0), convert(edge1), convert(x)))
     } else {
-        hermite((x - edge0) / (edge1 - edge0))
+        hermite(edge0, edge1, x)
     }
 }
 

@@ -202,15 +202,6 @@ pub fn ilogb<T: Float>(x: T) -> i32 {
     }
 }
 
-/// `|x|`, but a NaN keeps its sign and is quieted.
-#[builtin]
-#[native(T = f16, clang = "__builtin_fabsf16")]
-#[native(T = f32, clang = "__builtin_fabsf")]
-#[native(T = f64, clang = "__builtin_fabs")]
-fn quiet_abs<T: Float>(x: T) -> T {
-    if isnan(x) { quieted(x) } else { fabs(x) }
-}
-
 /// The exponent of `x` as a float, of a denormal too. 0 gives negative infinity, an infinity gives
 /// positive infinity, and a NaN is quieted.
 #[builtin]
@@ -220,8 +211,10 @@ pub fn logb<T: Float>(x: T) -> T {
         T::NEG_INFINITY
     } else if isfinite(x) {
         convert(power_above(x) - 1)
+    } else if isnan(x) {
+        quieted(x)
     } else {
-        quiet_abs(x)
+        T::INFINITY
     }
 }
 
@@ -256,17 +249,10 @@ pub fn nextafter<T: Float>(x: T, y: T) -> T {
     }
 }
 
-/// The NaN with these bits, but for the sign.
-#[builtin]
-#[native(clang = "bitcast")]
-fn positive_nan<T: Float, C: Unsigned>(bits: C) -> T {
-    T::from_bits(bits as T::Bits & T::NAN.to_bits())
-}
-
 #[builtin]
 fn quiet_nan<T: Float, C: Unsigned>(code: C) -> T {
     let quiet_bit = 1 << (T::MANTISSA_BITS - 1);
-    positive_nan(T::INFINITY.to_bits() | quiet_bit | code as T::Bits)
+    T::from_bits(T::INFINITY.to_bits() | quiet_bit | (code as T::Bits & (quiet_bit - 1)))
 }
 
 /// A positive quiet NaN as wide as `code`, with the low bits of `code` below its quiet bit.

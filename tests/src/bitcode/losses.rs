@@ -2,7 +2,11 @@
 
 /// By the start of the call.
 const REASONS: &[(&str, &str)] = &[
+    ("mix", "Half works in float, so that `y - x` cannot overflow; libclc works in half"),
+    ("smoothstep", "Half works in float; libclc works in half, two lanes at a time"),
     ("sign", "libclc gives -0 for a NaN whose sign bit is set, not +0"),
+    ("nan", "The result is always positive; libclc lets the code's top bit become the sign"),
+    ("logb", "libclc does not quiet a signalling NaN"),
     ("hadd", "The same operations, with two more register moves"),
 ];
 

@@ -45,25 +45,3 @@ fn a_mapping_to_a_builtin_that_clang_lacks_is_named() {
     let library = Library::standard().with_source("defs.rs", text).unwrap();
     refuses(&library, tools::CLANG, "x86_64-linux-gnu", None, 1, "undeclared identifier '__builtin_abacus'");
 }
-
-#[test]
-#[ignore = "needs clang 22; run cargo xtask test"]
-fn an_operation_that_does_not_fit_the_types_leaves_the_definition() {
-    let definitions = [
-        ("bitcast", "(x: u16) -> u32 { x as u32 + 1 }"),
-        ("lerp", "(x: i32, y: i32, a: i32) -> i32 { x + y + a }"),
-        ("lerp", "(x: f32, y: f32) -> f32 { x + y }"),
-        ("mul_reciprocal", "(x: f64, y: f64) -> f64 { x + y }"),
-    ];
-    let mut options = options(Profile::Native, "bi_");
-    (options.only, options.widths) = (vec!["user".to_owned()], vec![1, 2]);
-    let mut machine = BitcodeOptions::new("amdgcn-amd-amdhsa");
-    machine.clang = Some(tools::CLANG.path());
-    for (operation, rest) in definitions {
-        let [mapped, plain] = [&format!("#[native(clang = \"{operation}\")]"), ""].map(|mapping| {
-            let text = format!("#[builtin] {mapping} pub fn misfit{rest}");
-            Library::standard().with_source("defs.rs", &text).unwrap().bitcode(&options, &machine).unwrap()
-        });
-        assert!(mapped == plain, "{operation}{rest}");
-    }
-}

@@ -7,8 +7,8 @@ use builtins_gen::{Profile, internal};
 use builtins_tests::bitcode::{GFX1100, Machine, SM_80, exported, options, source};
 use builtins_tests::{oracle, tools};
 
-/// `check_N` returns how many calls on constants are more than `ulps` from the oracle. Any NaN is as good as another.
-fn check(index: usize, name: &str, overload: &Overload, ulps: u32) -> String {
+/// `check_N` returns how many calls on constants give other bits than the oracle. Any NaN is as good as another.
+fn check(index: usize, name: &str, overload: &Overload) -> String {
     let constant = |value: &Value| {
         let scalar = value.ty().scalar;
         format!("as_{}(({}){})", scalar.opencl_name(), scalar.unsigned().opencl_name(), value.hex())
@@ -19,8 +19,7 @@ fn check(index: usize, name: &str, overload: &Overload, ulps: u32) -> String {
         if Format::of(to).is_some_and(|format| format.decode(expected.lanes()[0]).is_nan()) {
             return format!("  wrong += !__builtin_isnan({call});\n");
         }
-        let bits = format!("(ulong)as_{}({call})", to.unsigned().opencl_name());
-        format!("  wrong += {bits} - {} + {ulps} > 2 * {ulps};\n", expected.hex())
+        format!("  wrong += as_{}({call}) != {};\n", to.unsigned().opencl_name(), expected.hex())
     };
     let calls = String::from_iter(internal::inputs::cases(overload, 4).iter().map(is_wrong));
     format!("int check_{index}(void) {{\n  int wrong = 0;\n{calls}  return wrong;\n}}\n")
@@ -39,13 +38,13 @@ fn without_assembly(mut module: String) -> String {
 }
 
 /// Checks the scalar overloads of `names` that `is_wanted` picks.
-fn folds_to_the_oracles_results(gpu: Machine, names: &[&str], ulps: u32, is_wanted: fn(&Overload) -> bool) {
+fn folds_to_the_oracles_results(gpu: Machine, names: &[&str], is_wanted: fn(&Overload) -> bool) {
     let (folder, mut options) = (tempfile::tempdir().unwrap(), options(Profile::Native, "bi_"));
     (options.only, options.widths) = (names.iter().map(|&name| name.to_owned()).collect(), vec![1]);
     let mut overloads = exported(&options);
     overloads.retain(is_wanted);
     let [checks, linked] = ["checks.cl", "linked.ll"].map(|name| folder.path().join(name));
-    let text = source("bi_", &overloads, |index, name, overload| check(index, name, overload, ulps));
+    let text = source("bi_", &overloads, check);
     std::fs::write(&checks, text).unwrap();
     let (library, flags) = (gpu.library(&options, folder.path()), ["-O1", "-S", "-emit-llvm", "-o", "-"]);
     let module = tools::run(gpu.clang(&[&library]).args(flags).arg(checks));
@@ -65,35 +64,29 @@ fn takes_a_float(overload: &Overload) -> bool {
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn amds_exponent_instruction_gives_ilogb_and_logb() {
-    folds_to_the_oracles_results(GFX1100, &["ilogb", "logb"], 0, takes_a_float);
+    folds_to_the_oracles_results(GFX1100, &["ilogb", "logb"], takes_a_float);
 }
 
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn amds_saturating_subtraction_gives_rhadd() {
-    folds_to_the_oracles_results(GFX1100, &["rhadd"], 0, |overload| overload.result.scalar.bits() == 32);
-}
-
-#[test]
-#[ignore = "needs clang 22; run cargo xtask test"]
-fn amds_reciprocal_gives_smoothstep_on_half_within_one_ulp() {
-    folds_to_the_oracles_results(GFX1100, &["smoothstep"], 1, |overload| overload.result.scalar.bits() == 16);
+    folds_to_the_oracles_results(GFX1100, &["rhadd"], |overload| overload.result.scalar.bits() == 32);
 }
 
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn amds_conversions_saturate() {
-    folds_to_the_oracles_results(GFX1100, &["convert_sat"], 0, takes_a_float);
+    folds_to_the_oracles_results(GFX1100, &["convert_sat"], takes_a_float);
 }
 
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn nvidias_conversions_saturate() {
-    folds_to_the_oracles_results(SM_80, &["convert_sat"], 0, takes_a_float);
+    folds_to_the_oracles_results(SM_80, &["convert_sat"], takes_a_float);
 }
 
 #[test]
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn three_products_give_ldexp_on_nvidia() {
-    folds_to_the_oracles_results(SM_80, &["ldexp"], 0, takes_a_float);
+    folds_to_the_oracles_results(SM_80, &["ldexp"], takes_a_float);
 }

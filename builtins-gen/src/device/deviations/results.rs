@@ -16,7 +16,6 @@ macro_rules! results {
 results! {
     ANYTHING: "Anything", |_| Possible::Anything;
     EITHER_ZERO: "Either zero", |call| Possible::OneOf(vec![0, call.result.sign_bit()]);
-    EITHER_SIGN: "The same with the other sign", |call| (call.exact ^ call.result.sign_bit()).into();
     INT_EXTREME: "`INT_MIN`, `-INT_MAX` or `INT_MAX`", |_| {
         Possible::OneOf([i32::MIN, -i32::MAX, i32::MAX].map(|it| it.cast_unsigned().into()).to_vec())
     };
