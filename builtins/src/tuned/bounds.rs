@@ -59,18 +59,16 @@ fn between_numbers<T: Float>(x: T, lo: T, hi: T) -> T {
     if raised < hi { raised } else { hi }
 }
 
-/// Makes a positive NaN negative, so that every NaN goes to the lower bound.
-#[builtin]
-fn nan_negative<T: Float>(x: T) -> T::Signed {
-    signed(x) | -((signed(x) > signed(T::INFINITY)) as T::Signed)
-}
-
+/// With the fraction's bits added, a positive NaN is negative and a negative one is below every bound.
 #[builtin]
 fn between_positives<T: Float>(x: T, lo: T, hi: T) -> T {
-    T::from_bits(min(max(nan_negative(x), signed(lo)), signed(hi)) as T::Bits)
+    let shift = T::Signed::MAX - signed(T::INFINITY);
+    T::from_bits((min(max(signed(x) + shift, signed(lo) + shift), signed(hi) + shift) - shift) as T::Bits)
 }
 
 #[builtin]
 fn between_negative_and_positive<T: Float>(x: T, lo: T, hi: T) -> T {
-    T::from_bits(min(min(nan_negative(x) as T::Bits, lo.to_bits()) as T::Signed, signed(hi)) as T::Bits)
+    // A positive NaN becomes negative, so that every NaN goes to the lower bound.
+    let bits = signed(x) | -((signed(x) > signed(T::INFINITY)) as T::Signed);
+    T::from_bits(min(min(bits as T::Bits, lo.to_bits()) as T::Signed, signed(hi)) as T::Bits)
 }

@@ -33,7 +33,7 @@ fn main() {
         "Instruction sets here: {sets:?}. Times are nanoseconds for a whole buffer, the least of many rounds on several allocations."
     );
     if quick {
-        return targets::against_std(&all_rows().iter().collect::<Vec<_>>());
+        return targets::quick(&all_rows().iter().collect::<Vec<_>>());
     }
     let wanted = |pair: &Pair| {
         filters.is_empty() || filters.iter().any(|filter| table::label(&pair.default).contains(filter))

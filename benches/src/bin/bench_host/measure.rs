@@ -11,17 +11,48 @@ pub type Contender<'a> = (Option<&'a Kernel>, InstructionSet);
 /// Short, so that many batches pass with no interruption.
 const BATCH: Duration = Duration::from_micros(30);
 
-/// Nanoseconds a call for each contender, or NaN where there is none. They take turns, and each keeps
-/// its best round on any of the placements.
-pub fn race<const N: usize>(placements: &mut [Buffers], contenders: [Contender; N]) -> [f64; N] {
-    let times = placements.iter_mut().map(|buffers| race_on(buffers, contenders));
-    times.fold([f64::NAN; N], |best, times| std::array::from_fn(|at| best[at].min(times[at])))
+/// The best times so far of a series of races, which is run several times over.
+#[derive(Default)]
+pub struct Timer {
+    best: Vec<f64>,
+    next: usize,
+}
+
+impl Timer {
+    /// Runs `series` this many times, and returns what it makes of the best times.
+    ///
+    /// A neighbour on the same core can halve a machine's speed for seconds, and not evenly for all
+    /// contenders. So a row's rounds are spread over the whole run.
+    pub fn repeat<T>(passes: usize, series: impl Fn(&mut Timer) -> T) -> T {
+        let mut timer = Timer::default();
+        for _ in 1..passes {
+            series(&mut timer);
+            timer.next = 0;
+        }
+        series(&mut timer)
+    }
+
+    /// Nanoseconds a call for each contender, or NaN where there is none. They take turns, and each keeps
+    /// its best round on any of the placements, in any pass.
+    pub fn race<const N: usize>(
+        &mut self,
+        placements: &mut [Buffers],
+        contenders: [Contender; N],
+    ) -> [f64; N] {
+        self.next += N;
+        self.best.resize(self.best.len().max(self.next), f64::NAN);
+        let best: &mut [f64; N] = self.best[..self.next].last_chunk_mut().expect("it was resized");
+        for times in placements.iter_mut().map(|buffers| race_on(buffers, contenders)) {
+            *best = std::array::from_fn(|at| best[at].min(times[at]));
+        }
+        *best
+    }
 }
 
 fn race_on<const N: usize>(buffers: &mut Buffers, contenders: [Contender; N]) -> [f64; N] {
     let rounds = match buffers.bytes().0[0].len() {
-        ..10_000_000 => 30,
-        _ => 5,
+        ..10_000_000 => 8,
+        _ => 3,
     };
     let mut time = |(kernel, set): Contender, calls: u32| {
         let Some(kernel) = kernel else { return f64::NAN };

@@ -21,25 +21,26 @@ pub enum Cell {
     AtLeast(f64, f64),
 }
 
-/// Prints its lines as they come, and counts the targets.
+/// Gathers its lines, and counts the targets.
 pub struct Table {
+    text: String,
     met: usize,
     missed: usize,
 }
 
 impl Table {
     pub fn new(title: &str, target: &str, columns: &[&str]) -> Table {
-        println!(
-            "\n### {title}\n\n{target}\n\n| | {} |\n|---|{}",
-            columns.join(" | "),
-            "--:|".repeat(columns.len())
-        );
-        Table { met: 0, missed: 0 }
+        let (names, rule) = (columns.join(" | "), "--:|".repeat(columns.len()));
+        Table {
+            text: format!("\n### {title}\n\n{target}\n\n| | {names} |\n|---|{rule}\n"),
+            met: 0,
+            missed: 0,
+        }
     }
 
     pub fn line(&mut self, row: &Row, cells: &[Cell]) {
         let cells: Vec<String> = cells.iter().map(|&cell| self.cell(cell)).collect();
-        println!("| {} | {} |", label(row), cells.join(" | "));
+        self.text += &format!("| {} | {} |\n", label(row), cells.join(" | "));
     }
 
     /// A ratio is judged as it is printed, to two places.
@@ -60,7 +61,7 @@ impl Table {
         if holds { format!("{ratio:.2}") } else { format!("**{ratio:.2} missed**") }
     }
 
-    pub fn finish(self) {
-        println!("\nMet {}, missed {}.", self.met, self.missed);
+    pub fn finish(self) -> String {
+        format!("{}\nMet {}, missed {}.\n", self.text, self.met, self.missed)
     }
 }

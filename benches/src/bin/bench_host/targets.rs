@@ -5,22 +5,31 @@ use builtins_benches::Author::{HalfSlice, HandAvx2, HandAvx512, OurVectors, Ours
 use builtins_benches::{Author, Buffers, Data, Group, Kernel, Row};
 
 use crate::Pair;
-use crate::measure::{Contender, race};
+use crate::measure::{Contender, Timer};
 use crate::table::Cell::{AtLeast, AtMost, Ratio, Time};
 use crate::table::Table;
 
 const SMALL: usize = 2048;
+const PASSES: usize = 20;
 
 pub fn all(pairs: &[Pair]) {
     let of = |group: Group| pairs.iter().filter(|pair| pair.default.group == group).collect::<Vec<_>>();
     let core = of(Group::Core);
     let default_core: Vec<&Row> = core.iter().map(|pair| &pair.default).collect();
-    against_std(&default_core);
-    against_native_peers(&core);
-    against_intrinsics(&default_core);
-    against_copies(&default_core);
-    others(&of(Group::Other));
-    vectors(&of(Group::Vector));
+    let (others_rows, vector_rows) = (of(Group::Other), of(Group::Vector));
+    let in_cache = |timer: &mut Timer| {
+        against_std(timer, &default_core)
+            + &against_native_peers(timer, &core)
+            + &against_intrinsics(timer, &default_core)
+            + &others(timer, &others_rows)
+            + &vectors(timer, &vector_rows)
+    };
+    print!("{}", Timer::repeat(PASSES, in_cache));
+    print!("{}", Timer::repeat(2, |timer| against_copies(timer, &default_core)));
+}
+
+pub fn quick(rows: &[&Row]) {
+    print!("{}", Timer::repeat(20 * PASSES, |timer| against_std(timer, rows)));
 }
 
 fn best_set() -> InstructionSet {
@@ -45,7 +54,7 @@ fn buffers(row: &Row, length: usize) -> [Buffers; 6] {
     placements(row, length, Data::Ordinary)
 }
 
-pub fn against_std(rows: &[&Row]) {
+fn against_std(timer: &mut Timer, rows: &[&Row]) -> String {
     let target = format!(
         "2,048 elements. f32 fmin, clamp and med3 are at least twice as fast on any machine. With AVX-512 they \
          are 3 times as fast, isnan 2.5 times, and f16 and bf16 8 times; that column is judged {}.",
@@ -60,37 +69,38 @@ pub fn against_std(rows: &[&Row]) {
             ("fmin" | "clamp" | "med3", "f16" | "bf16") => (None, 8.0),
             _ => continue,
         };
-        let [ours, peer] = race(&mut buffers(row, SMALL), [by(row, Ours), by(row, Std)]);
+        let [ours, peer] = timer.race(&mut buffers(row, SMALL), [by(row, Ours), by(row, Std)]);
         let anywhere = anywhere.map_or(Ratio(peer / ours), |least| AtLeast(peer / ours, least));
         table.line(row, &[Time(ours), Time(peer), anywhere, AtLeast(peer / ours, with_avx512)]);
     }
-    table.finish();
+    table.finish()
 }
 
-fn against_native_peers(pairs: &[&Pair]) {
+fn against_native_peers(timer: &mut Timer, pairs: &[&Pair]) -> String {
     let target = "2,048 elements; ours is at default flags. f32 clamp and med3 are no slower than the faster \
                   peer, and fmin is within 1.5 times.";
     let columns = ["Ours", "std", "wide", "Ours / faster peer"];
     let mut table = Table::new("Against inexact peers at native flags", target, &columns);
     for Pair { default: row, native } in pairs.iter().filter(|pair| pair.native.kernel(Wide).is_some()) {
         let [ours, std, wide] =
-            race(&mut buffers(row, SMALL), [by(row, Ours), by(native, Std), by(native, Wide)]);
+            timer.race(&mut buffers(row, SMALL), [by(row, Ours), by(native, Std), by(native, Wide)]);
         let ratio = match (row.name, row.ty, ours / std.min(wide)) {
-            ("clamp" | "med3", "f32", ratio) => AtMost(ratio, 1.0),
+            ("clamp" | "clamp, slice bounds" | "med3", "f32", ratio) => AtMost(ratio, 1.0),
             ("fmin", "f32", ratio) => AtMost(ratio, 1.5),
             (.., ratio) => Ratio(ratio),
         };
         table.line(row, &[Time(ours), Time(std), Time(wide), ratio]);
     }
-    table.finish();
+    table.finish()
 }
 
-fn against_intrinsics(rows: &[&Row]) {
+fn against_intrinsics(timer: &mut Timer, rows: &[&Row]) -> String {
     let sets: Vec<InstructionSet> = InstructionSet::available().collect();
+    let mut text = String::new();
     for (index, name, author) in [(1, "AVX2", HandAvx2), (2, "AVX-512", HandAvx512)] {
         let title = format!("Against hand-written {name} intrinsics");
         let Some(&set) = sets.get(index) else {
-            println!("\n### {title}\n\nNot measured: this machine lacks {name}.");
+            text += &format!("\n### {title}\n\nNot measured: this machine lacks {name}.\n");
             continue;
         };
         let target = format!("Our {name} loops are within 1.15 times exact {name} intrinsics.");
@@ -99,18 +109,20 @@ fn against_intrinsics(rows: &[&Row]) {
         let mut table = Table::new(&title, &target, &columns);
         for row in rows {
             let (ours, hand) = ((row.kernel(Ours), set), by(row, author));
-            let [even, even_hand, baseline] = race(&mut buffers(row, SMALL), [ours, hand, (ours.0, sets[0])]);
-            let [odd, odd_hand] = race(&mut buffers(row, SMALL - 1), [ours, hand]);
-            let [nans, nans_hand] = race(&mut placements(row, SMALL, Data::Awkward), [ours, hand]);
+            let [even, even_hand, baseline] =
+                timer.race(&mut buffers(row, SMALL), [ours, hand, (ours.0, sets[0])]);
+            let [odd, odd_hand] = timer.race(&mut buffers(row, SMALL - 1), [ours, hand]);
+            let [nans, nans_hand] = timer.race(&mut placements(row, SMALL, Data::Awkward), [ours, hand]);
             let [at_even, at_odd, at_nans] =
                 [even / even_hand, odd / odd_hand, nans / nans_hand].map(|ratio| AtMost(ratio, 1.15));
             table.line(row, &[Time(even), Time(even_hand), at_even, at_odd, at_nans, Time(baseline)]);
         }
-        table.finish();
+        text += &table.finish();
     }
+    text
 }
 
-fn against_copies(rows: &[&Row]) {
+fn against_copies(timer: &mut Timer, rows: &[&Row]) -> String {
     let target = "Each buffer has this size, less one element. The roof is `copy_from_slice` on one buffer, scaled \
                   to the bytes that the row reads and writes. At 64 MiB we are within 1.25 times of it.";
     let columns = ["1 MiB: ours", "Ours / std", "Ours / roof", "64 MiB: ours", "Ours / std", "Ours / roof"];
@@ -125,7 +137,7 @@ fn against_copies(rows: &[&Row]) {
         for row in rows {
             let [cached, uncached] = sizes.each_mut().map(|buffers| {
                 let [ours, std, copy] =
-                    race(buffers, [by(row, Ours), by(row, Std), (Some(&copy), best_set())]);
+                    timer.race(buffers, [by(row, Ours), by(row, Std), (Some(&copy), best_set())]);
                 (Time(ours), Ratio(ours / std), ours / (copy * (row.inputs + 1) as f64 / 2.0))
             });
             table.line(
@@ -134,10 +146,10 @@ fn against_copies(rows: &[&Row]) {
             );
         }
     }
-    table.finish();
+    table.finish()
 }
 
-fn others(pairs: &[&Pair]) {
+fn others(timer: &mut Timer, pairs: &[&Pair]) -> String {
     let target = "2,048 elements; ours is at default flags. We are no slower than the peer at default flags, and \
                   within 1.25 times at native ones. half's time is the better of its loop and its slice conversion.";
     let columns = ["Ours", "Default flags", "Native flags", "Ours / default", "Ours / native"];
@@ -145,15 +157,16 @@ fn others(pairs: &[&Pair]) {
     for Pair { default: row, native } in pairs {
         let contenders =
             [by(row, Ours), by(row, Std), by(row, HalfSlice), by(native, Std), by(native, HalfSlice)];
-        let [ours, default, default_slice, native, native_slice] = race(&mut buffers(row, SMALL), contenders);
+        let [ours, default, default_slice, native, native_slice] =
+            timer.race(&mut buffers(row, SMALL), contenders);
         let (default, native) = (default.min(default_slice), native.min(native_slice));
         let (to_default, to_native) = (AtMost(ours / default, 1.0), AtMost(ours / native, 1.25));
         table.line(row, &[Time(ours), Time(default), Time(native), to_default, to_native]);
     }
-    table.finish();
+    table.finish()
 }
 
-fn vectors(pairs: &[&Pair]) {
+fn vectors(timer: &mut Timer, pairs: &[&Pair]) -> String {
     let target = "2,048 elements. A loop over `&[Float4]` or `&[Float16]` is within twice the flat slice. The loop \
                   is compiled with the user's flags, while the slice form picks its own instruction set.";
     let columns = ["Slice", "Native loop / slice", "Default loop / baseline slice", "Default loop / slice"];
@@ -162,7 +175,7 @@ fn vectors(pairs: &[&Pair]) {
     for Pair { default: row, native } in pairs {
         let contenders =
             [by(row, Ours), (row.kernel(Ours), baseline), by(row, OurVectors), by(native, OurVectors)];
-        let [slice, baseline, default, native] = race(&mut buffers(row, SMALL), contenders);
+        let [slice, baseline, default, native] = timer.race(&mut buffers(row, SMALL), contenders);
         let judged = |ratio| {
             if matches!(row.detail, "Float4" | "Float16") { AtMost(ratio, 2.0) } else { Ratio(ratio) }
         };
@@ -171,5 +184,5 @@ fn vectors(pairs: &[&Pair]) {
             &[Time(slice), judged(native / slice), judged(default / baseline), judged(default / slice)],
         );
     }
-    table.finish();
+    table.finish()
 }
