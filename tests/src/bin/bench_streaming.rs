@@ -9,7 +9,7 @@ use builtins_gen::{Library, Options, Target};
 use builtins_tests::tools::{self, Runtime};
 
 const BYTES: usize = 64 << 20;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 41;
 const TARGET_RATIO: f64 = 1.1;
 const TYPES: [&str; 9] =
     ["half8", "float", "float4", "double", "double4", "uchar16", "short8", "int", "ulong4"];
@@ -55,7 +55,7 @@ fn measure() {
     println!("|---|{}", "--:|".repeat(types.len()));
     for (row, (name, ..)) in CALLS.iter().enumerate() {
         let cell = |column: &Vec<Option<f64>>| match column[row] {
-            Some(ratio) if ratio > TARGET_RATIO => format!("**{ratio:.2}**"),
+            Some(ratio) if (ratio * 100.0).round() / 100.0 > TARGET_RATIO => format!("**{ratio:.2}**"),
             Some(ratio) => format!("{ratio:.2}"),
             None => String::new(),
         };
@@ -72,7 +72,8 @@ fn random_bytes(random_bits: u8, base: u8) -> Vec<u8> {
     Vec::from_iter((0..1 << 20).map(byte)).repeat(BYTES >> 20)
 }
 
-/// The ratio for each of [`CALLS`] that the type has: of the best times in rounds in which the two alternate.
+/// The ratio for each of [`CALLS`] that the type has: the median of rounds in which the two run back to back.
+/// A shared machine's speed drifts, so only neighbouring times compare.
 fn column(context: &Context, ty: Type, buffers: &[&Buffer<'_>; 4]) -> Vec<Option<f64>> {
     let applies = |args: &str| ty.scalar.is_float() || args.contains('z');
     let mut options = Options::default();
@@ -107,9 +108,12 @@ fn column(context: &Context, ty: Type, buffers: &[&Buffer<'_>; 4]) -> Vec<Option
         // The first launch also compiles.
         let [ours, own] = ["ours", "own"].map(|side| (seconds(side), buffers[3].read().unwrap()).1);
         assert!(ours == own, "{name} on {ty} differs from the runtime's");
-        let rounds = (0..ROUNDS).map(|_| (seconds("ours"), seconds("own")));
-        let best = rounds.reduce(|best, round| (best.0.min(round.0), best.1.min(round.1))).unwrap();
-        best.0 / best.1
+        let round = |number: usize| match number % 2 {
+            0 => seconds("ours") / seconds("own"),
+            _ => (seconds("own") / seconds("ours")).recip(),
+        };
+        let mut ratios = Vec::from_iter((0..ROUNDS).map(round));
+        *ratios.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
     };
     CALLS.iter().map(|(name, args, _)| applies(args).then(|| ratio(name))).collect()
 }
