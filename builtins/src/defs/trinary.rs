@@ -1,7 +1,7 @@
 //! The minimum, maximum and median of three, as AMD's hardware computes them.
 
 use super::common::{greatest, least};
-use super::encoding::{flip_negative, nan_highest};
+use super::encoding::nan_highest;
 use crate::prelude::*;
 
 /// The lowest of three. For floats it is `fmin` twice: NaNs are ignored, and -0 is below +0.
@@ -39,12 +39,16 @@ pub fn max3<T: Number>(x: T, y: T, z: T) -> T {
 #[native(T = f32, amdgcn = "__builtin_amdgcn_fmed3f")]
 pub fn med3<T: Number>(x: T, y: T, z: T) -> T {
     if T::IS_FLOAT {
-        let a = flip_negative(nan_highest(x));
-        let b = flip_negative(nan_highest(y));
-        let c = flip_negative(nan_highest(z));
-        let has_nan = max(max(a, b), c) == T::Signed::MAX;
-        let key = if has_nan { min(min(a, b), c) } else { median(a, b, c) };
-        T::from_bits(flip_negative(key) as T::Bits)
+        let a = nan_highest(x);
+        let b = nan_highest(y);
+        let c = nan_highest(z);
+        // Sorted as integers, negative floats come first but in reverse, and NaNs come last.
+        let first = min3(a, b, c);
+        let second = median(a, b, c);
+        let third = max3(a, b, c);
+        // The median is first if exactly two are negative. Beside a NaN, the minimum is first unless they are.
+        let takes_first = (if third == T::Signed::MAX { !second } else { second }) & !third < 0;
+        T::from_bits((if takes_first { first } else { second }) as T::Bits)
     } else {
         median(x, y, z)
     }

@@ -22,7 +22,6 @@ overrides! {
     fmax<T: Float>(x: T, y: T) if T::BITS > 16 => higher_of_two;
     min3<T: Number>(x: T, y: T, z: T) if T::IS_FLOAT => lowest_of_three;
     max3<T: Number>(x: T, y: T, z: T) if T::IS_FLOAT && T::BITS < 64 => highest_of_three;
-    med3<T: Number>(x: T, y: T, z: T) if T::IS_FLOAT => middle_of_three;
     clamp<T: Number>(x: T, lo: T, hi: T) if T::IS_FLOAT => between;
 }
 
@@ -91,21 +90,4 @@ fn highest_of_three<T: Float>(x: T, y: T, z: T) -> T {
     let lowest = min3(a as T::Bits, b as T::Bits, c as T::Bits) as T::Signed;
     let highest = if lowest < 0 { lowest } else { max3(a, b, c) };
     if lowest == -1 { T::NAN } else { T::from_bits(highest as T::Bits) }
-}
-
-/// Sorts the bits as signed integers. That puts NaNs last, and negative floats first but in reverse.
-#[builtin]
-fn middle_of_three<T: Float>(x: T, y: T, z: T) -> T {
-    let a = signed(canonical(x));
-    let b = signed(canonical(y));
-    let c = signed(canonical(z));
-    let less = min(a, b);
-    let more = max(a, b);
-    let rest = min(more, c);
-    let first = min(less, rest);
-    let second = max(less, rest);
-    let third = max(more, c);
-    // The median is first if exactly two are negative. Beside a NaN, the minimum is unless two are.
-    let takes_first = (if third == T::Signed::MAX { !second } else { second }) & !third < 0;
-    T::from_bits((if takes_first { first } else { second }) as T::Bits)
 }
