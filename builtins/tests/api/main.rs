@@ -5,6 +5,7 @@
 
 mod calls;
 mod language;
+mod shortcuts;
 mod signatures;
 mod slices;
 mod vectors;

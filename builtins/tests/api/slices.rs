@@ -65,32 +65,3 @@ fn the_instruction_sets_are_those_that_std_detects() {
     let available = builtins::__private::InstructionSet::available().count();
     assert_eq!(available, 1 + usize::from(avx2) + usize::from(avx512));
 }
-
-/// Some loops assume that there is no NaN, and hand over to another loop when they meet one.
-#[test]
-fn a_lone_nan_anywhere_gives_the_scalar_results() {
-    const LENGTH: usize = 2200;
-    let numbers =
-        |step: usize| -> Vec<f32> { (0..=LENGTH).map(|at| (at * step % 17) as f32 - 8.0).collect() };
-    let bits = |xs: &[f32]| -> Vec<u32> { xs.iter().map(|x| x.to_bits()).collect() };
-    for (case, at) in [1, 30, 40, 1000, 2090, 2120, 2180, LENGTH].repeat(3).into_iter().enumerate() {
-        let mut inputs = [numbers(1), numbers(5), numbers(7)];
-        inputs[case / 8][at] = -f32::NAN;
-        // One of the two starts is not aligned.
-        let [x, y, z] = inputs.each_ref().map(|input| &input[case % 2..]);
-        macro_rules! check {
-            ($($name:ident($($rest:ident),*)),*) => {$(
-                let expected: Vec<f32> = (0..x.len()).map(|at| $name(x[at], $($rest[at]),*)).collect();
-                let (mut out, mut changed) = (vec![0.0; LENGTH + 1], x.to_vec());
-                $name::slice(x, $($rest,)* &mut out[case % 2..]);
-                $name::in_place(&mut changed, $($rest),*);
-                assert!(bits(&out[case % 2..]) == bits(&expected), "{} in case {case}", stringify!($name));
-                assert!(bits(&changed) == bits(&expected), "{} in place in case {case}", stringify!($name));
-            )*};
-        }
-        check!(fmin(y), fmax(y), med3(y, z));
-        let mut wide = vec![0.0f64; x.len()];
-        convert::slice(x, &mut wide);
-        assert!(x.iter().zip(wide).all(|(&x, wide)| convert::<f64>(x).to_bits() == wide.to_bits()));
-    }
-}
