@@ -19,18 +19,17 @@ macro_rules! with_hand {
         let mut row = $row;
         #[cfg(target_arch = "x86_64")]
         {
+            use crate::Typed;
             use crate::hand::{avx2, avx512};
             let sets = builtins::__private::InstructionSet::available().count();
-            if sets >= 2 {
-                // SAFETY: the machine has AVX2, and a row's buffers have one length.
-                row =
-                    row.beside(Author::HandAvx2, |x, y, z, out| unsafe { avx2::$kernel::<$t>(x, y, z, out) });
-            }
-            if sets >= 3 {
-                // SAFETY: likewise for AVX-512.
-                row = row.beside(Author::HandAvx512, |x, y, z, out| unsafe {
-                    avx512::$kernel::<$t>(x, y, z, out)
-                });
+            // SAFETY: it is called only where the machine has AVX2, and a row's buffers have one length.
+            let narrow: Typed<$t, _> = |x, y, z, out| unsafe { avx2::$kernel(x, y, z, out) };
+            // SAFETY: likewise for AVX-512.
+            let wide: Typed<$t, _> = |x, y, z, out| unsafe { avx512::$kernel(x, y, z, out) };
+            for (author, kernel) in
+                [(Author::HandAvx2, narrow), (Author::HandAvx512, wide)].into_iter().take(sets - 1)
+            {
+                row = row.beside(author, kernel);
             }
         }
         row

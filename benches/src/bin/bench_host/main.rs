@@ -1,10 +1,12 @@
 //! Times the host's slice forms and vector values beside their peers, and prints Markdown tables.
 
+mod chart;
 mod measure;
 mod table;
 mod targets;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::PathBuf;
 use std::process::Command;
 
 use builtins::__private::InstructionSet;
@@ -16,6 +18,9 @@ struct Arguments {
     /// Only f32 fmin, clamp and med3 against std at default flags
     #[arg(long)]
     quick: bool,
+    /// Also draw the f32 rows as an SVG file
+    #[arg(long, value_name = "FILE", conflicts_with = "quick")]
+    chart: Option<PathBuf>,
     /// Only the rows whose labels contain one of these, such as `med3` or `convert f32`
     filters: Vec<String>,
 }
@@ -27,7 +32,7 @@ struct Pair {
 }
 
 fn main() {
-    let Arguments { quick, filters } = Arguments::parse();
+    let Arguments { quick, chart, filters } = Arguments::parse();
     let sets: Vec<InstructionSet> = InstructionSet::available().collect();
     println!(
         "Instruction sets here: {sets:?}. Times are nanoseconds for a whole buffer, the least of many rounds on several allocations."
@@ -41,7 +46,11 @@ fn main() {
     let pairs = all_rows().into_iter().zip(native_rows()).map(|(default, native)| Pair { default, native });
     let pairs: Vec<Pair> = pairs.filter(wanted).collect();
     pairs.iter().for_each(check_bits);
-    targets::all(&pairs);
+    let bars = targets::all(&pairs);
+    if let Some(path) = chart {
+        std::fs::write(&path, chart::svg(&bars))
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    }
 }
 
 /// Builds the kernels again for this processor, and loads them.

@@ -23,7 +23,10 @@ pub enum Cell {
 
 /// Gathers its lines, and counts the targets.
 pub struct Table {
-    text: String,
+    introduction: String,
+    head: String,
+    /// Each line, and whether it misses a target.
+    lines: Vec<(String, bool)>,
     met: usize,
     missed: usize,
 }
@@ -31,16 +34,15 @@ pub struct Table {
 impl Table {
     pub fn new(title: &str, target: &str, columns: &[&str]) -> Table {
         let (names, rule) = (columns.join(" | "), "--:|".repeat(columns.len()));
-        Table {
-            text: format!("\n### {title}\n\n{target}\n\n| | {names} |\n|---|{rule}\n"),
-            met: 0,
-            missed: 0,
-        }
+        let (introduction, head) =
+            (format!("\n### {title}\n\n{target}\n"), format!("\n| | {names} |\n|---|{rule}\n"));
+        Table { introduction, head, lines: Vec::new(), met: 0, missed: 0 }
     }
 
     pub fn line(&mut self, row: &Row, cells: &[Cell]) {
+        let missed = self.missed;
         let cells: Vec<String> = cells.iter().map(|&cell| self.cell(cell)).collect();
-        self.text += &format!("| {} | {} |\n", label(row), cells.join(" | "));
+        self.lines.push((format!("| {} | {} |\n", label(row), cells.join(" | ")), self.missed > missed));
     }
 
     /// A ratio is judged as it is printed, to two places.
@@ -61,7 +63,20 @@ impl Table {
         if holds { format!("{ratio:.2}") } else { format!("**{ratio:.2} missed**") }
     }
 
+    /// A long table shows its misses, and folds the other lines away.
     pub fn finish(self) -> String {
-        format!("{}\nMet {}, missed {}.\n", self.text, self.met, self.missed)
+        let Table { introduction, head, lines, met, missed } = self;
+        let is_long = lines.len() > 40;
+        let (folded, shown): (Vec<_>, Vec<_>) = lines.into_iter().partition(|(_, misses)| is_long && !misses);
+        let table = |lines: &[(String, bool)]| lines.iter().fold(head.clone(), |text, line| text + &line.0);
+        let mut text = introduction;
+        if !shown.is_empty() {
+            text += &table(&shown);
+        }
+        if is_long {
+            let summary = format!("<summary>The {} rows that meet the target</summary>", folded.len());
+            text += &format!("\n<details>{summary}\n{}\n</details>\n", table(&folded));
+        }
+        format!("{text}\nMet {met}, missed {missed}.\n")
     }
 }

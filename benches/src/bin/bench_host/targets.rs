@@ -5,6 +5,7 @@ use builtins_benches::Author::{HalfSlice, HandAvx2, HandAvx512, OurVectors, Ours
 use builtins_benches::{Author, Buffers, Data, Group, Kernel, Row};
 
 use crate::Pair;
+use crate::chart::Bar;
 use crate::measure::{Contender, Timer};
 use crate::table::Cell::{AtLeast, AtMost, Ratio, Time};
 use crate::table::Table;
@@ -12,24 +13,29 @@ use crate::table::Table;
 const SMALL: usize = 2048;
 const PASSES: usize = 20;
 
-pub fn all(pairs: &[Pair]) {
+/// Prints every table, and returns the bars of the chart.
+pub fn all(pairs: &[Pair]) -> Vec<Bar> {
     let of = |group: Group| pairs.iter().filter(|pair| pair.default.group == group).collect::<Vec<_>>();
     let core = of(Group::Core);
     let default_core: Vec<&Row> = core.iter().map(|pair| &pair.default).collect();
     let (others_rows, vector_rows) = (of(Group::Other), of(Group::Vector));
     let in_cache = |timer: &mut Timer| {
-        against_std(timer, &default_core)
-            + &against_native_peers(timer, &core)
+        let mut bars = Vec::new();
+        let text = against_std(timer, &default_core, &mut bars)
+            + &against_native_peers(timer, &core, &mut bars)
             + &against_intrinsics(timer, &default_core)
             + &others(timer, &others_rows)
-            + &vectors(timer, &vector_rows)
+            + &vectors(timer, &vector_rows);
+        (text, bars)
     };
-    print!("{}", Timer::repeat(PASSES, in_cache));
+    let (text, bars) = Timer::repeat(PASSES, in_cache);
+    print!("{text}");
     print!("{}", Timer::repeat(2, |timer| against_copies(timer, &default_core)));
+    bars
 }
 
 pub fn quick(rows: &[&Row]) {
-    print!("{}", Timer::repeat(20 * PASSES, |timer| against_std(timer, rows)));
+    print!("{}", Timer::repeat(20 * PASSES, |timer| against_std(timer, rows, &mut Vec::new())));
 }
 
 fn best_set() -> InstructionSet {
@@ -54,7 +60,7 @@ fn buffers(row: &Row, length: usize) -> [Buffers; 6] {
     placements(row, length, Data::Ordinary)
 }
 
-fn against_std(timer: &mut Timer, rows: &[&Row]) -> String {
+fn against_std(timer: &mut Timer, rows: &[&Row], bars: &mut Vec<Bar>) -> String {
     let target = format!(
         "2,048 elements. f32 fmin, clamp and med3 are at least twice as fast on any machine. With AVX-512 they \
          are 3 times as fast, isnan 2.5 times, and f16 and bf16 8 times; that column is judged {}.",
@@ -70,13 +76,16 @@ fn against_std(timer: &mut Timer, rows: &[&Row]) -> String {
             _ => continue,
         };
         let [ours, peer] = timer.race(&mut buffers(row, SMALL), [by(row, Ours), by(row, Std)]);
+        if row.ty == "f32" {
+            bars.push((format!("{}, against std at default flags", row.name), peer / ours));
+        }
         let anywhere = anywhere.map_or(Ratio(peer / ours), |least| AtLeast(peer / ours, least));
         table.line(row, &[Time(ours), Time(peer), anywhere, AtLeast(peer / ours, with_avx512)]);
     }
     table.finish()
 }
 
-fn against_native_peers(timer: &mut Timer, pairs: &[&Pair]) -> String {
+fn against_native_peers(timer: &mut Timer, pairs: &[&Pair], bars: &mut Vec<Bar>) -> String {
     let target = "2,048 elements; ours is at default flags. f32 clamp and med3 are no slower than the faster \
                   peer, and fmin is within 1.5 times.";
     let columns = ["Ours", "std", "wide", "Ours / faster peer"];
@@ -84,6 +93,9 @@ fn against_native_peers(timer: &mut Timer, pairs: &[&Pair]) -> String {
     for Pair { default: row, native } in pairs.iter().filter(|pair| pair.native.kernel(Wide).is_some()) {
         let [ours, std, wide] =
             timer.race(&mut buffers(row, SMALL), [by(row, Ours), by(native, Std), by(native, Wide)]);
+        if row.ty == "f32" {
+            bars.push((format!("{}, against native flags", row.name), std.min(wide) / ours));
+        }
         let ratio = match (row.name, row.ty, ours / std.min(wide)) {
             ("clamp" | "clamp, slice bounds" | "med3", "f32", ratio) => AtMost(ratio, 1.0),
             ("fmin", "f32", ratio) => AtMost(ratio, 1.5),
