@@ -8,9 +8,8 @@ use builtins_core::{Scalar, Type};
 use super::opencl::{Device, Program};
 use super::{Layout, Tally, Tolerance, Trial};
 use crate::job::Job;
+use crate::target::opencl::OPTIONAL_TYPES;
 use crate::{Error, Options};
-
-const EXTENSIONS: [(Scalar, &str); 2] = [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
 
 /// Those of `overloads` that the libraries for OpenCL export.
 pub fn exported(overloads: Vec<Overload>) -> Vec<Overload> {
@@ -25,13 +24,16 @@ pub fn flags(device: &Device) -> &'static str {
 
 /// The extension that `device` lacks for `scalar`, if any.
 pub(super) fn lacks(device: &Device, scalar: Scalar) -> Option<&'static str> {
-    EXTENSIONS.into_iter().find(|&(own, extension)| own == scalar && !device.has(extension)).map(|(_, it)| it)
+    OPTIONAL_TYPES
+        .into_iter()
+        .find(|&(own, extension)| own == scalar && !device.has(extension))
+        .map(|(_, it)| it)
 }
 
 /// `header`, and after it a kernel that calls each overload by its entry in `names`.
 pub fn source(header: &str, overloads: &[Overload], names: &[String]) -> String {
     let mut text = format!("{header}\n");
-    for (scalar, extension) in EXTENSIONS {
+    for (scalar, extension) in OPTIONAL_TYPES {
         if overloads.iter().flat_map(Overload::types).any(|ty| ty.scalar == scalar) {
             text += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
         }

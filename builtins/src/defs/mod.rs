@@ -3,7 +3,7 @@
 // Declared outside the macro, where rustfmt finds them.
 mod common;
 mod convert;
-mod encoding;
+pub(crate) mod encoding;
 mod integer;
 mod logical;
 mod math;

@@ -46,7 +46,8 @@ pub fn med3<T: Number>(x: T, y: T, z: T) -> T {
         let first = min3(a, b, c);
         let second = median(a, b, c);
         let third = max3(a, b, c);
-        // The median is first if exactly two are negative. Beside a NaN, the minimum is first unless they are.
+        // The median is `first` if exactly two are negative. Beside a NaN, the minimum is `first` unless
+        // two are negative.
         let takes_first = (if third == T::Signed::MAX { !second } else { second }) & !third < 0;
         T::from_bits((if takes_first { first } else { second }) as T::Bits)
     } else {

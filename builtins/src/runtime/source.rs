@@ -9,7 +9,7 @@ pub trait Source<R>: Copy {
     type Item: Copy;
     /// Whether every element is the same.
     const IS_SCALAR: bool = false;
-    /// Whether this reads the output, so that no element may be computed twice.
+    /// Whether this reads the output, so that an element computed twice needs its old value back.
     const IS_IN_PLACE: bool = false;
 
     /// The one value of a scalar argument.

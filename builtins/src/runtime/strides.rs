@@ -4,11 +4,12 @@ use core::mem::MaybeUninit;
 use core::ops::Range;
 use core::ptr::copy_nonoverlapping;
 
-/// The output of a slice form. LLVM knows that a `&mut [R]` has no alias only in a function that takes
-/// it and never looks at its address, so that comes separately.
+/// The output of a slice form.
 pub(crate) struct Strides<R> {
     pub out: *mut R,
     pub length: usize,
+    /// That of `out`, from the caller. LLVM knows that a `&mut [R]` has no alias only in a function that
+    /// takes it and never looks at its address.
     pub address: usize,
     /// The bytes in a register.
     pub alignment: usize,

@@ -1,6 +1,6 @@
 //! Slices of `clamp`. Scalar bounds are looked at once, outside the loop, to choose a shorter formula.
 
-use super::ordering::signed;
+use crate::defs::encoding::signed_bits;
 use crate::prelude::*;
 use crate::runtime::{AsFloat, Repeated, Source, fill, same};
 
@@ -48,7 +48,7 @@ impl clamp::Body {
 
 #[builtin]
 fn suits_short_formulas<T: Float>(lo: T, hi: T) -> bool {
-    // A tie goes to the bound, which is wrong for a zero on the far side of it.
+    // A tie goes to the bound, which may be wrong if `lo` is -0 or `hi` is +0.
     let ties_hold = lo.to_bits() != (-T::ZERO).to_bits() && hi.to_bits() != 0;
     isordered(lo, hi) && if T::BITS > 16 { ties_hold } else { !signbit(hi) }
 }
@@ -62,13 +62,16 @@ fn between_numbers<T: Float>(x: T, lo: T, hi: T) -> T {
 /// With the fraction's bits added, a positive NaN is negative and a negative one is below every bound.
 #[builtin]
 fn between_positives<T: Float>(x: T, lo: T, hi: T) -> T {
-    let shift = T::Signed::MAX - signed(T::INFINITY);
-    T::from_bits((min(max(signed(x) + shift, signed(lo) + shift), signed(hi) + shift) - shift) as T::Bits)
+    let shift = T::Signed::MAX - signed_bits(T::INFINITY);
+    T::from_bits(
+        (min(max(signed_bits(x) + shift, signed_bits(lo) + shift), signed_bits(hi) + shift) - shift)
+            as T::Bits,
+    )
 }
 
 #[builtin]
 fn between_negative_and_positive<T: Float>(x: T, lo: T, hi: T) -> T {
     // A positive NaN becomes negative, so that every NaN goes to the lower bound.
-    let bits = signed(x) | -((signed(x) > signed(T::INFINITY)) as T::Signed);
-    T::from_bits(min(min(bits as T::Bits, lo.to_bits()) as T::Signed, signed(hi)) as T::Bits)
+    let bits = signed_bits(x) | -((signed_bits(x) > signed_bits(T::INFINITY)) as T::Signed);
+    T::from_bits(min(min(bits as T::Bits, lo.to_bits()) as T::Signed, signed_bits(hi)) as T::Bits)
 }

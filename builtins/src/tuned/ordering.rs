@@ -1,7 +1,8 @@
-//! The minimum family on floats. `f32` and `f64` use the processor's minimum and maximum, which give
-//! their second operand for a tie or a NaN. The 16-bit floats stay on integers, with the steps of a
+//! The minimum family on floats. Two operands of `f32` or `f64` use the processor's minimum and maximum,
+//! which give their second operand for a tie or a NaN. The rest stay on integers, with the steps of a
 //! composed builtin fused.
 
+use crate::defs::encoding::{nan_highest, signed_bits};
 use crate::prelude::*;
 use crate::runtime::{AsFloat, same};
 
@@ -25,11 +26,6 @@ overrides! {
     clamp<T: Number>(x: T, lo: T, hi: T) if T::IS_FLOAT => between;
 }
 
-#[builtin]
-pub(super) fn signed<T: Float>(x: T) -> T::Signed {
-    x.to_bits() as T::Signed
-}
-
 /// Any NaN becomes ours, which is the highest signed integer.
 #[builtin]
 pub(super) fn canonical<T: Float>(x: T) -> T {
@@ -41,7 +37,7 @@ pub(super) fn canonical<T: Float>(x: T) -> T {
 fn lower<T: Float>(x: T, y: T) -> T {
     if T::BITS == 16 {
         let highest = max(x.to_bits(), canonical(y).to_bits());
-        let lowest = min(signed(x), signed(canonical(y)));
+        let lowest = min(signed_bits(x), nan_highest(y));
         return T::from_bits(if (highest as T::Signed) < 0 { highest } else { lowest as T::Bits });
     }
     let other = if isnan(y) { x } else { y };
@@ -61,7 +57,7 @@ fn higher_of_two<T: Float>(x: T, y: T) -> T {
     let other = if isnan(y) { first } else { y };
     let value = if first > other { first } else { other };
     // A tie of zeros went to `other`.
-    let keeps_sign = signed(x) | -(isnan(x) as T::Signed);
+    let keeps_sign = signed_bits(x) | -(isnan(x) as T::Signed);
     T::from_bits(value.to_bits() & (keeps_sign | T::Signed::MAX) as T::Bits)
 }
 
@@ -75,18 +71,18 @@ fn lowest_of_three<T: Float>(x: T, y: T, z: T) -> T {
     if T::BITS == 64 {
         return lower(lower(canonical(x), y), z);
     }
-    let a = signed(canonical(x));
-    let b = signed(canonical(y));
-    let c = signed(canonical(z));
+    let a = nan_highest(x);
+    let b = nan_highest(y);
+    let c = nan_highest(z);
     let highest = max3(a as T::Bits, b as T::Bits, c as T::Bits);
     T::from_bits(if (highest as T::Signed) < 0 { highest } else { min3(a, b, c) as T::Bits })
 }
 
 #[builtin]
 fn highest_of_three<T: Float>(x: T, y: T, z: T) -> T {
-    let a = if isnan(x) { -1 } else { signed(x) };
-    let b = if isnan(y) { -1 } else { signed(y) };
-    let c = if isnan(z) { -1 } else { signed(z) };
+    let a = if isnan(x) { -1 } else { signed_bits(x) };
+    let b = if isnan(y) { -1 } else { signed_bits(y) };
+    let c = if isnan(z) { -1 } else { signed_bits(z) };
     let lowest = min3(a as T::Bits, b as T::Bits, c as T::Bits) as T::Signed;
     let highest = if lowest < 0 { lowest } else { max3(a, b, c) };
     if lowest == -1 { T::NAN } else { T::from_bits(highest as T::Bits) }

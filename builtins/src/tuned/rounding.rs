@@ -1,5 +1,6 @@
 //! Rounding of `f32` and `f64` by float addition, which vectorises in every instruction set.
 
+use crate::defs::encoding::quieted;
 use crate::prelude::*;
 
 macro_rules! roundings {
@@ -30,9 +31,7 @@ fn first_whole<T: Float>(_like: T) -> T {
 /// The result for `x`, given its size where `x` may have a fraction.
 #[builtin]
 fn signed_like<T: Float>(size: T, x: T) -> T {
-    let quiet_bit = 1 << (T::MANTISSA_BITS - 1);
-    let whole = T::from_bits(x.to_bits() | if isnan(x) { quiet_bit } else { 0 });
-    if fabs(x) < first_whole(x) { copysign(size, x) } else { whole }
+    if fabs(x) < first_whole(x) { copysign(size, x) } else { quieted(x) }
 }
 
 #[builtin]

@@ -1,6 +1,7 @@
 //! Some loops and vector forms assume ordinary numbers, and hand over to the general formula when they meet
 //! another. Among many awkward values they always would, so here each stands alone.
 
+use builtins::__private::InstructionSet;
 use builtins::prelude::*;
 use builtins::shape::Lanes;
 
@@ -52,18 +53,26 @@ fn check_conversion<T: Float, U: Float>(x: &[T], skew: usize, case: &str) {
     assert!(same_bits(out, &Vec::from_iter(x.iter().map(|&x| convert(x)))), "convert with {case}");
 }
 
+/// One test, because the instruction set is the whole process's.
 #[test]
 fn one_awkward_element_in_a_slice_gives_the_scalar_results() {
+    for set in InstructionSet::available() {
+        set.force();
+        check_each_triple_alone();
+        check_one_nan_in_long_slices();
+    }
+}
+
+fn check_each_triple_alone() {
     for (number, triple) in awkward_triples::<f32>().enumerate() {
-        let (mut operands, at) = (ordinary(35), number % 35);
+        let (mut operands, at) = (ordinary(67), number % 67);
         operands.iter_mut().zip(triple).for_each(|(operand, value)| operand[at] = value);
         check_slices(&operands, number % 8, &format!("{:x?} at {at}", triple.map(f32::to_bits)));
     }
 }
 
 /// The loops look at their doubts after the first block, and then every 2,048 elements.
-#[test]
-fn one_nan_anywhere_in_a_long_slice_gives_the_scalar_results() {
+fn check_one_nan_in_long_slices() {
     const LENGTH: usize = 2200;
     fn with_nan<T: Float>(operand: usize, at: usize) -> [Vec<T>; 3] {
         let mut operands = ordinary(LENGTH);

@@ -13,7 +13,8 @@ use crate::{Column, Kernel, Loop};
 /// More than the widest loop takes at a time: four vectors of 64 bytes.
 const LONGEST_STEP: usize = 257;
 /// Around the size of each vector and of each unrolled step.
-const SHORT_LENGTHS: [usize; 18] = [1, 0, 2, 3, 5, 7, 8, 9, 15, 17, 31, 33, 63, 64, 65, 127, 129, 255];
+const SHORT_LENGTHS: [usize; 22] =
+    [1, 0, 2, 3, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256];
 /// Elements on either side of the output, which a loop must leave alone.
 const GUARD: usize = 65;
 const MOST_OPERANDS: usize = 4;
@@ -78,7 +79,7 @@ impl Trial {
     pub fn run(&self, workspace: &mut Workspace) -> Result<(), Fault<'_>> {
         let mut lengths = SHORT_LENGTHS.into_iter().cycle();
         for (index, batch) in self.batches.iter().enumerate() {
-            // The guard's length moves the output through every alignment.
+            // The guard's length gives each batch another alignment.
             workspace.load(batch, GUARD + index % 64);
             // Every element goes once through the main loop, and once through a short call, with its tail.
             let (count, mut start) = (batch.expected.count(), 0);

@@ -1,19 +1,15 @@
 //! What LLVM leaves open in the instructions of the set `clang`. docs/bitcode.md shows it.
 
+use super::Deviation;
 use super::inputs::*;
 use super::results::*;
-use super::{Deviation, Input, Results};
 use crate::Target;
 
 /// Bitcode is no [`Target`] of its own: it is compiled from OpenCL C.
 macro_rules! rows {
     ($($input:ident, $result:ident: $names:literal;)*) => {
-        &[$(row($input, $result, &[(Target::OpenCl, $names)])),*]
+        &[$(Deviation { instructions: &[(Target::OpenCl, $names)], input: $input, result: $result }),*]
     };
-}
-
-const fn row(input: Input, result: Results, instructions: &'static [(Target, &'static str)]) -> Deviation {
-    Deviation { instructions, input, result }
 }
 
 /// Every deviation of the native profile in bitcode that x86-64 has too.

@@ -11,7 +11,8 @@ use crate::job::Job;
 use crate::target::c_like;
 
 /// The types that a device may lack, and the macro that says it has each.
-const OPTIONAL_TYPES: [(Scalar, &str); 2] = [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
+pub(crate) const OPTIONAL_TYPES: [(Scalar, &str); 2] =
+    [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
 
 pub(super) struct Function<'a> {
     /// In [`Job::overloads`].

@@ -14,6 +14,7 @@ use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type, WIDTHS};
 use builtins_templates as frames;
 use function::Function;
+pub(crate) use function::OPTIONAL_TYPES;
 use redirect::Redirects;
 use serde::Serialize;
 use serde_json::json;

@@ -47,7 +47,7 @@ extremes! {
     max3(x, y, z) = _mm256_max_ps(_mm256_min_epu32, _mm256_max_epi32);
 }
 
-/// A tie or a NaN goes to the bound. That is wrong if it is a NaN, or a zero with the other one inside.
+/// A tie or a NaN goes to the bound. That may be wrong if a bound is a NaN, `lo` is -0 or `hi` is +0.
 #[target_feature(enable = "avx2")]
 #[inline]
 pub(super) fn clamp(x: Block, lo: Block, hi: Block) -> (Block, __m256) {

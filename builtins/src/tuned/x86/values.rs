@@ -7,7 +7,7 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 use crate::prelude::*;
 use crate::runtime::{computed_lanes, lane_or_scalar, same};
-use crate::shape::{Lanes, OrScalar};
+use crate::shape::{Lanes, OrScalar, Width};
 
 /// A register of `f32` or `f64`, or of masks for them.
 #[derive(Clone, Copy)]
@@ -115,7 +115,9 @@ macro_rules! formulas {
                     let $x = Register::from_fn(|lane| lane_or_scalar(&$x, first + lane));
                     $(let $rest = Register::from_fn(|lane| lane_or_scalar(&$rest, first + lane));)*
                     out.storage_mut()[first..][..Register::<T>::LANES].copy_from_slice($value.lanes());
-                    doubts = doubts | $doubt;
+                    // A lane that pads three may hold anything.
+                    let is_used = Register::from_fn(|lane| same(-i64::from(first + lane < V::Width::LANES)));
+                    doubts = doubts | ($doubt & is_used);
                 }
                 if doubts.any() {
                     rarely();
