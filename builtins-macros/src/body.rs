@@ -263,6 +263,15 @@ impl BodyPrinter<'_> {
                 let (lane, value) = (self.binding(*lane), self.expr(value));
                 call("map", &[self.expr(array), quote!(#[inline(always)] |#lane| #value)])
             }
+            // With both sides computed first, LLVM packs the lanes of a vector. It does not across a branch.
+            ExprKind::If(condition, then, otherwise) if !is_constant(condition) && !may_assign(expr) => {
+                let [a, b] = [("then", then), ("otherwise", otherwise)].map(|(name, side)| {
+                    Ident::new(name, Span::mixed_site().located_at(self.first(side.span)))
+                });
+                let (condition, then, otherwise) =
+                    (self.expr(condition), self.expr(then), self.expr(otherwise));
+                quote_spanned!(first=> { let (#a, #b) = (#then, #otherwise); if #condition { #a } else { #b } })
+            }
             ExprKind::If(condition, then, otherwise) => {
                 let (condition, then, otherwise) =
                     (self.expr(condition), self.block(then), self.block(otherwise));
@@ -282,6 +291,27 @@ impl BodyPrinter<'_> {
         let name = Ident::new(constant.name(), last);
         let value = quote_spanned!(first=> <#ty as #owner>::#name);
         if constant.is_open() { self.runtime(span, "int", quote!(), &[quote!(#value as _)]) } else { value }
+    }
+}
+
+/// Whether it is made of literals and the constants of types.
+fn is_constant(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Int(..) | ExprKind::Bool(_) | ExprKind::ArrayLength | ExprKind::Constant(..) => true,
+        ExprKind::Unary(_, value) => is_constant(value),
+        ExprKind::Binary(_, a, b) | ExprKind::Compare(_, a, b) => is_constant(a) && is_constant(b),
+        _ => false,
+    }
+}
+
+/// Whether it might change a variable from outside it, which only the blocks of a function's result can.
+fn may_assign(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::If(_, then, otherwise) => may_assign(then) || may_assign(otherwise),
+        ExprKind::Block(stmts, value) => {
+            stmts.iter().any(|stmt| !matches!(stmt, Stmt::Let(..))) || may_assign(value)
+        }
+        _ => false,
     }
 }
 

@@ -34,3 +34,12 @@ impl mul_hi::Body {
         None
     }
 }
+
+impl mad_sat::Body {
+    /// LLVM would find a test for overflow in the definition, and do that one lane at a time.
+    #[inline(always)]
+    pub(crate) fn tuned<T: Int>((a, b, c): (T, T, T)) -> Option<T> {
+        return_for!(T in [u32], (a, b, c) => (u64::from(a) * u64::from(b) + u64::from(c)).min(u32::MAX.into()));
+        None
+    }
+}

@@ -82,3 +82,19 @@ fn open_values_loops_and_branches_on_the_type() {
     assert_eq!(sum(Float3::from([1.0, 2.0, 3.0]), Float2::from([0.0, 1.0])).to_array(), [3.0, 4.0]);
     assert_eq!(sum(Uchar3::from([1, 2, 3]), 1), 13);
 }
+
+#[test]
+fn only_the_side_that_is_taken_assigns() {
+    #[builtin]
+    fn raised_if_odd(mut then: i32, otherwise: i32) -> i32 {
+        if then & 1 == 1 {
+            then += 10;
+            then
+        } else if then > otherwise {
+            otherwise
+        } else {
+            then
+        }
+    }
+    assert_eq!(raised_if_odd(Int4::from([1, 2, 8, -3]), Int4::splat(5)).to_array(), [11, 2, 5, 7]);
+}

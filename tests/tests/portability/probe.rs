@@ -58,6 +58,13 @@ values! {
     value_clamp_int3 = clamp(x, lo, hi): Int3 => Int3;
     value_med3_float4 = med3(x, y, z): Float4 => Float4;
     value_med3_uchar16 = med3(x, y, z): Uchar16 => Uchar16;
+    value_med3_float8 = med3(x, y, z): Float8 => Float8;
+    value_min3_half8 = min3(x, y, z): Half8 => Half8;
+    value_maxmag_float4 = maxmag(x, y): Float4 => Float4;
+    value_nextafter_float3 = nextafter(x, y): Float3 => Float3;
+    value_sign_float4 = sign(x): Float4 => Float4;
+    value_round_double2 = round(x): Double2 => Double2;
+    value_ceil_half8 = ceil(x): Half8 => Half8;
     value_floor_float4 = floor(x): Float4 => Float4;
     value_saturate_float8 = saturate(x): Float8 => Float8;
 }

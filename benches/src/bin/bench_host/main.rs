@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use builtins::__private::InstructionSet;
-use builtins_benches::{Author, Data, Row, all_rows};
+use builtins_benches::{Author, Data, Group, Row, all_rows};
 use clap::Parser;
 
 #[derive(Parser)]
@@ -82,6 +82,16 @@ fn check_bits(pair: &Pair) {
             {
                 buffers.bytes().1.fill(0x5a);
                 kernel(&mut buffers, 1);
+                if row.group == Group::Vector && row.detail.ends_with('3') {
+                    // The lane that pads three holds any value.
+                    buffers
+                        .bytes()
+                        .1
+                        .chunks_mut(row.element_size)
+                        .skip(3)
+                        .step_by(4)
+                        .for_each(|lane| lane.fill(0));
+                }
                 results.push(buffers.bytes().1.to_vec());
             }
         }

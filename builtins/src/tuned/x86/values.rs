@@ -1,5 +1,5 @@
 //! The minimum family on vectors of `f32` and `f64`, in SSE2. Providing for NaNs takes several times the
-//! instructions, so these formulas do not, and decline if a lane needs it.
+//! instructions, so each builtin has a short formula, and a general one for when a lane needs that.
 
 use core::arch::x86_64::*;
 use core::marker::PhantomData;
@@ -38,6 +38,8 @@ instructions! {
     // A tie or a NaN gives the second operand.
     fn min = _mm_min_ps, _mm_min_pd;
     fn max = _mm_max_ps, _mm_max_pd;
+    fn unordered = _mm_cmpunord_ps, _mm_cmpunord_pd;
+    fn not_and = _mm_andnot_ps, _mm_andnot_pd;
     fn equal_words = _mm_cmpeq_epi32, _mm_cmpeq_epi32;
     impl BitAnd: fn bitand = _mm_and_ps, _mm_and_pd;
     impl BitOr: fn bitor = _mm_or_ps, _mm_or_pd;
@@ -79,12 +81,18 @@ impl<T: Number> Register<T> {
         }
     }
 
-    /// LLVM would not fold the intrinsic for constants.
+    /// As `unordered`, which LLVM does not fold for constants.
     #[inline(always)]
-    fn unordered(self, other: Self) -> Self {
+    fn either_nan(self, other: Self) -> Self {
         let is_nan =
             |register: Self, lane: usize| op_is_nan::<T::AsFloat, T::AsFloat>(same(register.lanes()[lane]));
         Self::from_fn(|lane| same(-i64::from(is_nan(self, lane) | is_nan(other, lane))))
+    }
+
+    /// `yes` where this mask is set.
+    #[inline(always)]
+    fn choose(self, yes: Self, no: Self) -> Self {
+        (self & yes) | self.not_and(no)
     }
 
     #[inline(always)]
@@ -97,36 +105,61 @@ impl<T: Number> Register<T> {
     fn sign_mask(self) -> Self {
         self | Self::splat(T::Signed::MAX)
     }
+
+    #[inline(always)]
+    fn fmin(self, other: Self) -> Self {
+        let first = self.unordered(self).choose(Self::splat(T::Signed::MAX), self);
+        first.min(other.unordered(other).choose(first, other)) | first.sign()
+    }
+
+    #[inline(always)]
+    fn fmax(self, other: Self) -> Self {
+        let is_nan = self.unordered(self);
+        let first = is_nan.choose(Self::splat(T::Signed::MAX), self);
+        first.max(other.unordered(other).choose(first, other)) & (self | is_nan).sign_mask()
+    }
+
+    /// Of numbers. The instructions give the size, and most of the operands have the sign.
+    #[inline(always)]
+    fn median(self, y: Self, z: Self) -> Self {
+        let (middle, majority) = (self.max(y).min(z).max(self.min(y)), (self & y) | ((self | y) & z));
+        middle ^ (middle ^ majority).sign()
+    }
 }
 
 /// Where the build has wider registers, LLVM's use of them for the whole definition is as fast.
 const LONGEST: usize = if cfg!(target_feature = "avx2") { 16 } else { usize::MAX };
 
 macro_rules! formulas {
-    ($($name:ident($x:ident $(, $rest:ident: $kind:ty)*) => $value:expr, unless $doubt:expr;)*) => {$(
+    ($($name:ident($x:ident $(, $rest:ident: $kind:ty)*) => if $doubt:expr => $general:expr, else $short:expr;)*) => {$(
         impl $name::Body {
             #[inline(always)]
             pub(crate) fn tuned_value<T: Number, V: Lanes<T>>(($x, $($rest),*): (V, $($kind),*)) -> Option<V> {
                 if const { !T::IS_FLOAT || T::BITS == 16 || size_of::<V>() < 16 || size_of::<V>() > LONGEST } {
                     return None;
                 }
+                let firsts = (0..computed_lanes::<V>()).step_by(Register::<T>::LANES);
                 let (mut out, mut doubts) = (V::default(), Register::<T>::splat(Number::ZERO));
-                for first in (0..computed_lanes::<V>()).step_by(Register::<T>::LANES) {
-                    let $x = Register::from_fn(|lane| lane_or_scalar(&$x, first + lane));
-                    $(let $rest = Register::from_fn(|lane| lane_or_scalar(&$rest, first + lane));)*
-                    out.storage_mut()[first..][..Register::<T>::LANES].copy_from_slice($value.lanes());
+                for first in firsts.clone() {
+                    formulas!(@store out, first, $x $($rest)* => $short);
                     // A lane that pads three may hold anything.
                     let is_used = Register::from_fn(|lane| same(-i64::from(first + lane < V::Width::LANES)));
                     doubts = doubts | ($doubt & is_used);
                 }
                 if doubts.any() {
                     rarely();
-                    return None;
+                    for first in firsts {
+                        formulas!(@store out, first, $x $($rest)* => $general);
+                    }
                 }
                 Some(out)
             }
         }
     )*};
+    (@store $out:ident, $first:ident, $($x:ident)* => $value:expr) => {
+        $(let $x = Register::from_fn(|lane| lane_or_scalar(&$x, $first + lane));)*
+        $out.storage_mut()[$first..][..Register::<T>::LANES].copy_from_slice($value.lanes());
+    };
 }
 
 /// Marks its branch as the unlikely one.
@@ -136,15 +169,20 @@ fn rarely() {}
 
 // The instructions give the right size, and the operands' signs give that of a zero.
 formulas! {
-    fmin(x, y: impl OrScalar<T, V::Width>) => x.min(y) | x.sign(), unless x.unordered(y);
-    fmax(x, y: impl OrScalar<T, V::Width>) => x.max(y) & x.sign_mask(), unless x.unordered(y);
-    min3(x, y: V, z: V) => x.min(y).min(z) | (x | y).sign(), unless x.unordered(y) | z.unordered(z);
-    max3(x, y: V, z: V) => x.max(y).max(z) & (x & y).sign_mask(), unless x.unordered(y) | z.unordered(z);
-    med3(x, y: V, z: V) => {
-        let (middle, majority) = (x.max(y).min(z).max(x.min(y)), (x & y) | ((x | y) & z));
-        middle ^ (middle ^ majority).sign()
-    }, unless x.unordered(y) | z.unordered(z);
+    fmin(x, y: impl OrScalar<T, V::Width>) => if x.unordered(y) => x.fmin(y), else x.min(y) | x.sign();
+    fmax(x, y: impl OrScalar<T, V::Width>) => if x.unordered(y) => x.fmax(y), else x.max(y) & x.sign_mask();
+    min3(x, y: V, z: V) =>
+        if x.unordered(y) | z.unordered(z) => x.fmin(y).fmin(z),
+        else x.min(y).min(z) | (x | y).sign();
+    max3(x, y: V, z: V) =>
+        if x.unordered(y) | z.unordered(z) => x.fmax(y).fmax(z),
+        else x.max(y).max(z) & (x & y).sign_mask();
+    med3(x, y: V, z: V) =>
+        if x.unordered(y) | z.unordered(z) => (x.unordered(y) | z.unordered(z)).choose(x.fmin(y).fmin(z), x.median(y, z)),
+        else x.median(y, z);
     // The doubt is of the bounds alone, so for constants it is settled when the caller is compiled.
-    clamp(x, lo: impl OrScalar<T, V::Width>, hi: impl OrScalar<T, V::Width>) => x.max(lo).min(hi),
-        unless lo.unordered(hi) | lo.equal_words(Register::splat(T::Signed::MIN)) | hi.equal_words(Register::splat(Number::ZERO));
+    clamp(x, lo: impl OrScalar<T, V::Width>, hi: impl OrScalar<T, V::Width>) =>
+        if lo.either_nan(hi) | lo.equal_words(Register::splat(T::Signed::MIN)) | hi.equal_words(Register::splat(Number::ZERO))
+            => x.fmax(lo).fmin(hi),
+        else x.max(lo).min(hi);
 }
