@@ -16,12 +16,13 @@ impl clamp::Body {
         let (x, (lo, (hi, ()))) = sources;
         macro_rules! return_with {
             ($helper:ident($lo:expr, $hi:expr)) => {{
+                // As whole words: LLVM reads a 16-bit bound with a wider load, which stalls on the store.
                 fill(
-                    (x, (Repeated($lo), Repeated($hi))),
+                    (x, (Repeated::<u64>(same($lo)), Repeated::<u64>(same($hi)))),
                     out,
                     0,
                     #[inline(always)]
-                    |(x, (lo, hi))| same($helper::Body::call(same(x), lo, hi)),
+                    |(x, (lo, hi))| same($helper::Body::call::<AsFloat<T>>(same(x), same(lo), same(hi))),
                 );
                 return out.len();
             }};
