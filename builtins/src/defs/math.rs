@@ -5,13 +5,6 @@ use super::encoding::{
 };
 use crate::prelude::*;
 
-/// Orders the bits of two different floats. At 64 bits few devices have an integer minimum, so one
-/// comparison is the shortest way.
-#[builtin]
-fn precedes<T: Signed>(a: T, b: T) -> bool {
-    (a < b) != (a & b < 0)
-}
-
 /// The lower number: IEEE 754-2019's minimumNumber.
 ///
 /// -0 is below +0. One NaN, quiet or signalling, gives the other operand bit for bit. Two give the
@@ -29,12 +22,8 @@ fn precedes<T: Signed>(a: T, b: T) -> bool {
 pub fn fmin<T: Float>(x: T, #[or_scalar] y: T) -> T {
     let a = nan_highest(x);
     let b = nan_highest(y);
-    if T::BITS == 64 {
-        return T::from_bits((if precedes(a, b) { a } else { b }) as T::Bits);
-    }
-    // If either is negative, the lower number has the higher unsigned bits.
-    let highest = max(a as T::Bits, b as T::Bits) as T::Signed;
-    T::from_bits((if highest < 0 { highest } else { min(a, b) }) as T::Bits)
+    // If both are negative, the lower number has the higher bits.
+    T::from_bits((if max(a, b) < 0 { max(a, b) } else { min(a, b) }) as T::Bits)
 }
 
 /// The higher number: IEEE 754-2019's maximumNumber.
@@ -45,8 +34,12 @@ pub fn fmin<T: Float>(x: T, #[or_scalar] y: T) -> T {
 #[native(opencl = "fmax", opencl_std = "fmax", glsl_std = "NMax", mlir = "arith.maxnumf")]
 #[native(clang = "__builtin_elementwise_maximumnum")]
 pub fn fmax<T: Float>(x: T, #[or_scalar] y: T) -> T {
-    let keeps_x = isnan(y) || (!isnan(x) && precedes(signed_bits(y), signed_bits(x)));
-    if keeps_x { T::from_bits(nan_highest(x) as T::Bits) } else { y }
+    // All ones is the most negative float's pattern, so it loses to every number.
+    let a = if isnan(x) { -1 } else { signed_bits(x) };
+    let b = if isnan(y) { -1 } else { signed_bits(y) };
+    // If both are negative, the higher number has the lower bits.
+    let higher = if max(a, b) < 0 { min(a, b) } else { max(a, b) };
+    if higher == -1 { T::NAN } else { T::from_bits(higher as T::Bits) }
 }
 
 /// The lower number, or a NaN if either is one: IEEE 754-2019's minimum. -0 is below +0.
