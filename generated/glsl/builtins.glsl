@@ -1946,101 +1946,107 @@ float bi_clamp(float x, float lo, float hi) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = floatBitsToInt(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int t = a < b ? b : a;
-  int higher = t < 0 ? (b < a ? b : a) : t;
-  int t2 = int(higher == -1 ? 0x7fffffffu : uint(higher));
-  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  int t = int(bits == -1 ? 0x7fffffffu : uint(bits));
+  int a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = floatBitsToInt(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int t3 = a_2 < b_2 ? b_2 : a_2;
-  return intBitsToFloat(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return intBitsToFloat(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 vec2 bi_clamp(vec2 x, vec2 lo, vec2 hi) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(-1), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 lo_bits = floatBitsToInt(lo);
   ivec2 b = mix(lo_bits, ivec2(-1), greaterThan(lo_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t = mix(a, b, lessThan(a, b));
-  ivec2 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec2(0)));
-  ivec2 t2 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
-  ivec2 a_2 = mix(t2, ivec2(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec2(0x7f800000)));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  ivec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec2(0)));
+  ivec2 t = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
+  ivec2 a_2 = mix(t, ivec2(0x7fffffff), greaterThan(t & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 hi_bits = floatBitsToInt(hi);
   ivec2 b_2 = mix(hi_bits, ivec2(0x7fffffff), greaterThan(hi_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return intBitsToFloat(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t3, lessThan(t3, ivec2(0))));
+  ivec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec2 t2 = mix(mix(a_2, b_2, lessThan(b_2, a_2)), highest_2, lessThan(highest_2, ivec2(0)));
+  return intBitsToFloat(t2);
 }
 vec2 bi_clamp(vec2 x, float lo, float hi) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(-1), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   int lo_bits = floatBitsToInt(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  ivec2 t = mix(a, ivec2(b), lessThan(a, ivec2(b)));
-  ivec2 higher = mix(t, mix(a, ivec2(b), lessThan(ivec2(b), a)), lessThan(t, ivec2(0)));
-  ivec2 t2 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, ivec2(b), lessThan(a, ivec2(b)));
+  ivec2 t = mix(a, ivec2(b), lessThan(ivec2(b), a));
+  ivec2 bits = mix(highest, t, lessThan(highest, ivec2(0)));
+  ivec2 t2 = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
   ivec2 a_2 = mix(t2, ivec2(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec2(0x7f800000)));
   int hi_bits = floatBitsToInt(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  ivec2 t3 = mix(a_2, ivec2(b_2), lessThan(a_2, ivec2(b_2)));
-  ivec2 t4 = mix(mix(a_2, ivec2(b_2), lessThan(ivec2(b_2), a_2)), t3, lessThan(t3, ivec2(0)));
-  return intBitsToFloat(t4);
+  ivec2 highest_2 = mix(a_2, ivec2(b_2), lessThan(a_2, ivec2(b_2)));
+  ivec2 t3 = mix(a_2, ivec2(b_2), lessThan(ivec2(b_2), a_2));
+  return intBitsToFloat(mix(t3, highest_2, lessThan(highest_2, ivec2(0))));
 }
 vec3 bi_clamp(vec3 x, vec3 lo, vec3 hi) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(-1), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 lo_bits = floatBitsToInt(lo);
   ivec3 b = mix(lo_bits, ivec3(-1), greaterThan(lo_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t = mix(a, b, lessThan(a, b));
-  ivec3 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec3(0)));
-  ivec3 t2 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
-  ivec3 a_2 = mix(t2, ivec3(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec3(0x7f800000)));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  ivec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec3(0)));
+  ivec3 t = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
+  ivec3 a_2 = mix(t, ivec3(0x7fffffff), greaterThan(t & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 hi_bits = floatBitsToInt(hi);
   ivec3 b_2 = mix(hi_bits, ivec3(0x7fffffff), greaterThan(hi_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return intBitsToFloat(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t3, lessThan(t3, ivec3(0))));
+  ivec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec3 t2 = mix(mix(a_2, b_2, lessThan(b_2, a_2)), highest_2, lessThan(highest_2, ivec3(0)));
+  return intBitsToFloat(t2);
 }
 vec3 bi_clamp(vec3 x, float lo, float hi) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(-1), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   int lo_bits = floatBitsToInt(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  ivec3 t = mix(a, ivec3(b), lessThan(a, ivec3(b)));
-  ivec3 higher = mix(t, mix(a, ivec3(b), lessThan(ivec3(b), a)), lessThan(t, ivec3(0)));
-  ivec3 t2 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, ivec3(b), lessThan(a, ivec3(b)));
+  ivec3 t = mix(a, ivec3(b), lessThan(ivec3(b), a));
+  ivec3 bits = mix(highest, t, lessThan(highest, ivec3(0)));
+  ivec3 t2 = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
   ivec3 a_2 = mix(t2, ivec3(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec3(0x7f800000)));
   int hi_bits = floatBitsToInt(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  ivec3 t3 = mix(a_2, ivec3(b_2), lessThan(a_2, ivec3(b_2)));
-  ivec3 t4 = mix(mix(a_2, ivec3(b_2), lessThan(ivec3(b_2), a_2)), t3, lessThan(t3, ivec3(0)));
-  return intBitsToFloat(t4);
+  ivec3 highest_2 = mix(a_2, ivec3(b_2), lessThan(a_2, ivec3(b_2)));
+  ivec3 t3 = mix(a_2, ivec3(b_2), lessThan(ivec3(b_2), a_2));
+  return intBitsToFloat(mix(t3, highest_2, lessThan(highest_2, ivec3(0))));
 }
 vec4 bi_clamp(vec4 x, vec4 lo, vec4 hi) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(-1), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 lo_bits = floatBitsToInt(lo);
   ivec4 b = mix(lo_bits, ivec4(-1), greaterThan(lo_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t = mix(a, b, lessThan(a, b));
-  ivec4 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec4(0)));
-  ivec4 t2 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
-  ivec4 a_2 = mix(t2, ivec4(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec4(0x7f800000)));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  ivec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec4(0)));
+  ivec4 t = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
+  ivec4 a_2 = mix(t, ivec4(0x7fffffff), greaterThan(t & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 hi_bits = floatBitsToInt(hi);
   ivec4 b_2 = mix(hi_bits, ivec4(0x7fffffff), greaterThan(hi_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return intBitsToFloat(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t3, lessThan(t3, ivec4(0))));
+  ivec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec4 t2 = mix(mix(a_2, b_2, lessThan(b_2, a_2)), highest_2, lessThan(highest_2, ivec4(0)));
+  return intBitsToFloat(t2);
 }
 vec4 bi_clamp(vec4 x, float lo, float hi) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(-1), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   int lo_bits = floatBitsToInt(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  ivec4 t = mix(a, ivec4(b), lessThan(a, ivec4(b)));
-  ivec4 higher = mix(t, mix(a, ivec4(b), lessThan(ivec4(b), a)), lessThan(t, ivec4(0)));
-  ivec4 t2 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, ivec4(b), lessThan(a, ivec4(b)));
+  ivec4 t = mix(a, ivec4(b), lessThan(ivec4(b), a));
+  ivec4 bits = mix(highest, t, lessThan(highest, ivec4(0)));
+  ivec4 t2 = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
   ivec4 a_2 = mix(t2, ivec4(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec4(0x7f800000)));
   int hi_bits = floatBitsToInt(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  ivec4 t3 = mix(a_2, ivec4(b_2), lessThan(a_2, ivec4(b_2)));
-  ivec4 t4 = mix(mix(a_2, ivec4(b_2), lessThan(ivec4(b_2), a_2)), t3, lessThan(t3, ivec4(0)));
-  return intBitsToFloat(t4);
+  ivec4 highest_2 = mix(a_2, ivec4(b_2), lessThan(a_2, ivec4(b_2)));
+  ivec4 t3 = mix(a_2, ivec4(b_2), lessThan(ivec4(b_2), a_2));
+  return intBitsToFloat(mix(t3, highest_2, lessThan(highest_2, ivec4(0))));
 }
 #if defined(BUILTINS_INT16)
 int16_t bi_clamp(int16_t x, int16_t lo, int16_t hi) {
@@ -2106,14 +2112,14 @@ float16_t bi_clamp(float16_t x, float16_t lo, float16_t hi) {
   int16_t a = (x_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : x_bits;
   int16_t lo_bits = float16BitsToInt16(lo);
   int16_t b = (lo_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : lo_bits;
-  int16_t t = a < b ? b : a;
-  int16_t higher = t < int16_t(0) ? (b < a ? b : a) : t;
-  int16_t t2 = int16_t(higher == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(higher));
-  int16_t a_2 = (t2 & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : t2;
+  int16_t highest = a < b ? b : a;
+  int16_t bits = highest < int16_t(0) ? (b < a ? b : a) : highest;
+  int16_t t = int16_t(bits == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(bits));
+  int16_t a_2 = (t & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : t;
   int16_t hi_bits = float16BitsToInt16(hi);
   int16_t b_2 = (hi_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : hi_bits;
-  int16_t t3 = a_2 < b_2 ? b_2 : a_2;
-  return int16BitsToFloat16(t3 < int16_t(0) ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int16_t highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return int16BitsToFloat16(highest_2 < int16_t(0) ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 f16vec2 bi_clamp(f16vec2 x, f16vec2 lo, f16vec2 hi) {
   i16vec2 x_bits = float16BitsToInt16(x);
@@ -2121,30 +2127,32 @@ f16vec2 bi_clamp(f16vec2 x, f16vec2 lo, f16vec2 hi) {
   i16vec2 lo_bits = float16BitsToInt16(lo);
   bvec2 t = greaterThan(lo_bits & int16_t(0x7fff), i16vec2(0x7c00));
   i16vec2 b = mix(lo_bits, i16vec2(-1), t);
-  i16vec2 t2 = mix(a, b, lessThan(a, b));
-  i16vec2 higher = mix(t2, mix(a, b, lessThan(b, a)), lessThan(t2, i16vec2(0)));
-  i16vec2 t3 = i16vec2(mix(u16vec2(higher), u16vec2(0x7fff), equal(higher, i16vec2(-1))));
-  i16vec2 a_2 = mix(t3, i16vec2(0x7fff), greaterThan(t3 & int16_t(0x7fff), i16vec2(0x7c00)));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  i16vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec2(0)));
+  i16vec2 t2 = i16vec2(mix(u16vec2(bits), u16vec2(0x7fff), equal(bits, i16vec2(-1))));
+  i16vec2 a_2 = mix(t2, i16vec2(0x7fff), greaterThan(t2 & int16_t(0x7fff), i16vec2(0x7c00)));
   i16vec2 hi_bits = float16BitsToInt16(hi);
-  bvec2 t4 = greaterThan(hi_bits & int16_t(0x7fff), i16vec2(0x7c00));
-  i16vec2 b_2 = mix(hi_bits, i16vec2(0x7fff), t4);
-  i16vec2 t5 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int16BitsToFloat16(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t5, lessThan(t5, i16vec2(0))));
+  bvec2 t3 = greaterThan(hi_bits & int16_t(0x7fff), i16vec2(0x7c00));
+  i16vec2 b_2 = mix(hi_bits, i16vec2(0x7fff), t3);
+  i16vec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec2 t4 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int16BitsToFloat16(mix(t4, highest_2, lessThan(highest_2, i16vec2(0))));
 }
 f16vec2 bi_clamp(f16vec2 x, float16_t lo, float16_t hi) {
   i16vec2 x_bits = float16BitsToInt16(x);
   i16vec2 a = mix(x_bits, i16vec2(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec2(0x7c00)));
   int16_t lo_bits = float16BitsToInt16(lo);
   int16_t b = (lo_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : lo_bits;
-  i16vec2 t = mix(a, i16vec2(b), lessThan(a, i16vec2(b)));
-  i16vec2 higher = mix(t, mix(a, i16vec2(b), lessThan(i16vec2(b), a)), lessThan(t, i16vec2(0)));
-  i16vec2 t2 = i16vec2(mix(u16vec2(higher), u16vec2(0x7fff), equal(higher, i16vec2(-1))));
+  i16vec2 highest = mix(a, i16vec2(b), lessThan(a, i16vec2(b)));
+  i16vec2 t = mix(a, i16vec2(b), lessThan(i16vec2(b), a));
+  i16vec2 bits = mix(highest, t, lessThan(highest, i16vec2(0)));
+  i16vec2 t2 = i16vec2(mix(u16vec2(bits), u16vec2(0x7fff), equal(bits, i16vec2(-1))));
   i16vec2 a_2 = mix(t2, i16vec2(0x7fff), greaterThan(t2 & int16_t(0x7fff), i16vec2(0x7c00)));
   int16_t hi_bits = float16BitsToInt16(hi);
   int16_t b_2 = (hi_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : hi_bits;
-  i16vec2 t3 = mix(a_2, i16vec2(b_2), lessThan(a_2, i16vec2(b_2)));
-  i16vec2 t4 = mix(a_2, i16vec2(b_2), lessThan(i16vec2(b_2), a_2));
-  return int16BitsToFloat16(mix(t4, t3, lessThan(t3, i16vec2(0))));
+  i16vec2 highest_2 = mix(a_2, i16vec2(b_2), lessThan(a_2, i16vec2(b_2)));
+  i16vec2 t3 = mix(a_2, i16vec2(b_2), lessThan(i16vec2(b_2), a_2));
+  return int16BitsToFloat16(mix(t3, highest_2, lessThan(highest_2, i16vec2(0))));
 }
 f16vec3 bi_clamp(f16vec3 x, f16vec3 lo, f16vec3 hi) {
   i16vec3 x_bits = float16BitsToInt16(x);
@@ -2152,30 +2160,32 @@ f16vec3 bi_clamp(f16vec3 x, f16vec3 lo, f16vec3 hi) {
   i16vec3 lo_bits = float16BitsToInt16(lo);
   bvec3 t = greaterThan(lo_bits & int16_t(0x7fff), i16vec3(0x7c00));
   i16vec3 b = mix(lo_bits, i16vec3(-1), t);
-  i16vec3 t2 = mix(a, b, lessThan(a, b));
-  i16vec3 higher = mix(t2, mix(a, b, lessThan(b, a)), lessThan(t2, i16vec3(0)));
-  i16vec3 t3 = i16vec3(mix(u16vec3(higher), u16vec3(0x7fff), equal(higher, i16vec3(-1))));
-  i16vec3 a_2 = mix(t3, i16vec3(0x7fff), greaterThan(t3 & int16_t(0x7fff), i16vec3(0x7c00)));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  i16vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec3(0)));
+  i16vec3 t2 = i16vec3(mix(u16vec3(bits), u16vec3(0x7fff), equal(bits, i16vec3(-1))));
+  i16vec3 a_2 = mix(t2, i16vec3(0x7fff), greaterThan(t2 & int16_t(0x7fff), i16vec3(0x7c00)));
   i16vec3 hi_bits = float16BitsToInt16(hi);
-  bvec3 t4 = greaterThan(hi_bits & int16_t(0x7fff), i16vec3(0x7c00));
-  i16vec3 b_2 = mix(hi_bits, i16vec3(0x7fff), t4);
-  i16vec3 t5 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int16BitsToFloat16(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t5, lessThan(t5, i16vec3(0))));
+  bvec3 t3 = greaterThan(hi_bits & int16_t(0x7fff), i16vec3(0x7c00));
+  i16vec3 b_2 = mix(hi_bits, i16vec3(0x7fff), t3);
+  i16vec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec3 t4 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int16BitsToFloat16(mix(t4, highest_2, lessThan(highest_2, i16vec3(0))));
 }
 f16vec3 bi_clamp(f16vec3 x, float16_t lo, float16_t hi) {
   i16vec3 x_bits = float16BitsToInt16(x);
   i16vec3 a = mix(x_bits, i16vec3(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec3(0x7c00)));
   int16_t lo_bits = float16BitsToInt16(lo);
   int16_t b = (lo_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : lo_bits;
-  i16vec3 t = mix(a, i16vec3(b), lessThan(a, i16vec3(b)));
-  i16vec3 higher = mix(t, mix(a, i16vec3(b), lessThan(i16vec3(b), a)), lessThan(t, i16vec3(0)));
-  i16vec3 t2 = i16vec3(mix(u16vec3(higher), u16vec3(0x7fff), equal(higher, i16vec3(-1))));
+  i16vec3 highest = mix(a, i16vec3(b), lessThan(a, i16vec3(b)));
+  i16vec3 t = mix(a, i16vec3(b), lessThan(i16vec3(b), a));
+  i16vec3 bits = mix(highest, t, lessThan(highest, i16vec3(0)));
+  i16vec3 t2 = i16vec3(mix(u16vec3(bits), u16vec3(0x7fff), equal(bits, i16vec3(-1))));
   i16vec3 a_2 = mix(t2, i16vec3(0x7fff), greaterThan(t2 & int16_t(0x7fff), i16vec3(0x7c00)));
   int16_t hi_bits = float16BitsToInt16(hi);
   int16_t b_2 = (hi_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : hi_bits;
-  i16vec3 t3 = mix(a_2, i16vec3(b_2), lessThan(a_2, i16vec3(b_2)));
-  i16vec3 t4 = mix(a_2, i16vec3(b_2), lessThan(i16vec3(b_2), a_2));
-  return int16BitsToFloat16(mix(t4, t3, lessThan(t3, i16vec3(0))));
+  i16vec3 highest_2 = mix(a_2, i16vec3(b_2), lessThan(a_2, i16vec3(b_2)));
+  i16vec3 t3 = mix(a_2, i16vec3(b_2), lessThan(i16vec3(b_2), a_2));
+  return int16BitsToFloat16(mix(t3, highest_2, lessThan(highest_2, i16vec3(0))));
 }
 f16vec4 bi_clamp(f16vec4 x, f16vec4 lo, f16vec4 hi) {
   i16vec4 x_bits = float16BitsToInt16(x);
@@ -2183,30 +2193,32 @@ f16vec4 bi_clamp(f16vec4 x, f16vec4 lo, f16vec4 hi) {
   i16vec4 lo_bits = float16BitsToInt16(lo);
   bvec4 t = greaterThan(lo_bits & int16_t(0x7fff), i16vec4(0x7c00));
   i16vec4 b = mix(lo_bits, i16vec4(-1), t);
-  i16vec4 t2 = mix(a, b, lessThan(a, b));
-  i16vec4 higher = mix(t2, mix(a, b, lessThan(b, a)), lessThan(t2, i16vec4(0)));
-  i16vec4 t3 = i16vec4(mix(u16vec4(higher), u16vec4(0x7fff), equal(higher, i16vec4(-1))));
-  i16vec4 a_2 = mix(t3, i16vec4(0x7fff), greaterThan(t3 & int16_t(0x7fff), i16vec4(0x7c00)));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  i16vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec4(0)));
+  i16vec4 t2 = i16vec4(mix(u16vec4(bits), u16vec4(0x7fff), equal(bits, i16vec4(-1))));
+  i16vec4 a_2 = mix(t2, i16vec4(0x7fff), greaterThan(t2 & int16_t(0x7fff), i16vec4(0x7c00)));
   i16vec4 hi_bits = float16BitsToInt16(hi);
-  bvec4 t4 = greaterThan(hi_bits & int16_t(0x7fff), i16vec4(0x7c00));
-  i16vec4 b_2 = mix(hi_bits, i16vec4(0x7fff), t4);
-  i16vec4 t5 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int16BitsToFloat16(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t5, lessThan(t5, i16vec4(0))));
+  bvec4 t3 = greaterThan(hi_bits & int16_t(0x7fff), i16vec4(0x7c00));
+  i16vec4 b_2 = mix(hi_bits, i16vec4(0x7fff), t3);
+  i16vec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec4 t4 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int16BitsToFloat16(mix(t4, highest_2, lessThan(highest_2, i16vec4(0))));
 }
 f16vec4 bi_clamp(f16vec4 x, float16_t lo, float16_t hi) {
   i16vec4 x_bits = float16BitsToInt16(x);
   i16vec4 a = mix(x_bits, i16vec4(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec4(0x7c00)));
   int16_t lo_bits = float16BitsToInt16(lo);
   int16_t b = (lo_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : lo_bits;
-  i16vec4 t = mix(a, i16vec4(b), lessThan(a, i16vec4(b)));
-  i16vec4 higher = mix(t, mix(a, i16vec4(b), lessThan(i16vec4(b), a)), lessThan(t, i16vec4(0)));
-  i16vec4 t2 = i16vec4(mix(u16vec4(higher), u16vec4(0x7fff), equal(higher, i16vec4(-1))));
+  i16vec4 highest = mix(a, i16vec4(b), lessThan(a, i16vec4(b)));
+  i16vec4 t = mix(a, i16vec4(b), lessThan(i16vec4(b), a));
+  i16vec4 bits = mix(highest, t, lessThan(highest, i16vec4(0)));
+  i16vec4 t2 = i16vec4(mix(u16vec4(bits), u16vec4(0x7fff), equal(bits, i16vec4(-1))));
   i16vec4 a_2 = mix(t2, i16vec4(0x7fff), greaterThan(t2 & int16_t(0x7fff), i16vec4(0x7c00)));
   int16_t hi_bits = float16BitsToInt16(hi);
   int16_t b_2 = (hi_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : hi_bits;
-  i16vec4 t3 = mix(a_2, i16vec4(b_2), lessThan(a_2, i16vec4(b_2)));
-  i16vec4 t4 = mix(a_2, i16vec4(b_2), lessThan(i16vec4(b_2), a_2));
-  return int16BitsToFloat16(mix(t4, t3, lessThan(t3, i16vec4(0))));
+  i16vec4 highest_2 = mix(a_2, i16vec4(b_2), lessThan(a_2, i16vec4(b_2)));
+  i16vec4 t3 = mix(a_2, i16vec4(b_2), lessThan(i16vec4(b_2), a_2));
+  return int16BitsToFloat16(mix(t3, highest_2, lessThan(highest_2, i16vec4(0))));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -2271,15 +2283,15 @@ double bi_clamp(double x, double lo, double hi) {
   int64_t a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   int64_t lo_bits = doubleBitsToInt64(lo);
   int64_t b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  int64_t t = a < b ? b : a;
-  int64_t higher = t < 0l ? (b < a ? b : a) : t;
-  int64_t t2 = int64_t(higher == -1l ? 0x7ffffffffffffffful : uint64_t(higher));
-  int64_t a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  int64_t highest = a < b ? b : a;
+  int64_t bits = highest < 0l ? (b < a ? b : a) : highest;
+  int64_t t = int64_t(bits == -1l ? 0x7ffffffffffffffful : uint64_t(bits));
+  int64_t a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   int64_t hi_bits = doubleBitsToInt64(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  int64_t b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  int64_t t4 = a_2 < b_2 ? b_2 : a_2;
-  return int64BitsToDouble(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  int64_t b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  int64_t highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return int64BitsToDouble(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 dvec2 bi_clamp(dvec2 x, dvec2 lo, dvec2 hi) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -2288,17 +2300,18 @@ dvec2 bi_clamp(dvec2 x, dvec2 lo, dvec2 hi) {
   i64vec2 lo_bits = doubleBitsToInt64(lo);
   bvec2 t2 = greaterThan(lo_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 b = mix(lo_bits, i64vec2(-1l), t2);
-  i64vec2 t3 = mix(a, b, lessThan(a, b));
-  i64vec2 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec2(0l)));
-  u64vec2 t4 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
-  i64vec2 t5 = i64vec2(t4);
-  bvec2 t6 = greaterThan(t5 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
-  i64vec2 a_2 = mix(t5, i64vec2(0x7fffffffffffffffl), t6);
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  i64vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec2(0l)));
+  u64vec2 t3 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
+  i64vec2 t4 = i64vec2(t3);
+  bvec2 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
+  i64vec2 a_2 = mix(t4, i64vec2(0x7fffffffffffffffl), t5);
   i64vec2 hi_bits = doubleBitsToInt64(hi);
-  bvec2 t7 = greaterThan(hi_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
-  i64vec2 b_2 = mix(hi_bits, i64vec2(0x7fffffffffffffffl), t7);
-  i64vec2 t8 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int64BitsToDouble(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t8, lessThan(t8, i64vec2(0l))));
+  bvec2 t6 = greaterThan(hi_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
+  i64vec2 b_2 = mix(hi_bits, i64vec2(0x7fffffffffffffffl), t6);
+  i64vec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec2 t7 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec2(0l))));
 }
 dvec2 bi_clamp(dvec2 x, double lo, double hi) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -2306,18 +2319,19 @@ dvec2 bi_clamp(dvec2 x, double lo, double hi) {
   i64vec2 a = mix(x_bits, i64vec2(-1l), t);
   int64_t lo_bits = doubleBitsToInt64(lo);
   int64_t b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  i64vec2 t2 = mix(a, i64vec2(b), lessThan(a, i64vec2(b)));
-  i64vec2 higher = mix(t2, mix(a, i64vec2(b), lessThan(i64vec2(b), a)), lessThan(t2, i64vec2(0l)));
-  u64vec2 t3 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
+  i64vec2 highest = mix(a, i64vec2(b), lessThan(a, i64vec2(b)));
+  i64vec2 t2 = mix(a, i64vec2(b), lessThan(i64vec2(b), a));
+  i64vec2 bits = mix(highest, t2, lessThan(highest, i64vec2(0l)));
+  u64vec2 t3 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
   i64vec2 t4 = i64vec2(t3);
   bvec2 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 a_2 = mix(t4, i64vec2(0x7fffffffffffffffl), t5);
   int64_t hi_bits = doubleBitsToInt64(hi);
   bool t6 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b_2 = t6 ? 0x7fffffffffffffffl : hi_bits;
-  i64vec2 t7 = mix(a_2, i64vec2(b_2), lessThan(a_2, i64vec2(b_2)));
-  i64vec2 t8 = mix(a_2, i64vec2(b_2), lessThan(i64vec2(b_2), a_2));
-  return int64BitsToDouble(mix(t8, t7, lessThan(t7, i64vec2(0l))));
+  i64vec2 highest_2 = mix(a_2, i64vec2(b_2), lessThan(a_2, i64vec2(b_2)));
+  i64vec2 t7 = mix(a_2, i64vec2(b_2), lessThan(i64vec2(b_2), a_2));
+  return int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec2(0l))));
 }
 dvec3 bi_clamp(dvec3 x, dvec3 lo, dvec3 hi) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -2326,17 +2340,18 @@ dvec3 bi_clamp(dvec3 x, dvec3 lo, dvec3 hi) {
   i64vec3 lo_bits = doubleBitsToInt64(lo);
   bvec3 t2 = greaterThan(lo_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 b = mix(lo_bits, i64vec3(-1l), t2);
-  i64vec3 t3 = mix(a, b, lessThan(a, b));
-  i64vec3 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec3(0l)));
-  u64vec3 t4 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
-  i64vec3 t5 = i64vec3(t4);
-  bvec3 t6 = greaterThan(t5 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
-  i64vec3 a_2 = mix(t5, i64vec3(0x7fffffffffffffffl), t6);
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  i64vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec3(0l)));
+  u64vec3 t3 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
+  i64vec3 t4 = i64vec3(t3);
+  bvec3 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
+  i64vec3 a_2 = mix(t4, i64vec3(0x7fffffffffffffffl), t5);
   i64vec3 hi_bits = doubleBitsToInt64(hi);
-  bvec3 t7 = greaterThan(hi_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
-  i64vec3 b_2 = mix(hi_bits, i64vec3(0x7fffffffffffffffl), t7);
-  i64vec3 t8 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int64BitsToDouble(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t8, lessThan(t8, i64vec3(0l))));
+  bvec3 t6 = greaterThan(hi_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
+  i64vec3 b_2 = mix(hi_bits, i64vec3(0x7fffffffffffffffl), t6);
+  i64vec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec3 t7 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec3(0l))));
 }
 dvec3 bi_clamp(dvec3 x, double lo, double hi) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -2344,18 +2359,19 @@ dvec3 bi_clamp(dvec3 x, double lo, double hi) {
   i64vec3 a = mix(x_bits, i64vec3(-1l), t);
   int64_t lo_bits = doubleBitsToInt64(lo);
   int64_t b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  i64vec3 t2 = mix(a, i64vec3(b), lessThan(a, i64vec3(b)));
-  i64vec3 higher = mix(t2, mix(a, i64vec3(b), lessThan(i64vec3(b), a)), lessThan(t2, i64vec3(0l)));
-  u64vec3 t3 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
+  i64vec3 highest = mix(a, i64vec3(b), lessThan(a, i64vec3(b)));
+  i64vec3 t2 = mix(a, i64vec3(b), lessThan(i64vec3(b), a));
+  i64vec3 bits = mix(highest, t2, lessThan(highest, i64vec3(0l)));
+  u64vec3 t3 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
   i64vec3 t4 = i64vec3(t3);
   bvec3 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 a_2 = mix(t4, i64vec3(0x7fffffffffffffffl), t5);
   int64_t hi_bits = doubleBitsToInt64(hi);
   bool t6 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b_2 = t6 ? 0x7fffffffffffffffl : hi_bits;
-  i64vec3 t7 = mix(a_2, i64vec3(b_2), lessThan(a_2, i64vec3(b_2)));
-  i64vec3 t8 = mix(a_2, i64vec3(b_2), lessThan(i64vec3(b_2), a_2));
-  return int64BitsToDouble(mix(t8, t7, lessThan(t7, i64vec3(0l))));
+  i64vec3 highest_2 = mix(a_2, i64vec3(b_2), lessThan(a_2, i64vec3(b_2)));
+  i64vec3 t7 = mix(a_2, i64vec3(b_2), lessThan(i64vec3(b_2), a_2));
+  return int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec3(0l))));
 }
 dvec4 bi_clamp(dvec4 x, dvec4 lo, dvec4 hi) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -2364,17 +2380,18 @@ dvec4 bi_clamp(dvec4 x, dvec4 lo, dvec4 hi) {
   i64vec4 lo_bits = doubleBitsToInt64(lo);
   bvec4 t2 = greaterThan(lo_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 b = mix(lo_bits, i64vec4(-1l), t2);
-  i64vec4 t3 = mix(a, b, lessThan(a, b));
-  i64vec4 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec4(0l)));
-  u64vec4 t4 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
-  i64vec4 t5 = i64vec4(t4);
-  bvec4 t6 = greaterThan(t5 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
-  i64vec4 a_2 = mix(t5, i64vec4(0x7fffffffffffffffl), t6);
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  i64vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec4(0l)));
+  u64vec4 t3 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
+  i64vec4 t4 = i64vec4(t3);
+  bvec4 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
+  i64vec4 a_2 = mix(t4, i64vec4(0x7fffffffffffffffl), t5);
   i64vec4 hi_bits = doubleBitsToInt64(hi);
-  bvec4 t7 = greaterThan(hi_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
-  i64vec4 b_2 = mix(hi_bits, i64vec4(0x7fffffffffffffffl), t7);
-  i64vec4 t8 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int64BitsToDouble(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t8, lessThan(t8, i64vec4(0l))));
+  bvec4 t6 = greaterThan(hi_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
+  i64vec4 b_2 = mix(hi_bits, i64vec4(0x7fffffffffffffffl), t6);
+  i64vec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec4 t7 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec4(0l))));
 }
 dvec4 bi_clamp(dvec4 x, double lo, double hi) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -2382,18 +2399,19 @@ dvec4 bi_clamp(dvec4 x, double lo, double hi) {
   i64vec4 a = mix(x_bits, i64vec4(-1l), t);
   int64_t lo_bits = doubleBitsToInt64(lo);
   int64_t b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  i64vec4 t2 = mix(a, i64vec4(b), lessThan(a, i64vec4(b)));
-  i64vec4 higher = mix(t2, mix(a, i64vec4(b), lessThan(i64vec4(b), a)), lessThan(t2, i64vec4(0l)));
-  u64vec4 t3 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
+  i64vec4 highest = mix(a, i64vec4(b), lessThan(a, i64vec4(b)));
+  i64vec4 t2 = mix(a, i64vec4(b), lessThan(i64vec4(b), a));
+  i64vec4 bits = mix(highest, t2, lessThan(highest, i64vec4(0l)));
+  u64vec4 t3 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
   i64vec4 t4 = i64vec4(t3);
   bvec4 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 a_2 = mix(t4, i64vec4(0x7fffffffffffffffl), t5);
   int64_t hi_bits = doubleBitsToInt64(hi);
   bool t6 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b_2 = t6 ? 0x7fffffffffffffffl : hi_bits;
-  i64vec4 t7 = mix(a_2, i64vec4(b_2), lessThan(a_2, i64vec4(b_2)));
-  i64vec4 t8 = mix(a_2, i64vec4(b_2), lessThan(i64vec4(b_2), a_2));
-  return int64BitsToDouble(mix(t8, t7, lessThan(t7, i64vec4(0l))));
+  i64vec4 highest_2 = mix(a_2, i64vec4(b_2), lessThan(a_2, i64vec4(b_2)));
+  i64vec4 t7 = mix(a_2, i64vec4(b_2), lessThan(i64vec4(b_2), a_2));
+  return int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec4(0l))));
 }
 #endif
 #if defined(BUILTINS_INT8)
@@ -4320,27 +4338,28 @@ float bi_smoothstep(float edge0, float edge1, float x) {
   precise float t = (x - edge0) / (edge1 - edge0);
   int t2 = floatBitsToInt(t);
   int a = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
-  int t3 = a < 0 ? 0 : a;
-  int higher = t3 < 0 ? (0 < a ? 0 : a) : t3;
-  int t4 = int(higher == -1 ? 0x7fffffffu : uint(higher));
-  int a_2 = (t4 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t4;
-  int t5 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float t6 = intBitsToFloat(t5 < 0 ? t5 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  precise float result = t6 * t6 * (t6 * -2.0 + 3.0);
+  int highest = a < 0 ? 0 : a;
+  int bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int t3 = int(bits == -1 ? 0x7fffffffu : uint(bits));
+  int a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
+  int highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float t4 = intBitsToFloat(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  precise float result = t4 * t4 * (t4 * -2.0 + 3.0);
   return result;
 }
 vec2 bi_smoothstep(vec2 edge0, vec2 edge1, vec2 x) {
   precise vec2 t = (x - edge0) / (edge1 - edge0);
   ivec2 t2 = floatBitsToInt(t);
   ivec2 a = mix(t2, ivec2(-1), greaterThan(t2 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t3 = mix(a, ivec2(0), lessThan(a, ivec2(0)));
-  ivec2 higher = mix(t3, mix(a, ivec2(0), lessThan(ivec2(0), a)), lessThan(t3, ivec2(0)));
-  ivec2 t4 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, ivec2(0), lessThan(a, ivec2(0)));
+  ivec2 t3 = mix(a, ivec2(0), lessThan(ivec2(0), a));
+  ivec2 bits = mix(highest, t3, lessThan(highest, ivec2(0)));
+  ivec2 t4 = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
   ivec2 a_2 = mix(t4, ivec2(0x7fffffff), greaterThan(t4 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t5 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
-  ivec2 t6 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
-  vec2 t7 = intBitsToFloat(mix(t6, t5, lessThan(t5, ivec2(0))));
-  precise vec2 result = t7 * t7 * (t7 * -2.0 + 3.0);
+  ivec2 highest_2 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
+  ivec2 t5 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
+  vec2 t6 = intBitsToFloat(mix(t5, highest_2, lessThan(highest_2, ivec2(0))));
+  precise vec2 result = t6 * t6 * (t6 * -2.0 + 3.0);
   return result;
 }
 vec2 bi_smoothstep(float edge0, float edge1, vec2 x) {
@@ -4348,28 +4367,30 @@ vec2 bi_smoothstep(float edge0, float edge1, vec2 x) {
   precise vec2 t2 = (x - edge0) / t;
   ivec2 t3 = floatBitsToInt(t2);
   ivec2 a = mix(t3, ivec2(-1), greaterThan(t3 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t4 = mix(a, ivec2(0), lessThan(a, ivec2(0)));
-  ivec2 higher = mix(t4, mix(a, ivec2(0), lessThan(ivec2(0), a)), lessThan(t4, ivec2(0)));
-  ivec2 t5 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, ivec2(0), lessThan(a, ivec2(0)));
+  ivec2 t4 = mix(a, ivec2(0), lessThan(ivec2(0), a));
+  ivec2 bits = mix(highest, t4, lessThan(highest, ivec2(0)));
+  ivec2 t5 = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
   ivec2 a_2 = mix(t5, ivec2(0x7fffffff), greaterThan(t5 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t6 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
-  ivec2 t7 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
-  vec2 t8 = intBitsToFloat(mix(t7, t6, lessThan(t6, ivec2(0))));
-  precise vec2 result = t8 * t8 * (t8 * -2.0 + 3.0);
+  ivec2 highest_2 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
+  ivec2 t6 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
+  vec2 t7 = intBitsToFloat(mix(t6, highest_2, lessThan(highest_2, ivec2(0))));
+  precise vec2 result = t7 * t7 * (t7 * -2.0 + 3.0);
   return result;
 }
 vec3 bi_smoothstep(vec3 edge0, vec3 edge1, vec3 x) {
   precise vec3 t = (x - edge0) / (edge1 - edge0);
   ivec3 t2 = floatBitsToInt(t);
   ivec3 a = mix(t2, ivec3(-1), greaterThan(t2 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t3 = mix(a, ivec3(0), lessThan(a, ivec3(0)));
-  ivec3 higher = mix(t3, mix(a, ivec3(0), lessThan(ivec3(0), a)), lessThan(t3, ivec3(0)));
-  ivec3 t4 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, ivec3(0), lessThan(a, ivec3(0)));
+  ivec3 t3 = mix(a, ivec3(0), lessThan(ivec3(0), a));
+  ivec3 bits = mix(highest, t3, lessThan(highest, ivec3(0)));
+  ivec3 t4 = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
   ivec3 a_2 = mix(t4, ivec3(0x7fffffff), greaterThan(t4 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t5 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
-  ivec3 t6 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
-  vec3 t7 = intBitsToFloat(mix(t6, t5, lessThan(t5, ivec3(0))));
-  precise vec3 result = t7 * t7 * (t7 * -2.0 + 3.0);
+  ivec3 highest_2 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
+  ivec3 t5 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
+  vec3 t6 = intBitsToFloat(mix(t5, highest_2, lessThan(highest_2, ivec3(0))));
+  precise vec3 result = t6 * t6 * (t6 * -2.0 + 3.0);
   return result;
 }
 vec3 bi_smoothstep(float edge0, float edge1, vec3 x) {
@@ -4377,28 +4398,30 @@ vec3 bi_smoothstep(float edge0, float edge1, vec3 x) {
   precise vec3 t2 = (x - edge0) / t;
   ivec3 t3 = floatBitsToInt(t2);
   ivec3 a = mix(t3, ivec3(-1), greaterThan(t3 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t4 = mix(a, ivec3(0), lessThan(a, ivec3(0)));
-  ivec3 higher = mix(t4, mix(a, ivec3(0), lessThan(ivec3(0), a)), lessThan(t4, ivec3(0)));
-  ivec3 t5 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, ivec3(0), lessThan(a, ivec3(0)));
+  ivec3 t4 = mix(a, ivec3(0), lessThan(ivec3(0), a));
+  ivec3 bits = mix(highest, t4, lessThan(highest, ivec3(0)));
+  ivec3 t5 = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
   ivec3 a_2 = mix(t5, ivec3(0x7fffffff), greaterThan(t5 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t6 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
-  ivec3 t7 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
-  vec3 t8 = intBitsToFloat(mix(t7, t6, lessThan(t6, ivec3(0))));
-  precise vec3 result = t8 * t8 * (t8 * -2.0 + 3.0);
+  ivec3 highest_2 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
+  ivec3 t6 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
+  vec3 t7 = intBitsToFloat(mix(t6, highest_2, lessThan(highest_2, ivec3(0))));
+  precise vec3 result = t7 * t7 * (t7 * -2.0 + 3.0);
   return result;
 }
 vec4 bi_smoothstep(vec4 edge0, vec4 edge1, vec4 x) {
   precise vec4 t = (x - edge0) / (edge1 - edge0);
   ivec4 t2 = floatBitsToInt(t);
   ivec4 a = mix(t2, ivec4(-1), greaterThan(t2 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t3 = mix(a, ivec4(0), lessThan(a, ivec4(0)));
-  ivec4 higher = mix(t3, mix(a, ivec4(0), lessThan(ivec4(0), a)), lessThan(t3, ivec4(0)));
-  ivec4 t4 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, ivec4(0), lessThan(a, ivec4(0)));
+  ivec4 t3 = mix(a, ivec4(0), lessThan(ivec4(0), a));
+  ivec4 bits = mix(highest, t3, lessThan(highest, ivec4(0)));
+  ivec4 t4 = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
   ivec4 a_2 = mix(t4, ivec4(0x7fffffff), greaterThan(t4 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t5 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
-  ivec4 t6 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
-  vec4 t7 = intBitsToFloat(mix(t6, t5, lessThan(t5, ivec4(0))));
-  precise vec4 result = t7 * t7 * (t7 * -2.0 + 3.0);
+  ivec4 highest_2 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
+  ivec4 t5 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
+  vec4 t6 = intBitsToFloat(mix(t5, highest_2, lessThan(highest_2, ivec4(0))));
+  precise vec4 result = t6 * t6 * (t6 * -2.0 + 3.0);
   return result;
 }
 vec4 bi_smoothstep(float edge0, float edge1, vec4 x) {
@@ -4406,14 +4429,15 @@ vec4 bi_smoothstep(float edge0, float edge1, vec4 x) {
   precise vec4 t2 = (x - edge0) / t;
   ivec4 t3 = floatBitsToInt(t2);
   ivec4 a = mix(t3, ivec4(-1), greaterThan(t3 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t4 = mix(a, ivec4(0), lessThan(a, ivec4(0)));
-  ivec4 higher = mix(t4, mix(a, ivec4(0), lessThan(ivec4(0), a)), lessThan(t4, ivec4(0)));
-  ivec4 t5 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, ivec4(0), lessThan(a, ivec4(0)));
+  ivec4 t4 = mix(a, ivec4(0), lessThan(ivec4(0), a));
+  ivec4 bits = mix(highest, t4, lessThan(highest, ivec4(0)));
+  ivec4 t5 = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
   ivec4 a_2 = mix(t5, ivec4(0x7fffffff), greaterThan(t5 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t6 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
-  ivec4 t7 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
-  vec4 t8 = intBitsToFloat(mix(t7, t6, lessThan(t6, ivec4(0))));
-  precise vec4 result = t8 * t8 * (t8 * -2.0 + 3.0);
+  ivec4 highest_2 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
+  ivec4 t6 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
+  vec4 t7 = intBitsToFloat(mix(t6, highest_2, lessThan(highest_2, ivec4(0))));
+  precise vec4 result = t7 * t7 * (t7 * -2.0 + 3.0);
   return result;
 }
 #if defined(BUILTINS_INT16) && defined(BUILTINS_FLOAT16)
@@ -4515,34 +4539,34 @@ float16_t bi_smoothstep(float16_t edge0, float16_t edge1, float16_t x) {
   precise float t41 = (uintBitsToFloat(t27 > int16_t(0x7c00) ? 0x7fffffffu : t39) - t13) / t40;
   int t42 = floatBitsToInt(t41);
   int a = (t42 & 0x7fffffff) > 0x7f800000 ? -1 : t42;
-  int t43 = a < 0 ? 0 : a;
-  int higher = t43 < 0 ? (0 < a ? 0 : a) : t43;
-  int t44 = int(higher == -1 ? 0x7fffffffu : uint(higher));
-  int a_2 = (t44 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t44;
-  int t45 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float t46 = intBitsToFloat(t45 < 0 ? t45 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  precise float t47 = t46 * t46 * (t46 * -2.0 + 3.0);
-  uint fraction_4 = floatBitsToUint(t47) << 8u;
-  int t48 = floatBitsToInt(t47);
-  int t49 = t48 & 0x7fffffff;
-  uint t50 = t49 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  bool t51 = t48 < 0;
-  int t52 = t49 >> 23;
-  int t53 = (t52 < 1 ? 1 : t52) - 127;
-  int field_4 = t53 + 15;
-  int t54 = 1 - field_4;
-  int excess_4 = (t54 < 0 ? 0 : t54) + 21;
-  int t55 = field_4 - 1;
-  bool t56 = excess_4 < 32;
-  uint kept_4 = t56 ? t50 >> (uint(excess_4) & 31u) : 0u;
-  uint t57 = excess_4 == 32 ? t50 : 1u < t50 ? 1u : t50;
-  uint dropped_4 = t56 ? (t50 << 1u) << (uint(31 - excess_4) & 31u) : t57;
+  int highest = a < 0 ? 0 : a;
+  int bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int t43 = int(bits == -1 ? 0x7fffffffu : uint(bits));
+  int a_2 = (t43 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t43;
+  int highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float t44 = intBitsToFloat(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  precise float t45 = t44 * t44 * (t44 * -2.0 + 3.0);
+  uint fraction_4 = floatBitsToUint(t45) << 8u;
+  int t46 = floatBitsToInt(t45);
+  int t47 = t46 & 0x7fffffff;
+  uint t48 = t47 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  bool t49 = t46 < 0;
+  int t50 = t47 >> 23;
+  int t51 = (t50 < 1 ? 1 : t50) - 127;
+  int field_4 = t51 + 15;
+  int t52 = 1 - field_4;
+  int excess_4 = (t52 < 0 ? 0 : t52) + 21;
+  int t53 = field_4 - 1;
+  bool t54 = excess_4 < 32;
+  uint kept_4 = t54 ? t48 >> (uint(excess_4) & 31u) : 0u;
+  uint t55 = excess_4 == 32 ? t48 : 1u < t48 ? 1u : t48;
+  uint dropped_4 = t54 ? (t48 << 1u) << (uint(31 - excess_4) & 31u) : t55;
   bool round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint finite_4 = (uint(t55 < 0 ? 0 : t55) << 10u) + (kept_4 + (round_up_4 ? 1u : 0u));
-  uint16_t unsigned_v_4 = t50 == 0u ? uint16_t(0) : t53 > 15 ? uint16_t(0x7c00) : uint16_t(finite_4);
-  uint16_t t58 = unsigned_v_4 | ((t51 ? uint16_t(1) : uint16_t(0)) << uint16_t(15));
-  uint16_t t59 = t49 == 0x7f800000 ? (t51 ? uint16_t(0xfc00) : uint16_t(0x7c00)) : t58;
-  return uint16BitsToFloat16(t49 > 0x7f800000 ? uint16_t(0x7fff) : t59);
+  uint finite_4 = (uint(t53 < 0 ? 0 : t53) << 10u) + (kept_4 + (round_up_4 ? 1u : 0u));
+  uint16_t unsigned_v_4 = t48 == 0u ? uint16_t(0) : t51 > 15 ? uint16_t(0x7c00) : uint16_t(finite_4);
+  uint16_t t56 = unsigned_v_4 | ((t49 ? uint16_t(1) : uint16_t(0)) << uint16_t(15));
+  uint16_t t57 = t47 == 0x7f800000 ? (t49 ? uint16_t(0xfc00) : uint16_t(0x7c00)) : t56;
+  return uint16BitsToFloat16(t47 > 0x7f800000 ? uint16_t(0x7fff) : t57);
 }
 f16vec2 bi_smoothstep(f16vec2 edge0, f16vec2 edge1, f16vec2 x) {
   u16vec2 fraction = float16BitsToUint16(edge0) << uint16_t(5);
@@ -4657,38 +4681,39 @@ f16vec2 bi_smoothstep(f16vec2 edge0, f16vec2 edge1, f16vec2 x) {
   precise vec2 t56 = (t54 - t17) / (t55 - t17);
   ivec2 t57 = floatBitsToInt(t56);
   ivec2 a = mix(t57, ivec2(-1), greaterThan(t57 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t58 = mix(a, ivec2(0), lessThan(a, ivec2(0)));
-  ivec2 higher = mix(t58, mix(a, ivec2(0), lessThan(ivec2(0), a)), lessThan(t58, ivec2(0)));
-  ivec2 t59 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, ivec2(0), lessThan(a, ivec2(0)));
+  ivec2 t58 = mix(a, ivec2(0), lessThan(ivec2(0), a));
+  ivec2 bits = mix(highest, t58, lessThan(highest, ivec2(0)));
+  ivec2 t59 = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
   ivec2 a_2 = mix(t59, ivec2(0x7fffffff), greaterThan(t59 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t60 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
-  ivec2 t61 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
-  vec2 t62 = intBitsToFloat(mix(t61, t60, lessThan(t60, ivec2(0))));
-  precise vec2 t63 = t62 * t62 * (t62 * -2.0 + 3.0);
-  uvec2 fraction_4 = floatBitsToUint(t63) << 8u;
-  ivec2 t64 = floatBitsToInt(t63);
-  ivec2 t65 = t64 & 0x7fffffff;
-  uvec2 t66 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t65, ivec2(0x800000)));
-  bvec2 t67 = lessThan(t64, ivec2(0));
-  ivec2 t68 = t65 >> 23;
-  ivec2 t69 = mix(t68, ivec2(1), lessThan(t68, ivec2(1))) - 127;
-  ivec2 field_4 = t69 + 15;
-  ivec2 t70 = 1 - field_4;
-  ivec2 excess_4 = mix(t70, ivec2(0), lessThan(t70, ivec2(0))) + 21;
-  ivec2 t71 = field_4 - 1;
-  bvec2 t72 = lessThan(excess_4, ivec2(32));
-  uvec2 kept_4 = mix(uvec2(0u), t66 >> (uvec2(excess_4) & 31u), t72);
-  uvec2 t73 = mix(t66, uvec2(1u), lessThan(uvec2(1u), t66));
-  uvec2 t74 = (t66 << 1u) << (uvec2(31 - excess_4) & 31u);
-  uvec2 dropped_4 = mix(mix(t73, t66, equal(excess_4, ivec2(32))), t74, t72);
+  ivec2 highest_2 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
+  ivec2 t60 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
+  vec2 t61 = intBitsToFloat(mix(t60, highest_2, lessThan(highest_2, ivec2(0))));
+  precise vec2 t62 = t61 * t61 * (t61 * -2.0 + 3.0);
+  uvec2 fraction_4 = floatBitsToUint(t62) << 8u;
+  ivec2 t63 = floatBitsToInt(t62);
+  ivec2 t64 = t63 & 0x7fffffff;
+  uvec2 t65 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t64, ivec2(0x800000)));
+  bvec2 t66 = lessThan(t63, ivec2(0));
+  ivec2 t67 = t64 >> 23;
+  ivec2 t68 = mix(t67, ivec2(1), lessThan(t67, ivec2(1))) - 127;
+  ivec2 field_4 = t68 + 15;
+  ivec2 t69 = 1 - field_4;
+  ivec2 excess_4 = mix(t69, ivec2(0), lessThan(t69, ivec2(0))) + 21;
+  ivec2 t70 = field_4 - 1;
+  bvec2 t71 = lessThan(excess_4, ivec2(32));
+  uvec2 kept_4 = mix(uvec2(0u), t65 >> (uvec2(excess_4) & 31u), t71);
+  uvec2 t72 = mix(t65, uvec2(1u), lessThan(uvec2(1u), t65));
+  uvec2 t73 = (t65 << 1u) << (uvec2(31 - excess_4) & 31u);
+  uvec2 dropped_4 = mix(mix(t72, t65, equal(excess_4, ivec2(32))), t73, t71);
   bvec2 round_up_4 = greaterThan(dropped_4, 0x80000000u - (kept_4 & 1u));
-  uvec2 t75 = uvec2(mix(t71, ivec2(0), lessThan(t71, ivec2(0)))) << 10u;
-  uvec2 finite_4 = t75 + (kept_4 + mix(uvec2(0u), uvec2(1u), round_up_4));
-  u16vec2 t76 = mix(u16vec2(finite_4), u16vec2(0x7c00), greaterThan(t69, ivec2(15)));
-  u16vec2 unsigned_v_4 = mix(t76, u16vec2(0), equal(t66, uvec2(0u)));
-  u16vec2 t77 = unsigned_v_4 | (mix(u16vec2(0), u16vec2(1), t67) << uint16_t(15));
-  u16vec2 t78 = mix(t77, mix(u16vec2(0x7c00), u16vec2(0xfc00), t67), equal(t65, ivec2(0x7f800000)));
-  return uint16BitsToFloat16(mix(t78, u16vec2(0x7fff), greaterThan(t65, ivec2(0x7f800000))));
+  uvec2 t74 = uvec2(mix(t70, ivec2(0), lessThan(t70, ivec2(0)))) << 10u;
+  uvec2 finite_4 = t74 + (kept_4 + mix(uvec2(0u), uvec2(1u), round_up_4));
+  u16vec2 t75 = mix(u16vec2(finite_4), u16vec2(0x7c00), greaterThan(t68, ivec2(15)));
+  u16vec2 unsigned_v_4 = mix(t75, u16vec2(0), equal(t65, uvec2(0u)));
+  u16vec2 t76 = unsigned_v_4 | (mix(u16vec2(0), u16vec2(1), t66) << uint16_t(15));
+  u16vec2 t77 = mix(t76, mix(u16vec2(0x7c00), u16vec2(0xfc00), t66), equal(t64, ivec2(0x7f800000)));
+  return uint16BitsToFloat16(mix(t77, u16vec2(0x7fff), greaterThan(t64, ivec2(0x7f800000))));
 }
 f16vec2 bi_smoothstep(float16_t edge0, float16_t edge1, f16vec2 x) {
   uint16_t fraction = float16BitsToUint16(edge0) << uint16_t(5);
@@ -4794,38 +4819,39 @@ f16vec2 bi_smoothstep(float16_t edge0, float16_t edge1, f16vec2 x) {
   precise vec2 t47 = (t45 - t13) / t46;
   ivec2 t48 = floatBitsToInt(t47);
   ivec2 a = mix(t48, ivec2(-1), greaterThan(t48 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t49 = mix(a, ivec2(0), lessThan(a, ivec2(0)));
-  ivec2 higher = mix(t49, mix(a, ivec2(0), lessThan(ivec2(0), a)), lessThan(t49, ivec2(0)));
-  ivec2 t50 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, ivec2(0), lessThan(a, ivec2(0)));
+  ivec2 t49 = mix(a, ivec2(0), lessThan(ivec2(0), a));
+  ivec2 bits = mix(highest, t49, lessThan(highest, ivec2(0)));
+  ivec2 t50 = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
   ivec2 a_2 = mix(t50, ivec2(0x7fffffff), greaterThan(t50 & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t51 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
-  ivec2 t52 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
-  vec2 t53 = intBitsToFloat(mix(t52, t51, lessThan(t51, ivec2(0))));
-  precise vec2 t54 = t53 * t53 * (t53 * -2.0 + 3.0);
-  uvec2 fraction_4 = floatBitsToUint(t54) << 8u;
-  ivec2 t55 = floatBitsToInt(t54);
-  ivec2 t56 = t55 & 0x7fffffff;
-  uvec2 t57 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t56, ivec2(0x800000)));
-  bvec2 t58 = lessThan(t55, ivec2(0));
-  ivec2 t59 = t56 >> 23;
-  ivec2 t60 = mix(t59, ivec2(1), lessThan(t59, ivec2(1))) - 127;
-  ivec2 field_4 = t60 + 15;
-  ivec2 t61 = 1 - field_4;
-  ivec2 excess_4 = mix(t61, ivec2(0), lessThan(t61, ivec2(0))) + 21;
-  ivec2 t62 = field_4 - 1;
-  bvec2 t63 = lessThan(excess_4, ivec2(32));
-  uvec2 kept_4 = mix(uvec2(0u), t57 >> (uvec2(excess_4) & 31u), t63);
-  uvec2 t64 = mix(t57, uvec2(1u), lessThan(uvec2(1u), t57));
-  uvec2 t65 = (t57 << 1u) << (uvec2(31 - excess_4) & 31u);
-  uvec2 dropped_4 = mix(mix(t64, t57, equal(excess_4, ivec2(32))), t65, t63);
+  ivec2 highest_2 = mix(a_2, ivec2(0x3f800000), lessThan(a_2, ivec2(0x3f800000)));
+  ivec2 t51 = mix(a_2, ivec2(0x3f800000), lessThan(ivec2(0x3f800000), a_2));
+  vec2 t52 = intBitsToFloat(mix(t51, highest_2, lessThan(highest_2, ivec2(0))));
+  precise vec2 t53 = t52 * t52 * (t52 * -2.0 + 3.0);
+  uvec2 fraction_4 = floatBitsToUint(t53) << 8u;
+  ivec2 t54 = floatBitsToInt(t53);
+  ivec2 t55 = t54 & 0x7fffffff;
+  uvec2 t56 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t55, ivec2(0x800000)));
+  bvec2 t57 = lessThan(t54, ivec2(0));
+  ivec2 t58 = t55 >> 23;
+  ivec2 t59 = mix(t58, ivec2(1), lessThan(t58, ivec2(1))) - 127;
+  ivec2 field_4 = t59 + 15;
+  ivec2 t60 = 1 - field_4;
+  ivec2 excess_4 = mix(t60, ivec2(0), lessThan(t60, ivec2(0))) + 21;
+  ivec2 t61 = field_4 - 1;
+  bvec2 t62 = lessThan(excess_4, ivec2(32));
+  uvec2 kept_4 = mix(uvec2(0u), t56 >> (uvec2(excess_4) & 31u), t62);
+  uvec2 t63 = mix(t56, uvec2(1u), lessThan(uvec2(1u), t56));
+  uvec2 t64 = (t56 << 1u) << (uvec2(31 - excess_4) & 31u);
+  uvec2 dropped_4 = mix(mix(t63, t56, equal(excess_4, ivec2(32))), t64, t62);
   bvec2 round_up_4 = greaterThan(dropped_4, 0x80000000u - (kept_4 & 1u));
-  uvec2 t66 = uvec2(mix(t62, ivec2(0), lessThan(t62, ivec2(0)))) << 10u;
-  uvec2 finite_4 = t66 + (kept_4 + mix(uvec2(0u), uvec2(1u), round_up_4));
-  u16vec2 t67 = mix(u16vec2(finite_4), u16vec2(0x7c00), greaterThan(t60, ivec2(15)));
-  u16vec2 unsigned_v_4 = mix(t67, u16vec2(0), equal(t57, uvec2(0u)));
-  u16vec2 t68 = unsigned_v_4 | (mix(u16vec2(0), u16vec2(1), t58) << uint16_t(15));
-  u16vec2 t69 = mix(t68, mix(u16vec2(0x7c00), u16vec2(0xfc00), t58), equal(t56, ivec2(0x7f800000)));
-  return uint16BitsToFloat16(mix(t69, u16vec2(0x7fff), greaterThan(t56, ivec2(0x7f800000))));
+  uvec2 t65 = uvec2(mix(t61, ivec2(0), lessThan(t61, ivec2(0)))) << 10u;
+  uvec2 finite_4 = t65 + (kept_4 + mix(uvec2(0u), uvec2(1u), round_up_4));
+  u16vec2 t66 = mix(u16vec2(finite_4), u16vec2(0x7c00), greaterThan(t59, ivec2(15)));
+  u16vec2 unsigned_v_4 = mix(t66, u16vec2(0), equal(t56, uvec2(0u)));
+  u16vec2 t67 = unsigned_v_4 | (mix(u16vec2(0), u16vec2(1), t57) << uint16_t(15));
+  u16vec2 t68 = mix(t67, mix(u16vec2(0x7c00), u16vec2(0xfc00), t57), equal(t55, ivec2(0x7f800000)));
+  return uint16BitsToFloat16(mix(t68, u16vec2(0x7fff), greaterThan(t55, ivec2(0x7f800000))));
 }
 f16vec3 bi_smoothstep(f16vec3 edge0, f16vec3 edge1, f16vec3 x) {
   u16vec3 fraction = float16BitsToUint16(edge0) << uint16_t(5);
@@ -4940,38 +4966,39 @@ f16vec3 bi_smoothstep(f16vec3 edge0, f16vec3 edge1, f16vec3 x) {
   precise vec3 t56 = (t54 - t17) / (t55 - t17);
   ivec3 t57 = floatBitsToInt(t56);
   ivec3 a = mix(t57, ivec3(-1), greaterThan(t57 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t58 = mix(a, ivec3(0), lessThan(a, ivec3(0)));
-  ivec3 higher = mix(t58, mix(a, ivec3(0), lessThan(ivec3(0), a)), lessThan(t58, ivec3(0)));
-  ivec3 t59 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, ivec3(0), lessThan(a, ivec3(0)));
+  ivec3 t58 = mix(a, ivec3(0), lessThan(ivec3(0), a));
+  ivec3 bits = mix(highest, t58, lessThan(highest, ivec3(0)));
+  ivec3 t59 = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
   ivec3 a_2 = mix(t59, ivec3(0x7fffffff), greaterThan(t59 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t60 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
-  ivec3 t61 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
-  vec3 t62 = intBitsToFloat(mix(t61, t60, lessThan(t60, ivec3(0))));
-  precise vec3 t63 = t62 * t62 * (t62 * -2.0 + 3.0);
-  uvec3 fraction_4 = floatBitsToUint(t63) << 8u;
-  ivec3 t64 = floatBitsToInt(t63);
-  ivec3 t65 = t64 & 0x7fffffff;
-  uvec3 t66 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t65, ivec3(0x800000)));
-  bvec3 t67 = lessThan(t64, ivec3(0));
-  ivec3 t68 = t65 >> 23;
-  ivec3 t69 = mix(t68, ivec3(1), lessThan(t68, ivec3(1))) - 127;
-  ivec3 field_4 = t69 + 15;
-  ivec3 t70 = 1 - field_4;
-  ivec3 excess_4 = mix(t70, ivec3(0), lessThan(t70, ivec3(0))) + 21;
-  ivec3 t71 = field_4 - 1;
-  bvec3 t72 = lessThan(excess_4, ivec3(32));
-  uvec3 kept_4 = mix(uvec3(0u), t66 >> (uvec3(excess_4) & 31u), t72);
-  uvec3 t73 = mix(t66, uvec3(1u), lessThan(uvec3(1u), t66));
-  uvec3 t74 = (t66 << 1u) << (uvec3(31 - excess_4) & 31u);
-  uvec3 dropped_4 = mix(mix(t73, t66, equal(excess_4, ivec3(32))), t74, t72);
+  ivec3 highest_2 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
+  ivec3 t60 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
+  vec3 t61 = intBitsToFloat(mix(t60, highest_2, lessThan(highest_2, ivec3(0))));
+  precise vec3 t62 = t61 * t61 * (t61 * -2.0 + 3.0);
+  uvec3 fraction_4 = floatBitsToUint(t62) << 8u;
+  ivec3 t63 = floatBitsToInt(t62);
+  ivec3 t64 = t63 & 0x7fffffff;
+  uvec3 t65 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t64, ivec3(0x800000)));
+  bvec3 t66 = lessThan(t63, ivec3(0));
+  ivec3 t67 = t64 >> 23;
+  ivec3 t68 = mix(t67, ivec3(1), lessThan(t67, ivec3(1))) - 127;
+  ivec3 field_4 = t68 + 15;
+  ivec3 t69 = 1 - field_4;
+  ivec3 excess_4 = mix(t69, ivec3(0), lessThan(t69, ivec3(0))) + 21;
+  ivec3 t70 = field_4 - 1;
+  bvec3 t71 = lessThan(excess_4, ivec3(32));
+  uvec3 kept_4 = mix(uvec3(0u), t65 >> (uvec3(excess_4) & 31u), t71);
+  uvec3 t72 = mix(t65, uvec3(1u), lessThan(uvec3(1u), t65));
+  uvec3 t73 = (t65 << 1u) << (uvec3(31 - excess_4) & 31u);
+  uvec3 dropped_4 = mix(mix(t72, t65, equal(excess_4, ivec3(32))), t73, t71);
   bvec3 round_up_4 = greaterThan(dropped_4, 0x80000000u - (kept_4 & 1u));
-  uvec3 t75 = uvec3(mix(t71, ivec3(0), lessThan(t71, ivec3(0)))) << 10u;
-  uvec3 finite_4 = t75 + (kept_4 + mix(uvec3(0u), uvec3(1u), round_up_4));
-  u16vec3 t76 = mix(u16vec3(finite_4), u16vec3(0x7c00), greaterThan(t69, ivec3(15)));
-  u16vec3 unsigned_v_4 = mix(t76, u16vec3(0), equal(t66, uvec3(0u)));
-  u16vec3 t77 = unsigned_v_4 | (mix(u16vec3(0), u16vec3(1), t67) << uint16_t(15));
-  u16vec3 t78 = mix(t77, mix(u16vec3(0x7c00), u16vec3(0xfc00), t67), equal(t65, ivec3(0x7f800000)));
-  return uint16BitsToFloat16(mix(t78, u16vec3(0x7fff), greaterThan(t65, ivec3(0x7f800000))));
+  uvec3 t74 = uvec3(mix(t70, ivec3(0), lessThan(t70, ivec3(0)))) << 10u;
+  uvec3 finite_4 = t74 + (kept_4 + mix(uvec3(0u), uvec3(1u), round_up_4));
+  u16vec3 t75 = mix(u16vec3(finite_4), u16vec3(0x7c00), greaterThan(t68, ivec3(15)));
+  u16vec3 unsigned_v_4 = mix(t75, u16vec3(0), equal(t65, uvec3(0u)));
+  u16vec3 t76 = unsigned_v_4 | (mix(u16vec3(0), u16vec3(1), t66) << uint16_t(15));
+  u16vec3 t77 = mix(t76, mix(u16vec3(0x7c00), u16vec3(0xfc00), t66), equal(t64, ivec3(0x7f800000)));
+  return uint16BitsToFloat16(mix(t77, u16vec3(0x7fff), greaterThan(t64, ivec3(0x7f800000))));
 }
 f16vec3 bi_smoothstep(float16_t edge0, float16_t edge1, f16vec3 x) {
   uint16_t fraction = float16BitsToUint16(edge0) << uint16_t(5);
@@ -5077,38 +5104,39 @@ f16vec3 bi_smoothstep(float16_t edge0, float16_t edge1, f16vec3 x) {
   precise vec3 t47 = (t45 - t13) / t46;
   ivec3 t48 = floatBitsToInt(t47);
   ivec3 a = mix(t48, ivec3(-1), greaterThan(t48 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t49 = mix(a, ivec3(0), lessThan(a, ivec3(0)));
-  ivec3 higher = mix(t49, mix(a, ivec3(0), lessThan(ivec3(0), a)), lessThan(t49, ivec3(0)));
-  ivec3 t50 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, ivec3(0), lessThan(a, ivec3(0)));
+  ivec3 t49 = mix(a, ivec3(0), lessThan(ivec3(0), a));
+  ivec3 bits = mix(highest, t49, lessThan(highest, ivec3(0)));
+  ivec3 t50 = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
   ivec3 a_2 = mix(t50, ivec3(0x7fffffff), greaterThan(t50 & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t51 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
-  ivec3 t52 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
-  vec3 t53 = intBitsToFloat(mix(t52, t51, lessThan(t51, ivec3(0))));
-  precise vec3 t54 = t53 * t53 * (t53 * -2.0 + 3.0);
-  uvec3 fraction_4 = floatBitsToUint(t54) << 8u;
-  ivec3 t55 = floatBitsToInt(t54);
-  ivec3 t56 = t55 & 0x7fffffff;
-  uvec3 t57 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t56, ivec3(0x800000)));
-  bvec3 t58 = lessThan(t55, ivec3(0));
-  ivec3 t59 = t56 >> 23;
-  ivec3 t60 = mix(t59, ivec3(1), lessThan(t59, ivec3(1))) - 127;
-  ivec3 field_4 = t60 + 15;
-  ivec3 t61 = 1 - field_4;
-  ivec3 excess_4 = mix(t61, ivec3(0), lessThan(t61, ivec3(0))) + 21;
-  ivec3 t62 = field_4 - 1;
-  bvec3 t63 = lessThan(excess_4, ivec3(32));
-  uvec3 kept_4 = mix(uvec3(0u), t57 >> (uvec3(excess_4) & 31u), t63);
-  uvec3 t64 = mix(t57, uvec3(1u), lessThan(uvec3(1u), t57));
-  uvec3 t65 = (t57 << 1u) << (uvec3(31 - excess_4) & 31u);
-  uvec3 dropped_4 = mix(mix(t64, t57, equal(excess_4, ivec3(32))), t65, t63);
+  ivec3 highest_2 = mix(a_2, ivec3(0x3f800000), lessThan(a_2, ivec3(0x3f800000)));
+  ivec3 t51 = mix(a_2, ivec3(0x3f800000), lessThan(ivec3(0x3f800000), a_2));
+  vec3 t52 = intBitsToFloat(mix(t51, highest_2, lessThan(highest_2, ivec3(0))));
+  precise vec3 t53 = t52 * t52 * (t52 * -2.0 + 3.0);
+  uvec3 fraction_4 = floatBitsToUint(t53) << 8u;
+  ivec3 t54 = floatBitsToInt(t53);
+  ivec3 t55 = t54 & 0x7fffffff;
+  uvec3 t56 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t55, ivec3(0x800000)));
+  bvec3 t57 = lessThan(t54, ivec3(0));
+  ivec3 t58 = t55 >> 23;
+  ivec3 t59 = mix(t58, ivec3(1), lessThan(t58, ivec3(1))) - 127;
+  ivec3 field_4 = t59 + 15;
+  ivec3 t60 = 1 - field_4;
+  ivec3 excess_4 = mix(t60, ivec3(0), lessThan(t60, ivec3(0))) + 21;
+  ivec3 t61 = field_4 - 1;
+  bvec3 t62 = lessThan(excess_4, ivec3(32));
+  uvec3 kept_4 = mix(uvec3(0u), t56 >> (uvec3(excess_4) & 31u), t62);
+  uvec3 t63 = mix(t56, uvec3(1u), lessThan(uvec3(1u), t56));
+  uvec3 t64 = (t56 << 1u) << (uvec3(31 - excess_4) & 31u);
+  uvec3 dropped_4 = mix(mix(t63, t56, equal(excess_4, ivec3(32))), t64, t62);
   bvec3 round_up_4 = greaterThan(dropped_4, 0x80000000u - (kept_4 & 1u));
-  uvec3 t66 = uvec3(mix(t62, ivec3(0), lessThan(t62, ivec3(0)))) << 10u;
-  uvec3 finite_4 = t66 + (kept_4 + mix(uvec3(0u), uvec3(1u), round_up_4));
-  u16vec3 t67 = mix(u16vec3(finite_4), u16vec3(0x7c00), greaterThan(t60, ivec3(15)));
-  u16vec3 unsigned_v_4 = mix(t67, u16vec3(0), equal(t57, uvec3(0u)));
-  u16vec3 t68 = unsigned_v_4 | (mix(u16vec3(0), u16vec3(1), t58) << uint16_t(15));
-  u16vec3 t69 = mix(t68, mix(u16vec3(0x7c00), u16vec3(0xfc00), t58), equal(t56, ivec3(0x7f800000)));
-  return uint16BitsToFloat16(mix(t69, u16vec3(0x7fff), greaterThan(t56, ivec3(0x7f800000))));
+  uvec3 t65 = uvec3(mix(t61, ivec3(0), lessThan(t61, ivec3(0)))) << 10u;
+  uvec3 finite_4 = t65 + (kept_4 + mix(uvec3(0u), uvec3(1u), round_up_4));
+  u16vec3 t66 = mix(u16vec3(finite_4), u16vec3(0x7c00), greaterThan(t59, ivec3(15)));
+  u16vec3 unsigned_v_4 = mix(t66, u16vec3(0), equal(t56, uvec3(0u)));
+  u16vec3 t67 = unsigned_v_4 | (mix(u16vec3(0), u16vec3(1), t57) << uint16_t(15));
+  u16vec3 t68 = mix(t67, mix(u16vec3(0x7c00), u16vec3(0xfc00), t57), equal(t55, ivec3(0x7f800000)));
+  return uint16BitsToFloat16(mix(t68, u16vec3(0x7fff), greaterThan(t55, ivec3(0x7f800000))));
 }
 f16vec4 bi_smoothstep(f16vec4 edge0, f16vec4 edge1, f16vec4 x) {
   u16vec4 fraction = float16BitsToUint16(edge0) << uint16_t(5);
@@ -5223,38 +5251,39 @@ f16vec4 bi_smoothstep(f16vec4 edge0, f16vec4 edge1, f16vec4 x) {
   precise vec4 t56 = (t54 - t17) / (t55 - t17);
   ivec4 t57 = floatBitsToInt(t56);
   ivec4 a = mix(t57, ivec4(-1), greaterThan(t57 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t58 = mix(a, ivec4(0), lessThan(a, ivec4(0)));
-  ivec4 higher = mix(t58, mix(a, ivec4(0), lessThan(ivec4(0), a)), lessThan(t58, ivec4(0)));
-  ivec4 t59 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, ivec4(0), lessThan(a, ivec4(0)));
+  ivec4 t58 = mix(a, ivec4(0), lessThan(ivec4(0), a));
+  ivec4 bits = mix(highest, t58, lessThan(highest, ivec4(0)));
+  ivec4 t59 = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
   ivec4 a_2 = mix(t59, ivec4(0x7fffffff), greaterThan(t59 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t60 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
-  ivec4 t61 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
-  vec4 t62 = intBitsToFloat(mix(t61, t60, lessThan(t60, ivec4(0))));
-  precise vec4 t63 = t62 * t62 * (t62 * -2.0 + 3.0);
-  uvec4 fraction_4 = floatBitsToUint(t63) << 8u;
-  ivec4 t64 = floatBitsToInt(t63);
-  ivec4 t65 = t64 & 0x7fffffff;
-  uvec4 t66 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t65, ivec4(0x800000)));
-  bvec4 t67 = lessThan(t64, ivec4(0));
-  ivec4 t68 = t65 >> 23;
-  ivec4 t69 = mix(t68, ivec4(1), lessThan(t68, ivec4(1))) - 127;
-  ivec4 field_4 = t69 + 15;
-  ivec4 t70 = 1 - field_4;
-  ivec4 excess_4 = mix(t70, ivec4(0), lessThan(t70, ivec4(0))) + 21;
-  ivec4 t71 = field_4 - 1;
-  bvec4 t72 = lessThan(excess_4, ivec4(32));
-  uvec4 kept_4 = mix(uvec4(0u), t66 >> (uvec4(excess_4) & 31u), t72);
-  uvec4 t73 = mix(t66, uvec4(1u), lessThan(uvec4(1u), t66));
-  uvec4 t74 = (t66 << 1u) << (uvec4(31 - excess_4) & 31u);
-  uvec4 dropped_4 = mix(mix(t73, t66, equal(excess_4, ivec4(32))), t74, t72);
+  ivec4 highest_2 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
+  ivec4 t60 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
+  vec4 t61 = intBitsToFloat(mix(t60, highest_2, lessThan(highest_2, ivec4(0))));
+  precise vec4 t62 = t61 * t61 * (t61 * -2.0 + 3.0);
+  uvec4 fraction_4 = floatBitsToUint(t62) << 8u;
+  ivec4 t63 = floatBitsToInt(t62);
+  ivec4 t64 = t63 & 0x7fffffff;
+  uvec4 t65 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t64, ivec4(0x800000)));
+  bvec4 t66 = lessThan(t63, ivec4(0));
+  ivec4 t67 = t64 >> 23;
+  ivec4 t68 = mix(t67, ivec4(1), lessThan(t67, ivec4(1))) - 127;
+  ivec4 field_4 = t68 + 15;
+  ivec4 t69 = 1 - field_4;
+  ivec4 excess_4 = mix(t69, ivec4(0), lessThan(t69, ivec4(0))) + 21;
+  ivec4 t70 = field_4 - 1;
+  bvec4 t71 = lessThan(excess_4, ivec4(32));
+  uvec4 kept_4 = mix(uvec4(0u), t65 >> (uvec4(excess_4) & 31u), t71);
+  uvec4 t72 = mix(t65, uvec4(1u), lessThan(uvec4(1u), t65));
+  uvec4 t73 = (t65 << 1u) << (uvec4(31 - excess_4) & 31u);
+  uvec4 dropped_4 = mix(mix(t72, t65, equal(excess_4, ivec4(32))), t73, t71);
   bvec4 round_up_4 = greaterThan(dropped_4, 0x80000000u - (kept_4 & 1u));
-  uvec4 t75 = uvec4(mix(t71, ivec4(0), lessThan(t71, ivec4(0)))) << 10u;
-  uvec4 finite_4 = t75 + (kept_4 + mix(uvec4(0u), uvec4(1u), round_up_4));
-  u16vec4 t76 = mix(u16vec4(finite_4), u16vec4(0x7c00), greaterThan(t69, ivec4(15)));
-  u16vec4 unsigned_v_4 = mix(t76, u16vec4(0), equal(t66, uvec4(0u)));
-  u16vec4 t77 = unsigned_v_4 | (mix(u16vec4(0), u16vec4(1), t67) << uint16_t(15));
-  u16vec4 t78 = mix(t77, mix(u16vec4(0x7c00), u16vec4(0xfc00), t67), equal(t65, ivec4(0x7f800000)));
-  return uint16BitsToFloat16(mix(t78, u16vec4(0x7fff), greaterThan(t65, ivec4(0x7f800000))));
+  uvec4 t74 = uvec4(mix(t70, ivec4(0), lessThan(t70, ivec4(0)))) << 10u;
+  uvec4 finite_4 = t74 + (kept_4 + mix(uvec4(0u), uvec4(1u), round_up_4));
+  u16vec4 t75 = mix(u16vec4(finite_4), u16vec4(0x7c00), greaterThan(t68, ivec4(15)));
+  u16vec4 unsigned_v_4 = mix(t75, u16vec4(0), equal(t65, uvec4(0u)));
+  u16vec4 t76 = unsigned_v_4 | (mix(u16vec4(0), u16vec4(1), t66) << uint16_t(15));
+  u16vec4 t77 = mix(t76, mix(u16vec4(0x7c00), u16vec4(0xfc00), t66), equal(t64, ivec4(0x7f800000)));
+  return uint16BitsToFloat16(mix(t77, u16vec4(0x7fff), greaterThan(t64, ivec4(0x7f800000))));
 }
 f16vec4 bi_smoothstep(float16_t edge0, float16_t edge1, f16vec4 x) {
   uint16_t fraction = float16BitsToUint16(edge0) << uint16_t(5);
@@ -5360,38 +5389,39 @@ f16vec4 bi_smoothstep(float16_t edge0, float16_t edge1, f16vec4 x) {
   precise vec4 t47 = (t45 - t13) / t46;
   ivec4 t48 = floatBitsToInt(t47);
   ivec4 a = mix(t48, ivec4(-1), greaterThan(t48 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t49 = mix(a, ivec4(0), lessThan(a, ivec4(0)));
-  ivec4 higher = mix(t49, mix(a, ivec4(0), lessThan(ivec4(0), a)), lessThan(t49, ivec4(0)));
-  ivec4 t50 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, ivec4(0), lessThan(a, ivec4(0)));
+  ivec4 t49 = mix(a, ivec4(0), lessThan(ivec4(0), a));
+  ivec4 bits = mix(highest, t49, lessThan(highest, ivec4(0)));
+  ivec4 t50 = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
   ivec4 a_2 = mix(t50, ivec4(0x7fffffff), greaterThan(t50 & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t51 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
-  ivec4 t52 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
-  vec4 t53 = intBitsToFloat(mix(t52, t51, lessThan(t51, ivec4(0))));
-  precise vec4 t54 = t53 * t53 * (t53 * -2.0 + 3.0);
-  uvec4 fraction_4 = floatBitsToUint(t54) << 8u;
-  ivec4 t55 = floatBitsToInt(t54);
-  ivec4 t56 = t55 & 0x7fffffff;
-  uvec4 t57 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t56, ivec4(0x800000)));
-  bvec4 t58 = lessThan(t55, ivec4(0));
-  ivec4 t59 = t56 >> 23;
-  ivec4 t60 = mix(t59, ivec4(1), lessThan(t59, ivec4(1))) - 127;
-  ivec4 field_4 = t60 + 15;
-  ivec4 t61 = 1 - field_4;
-  ivec4 excess_4 = mix(t61, ivec4(0), lessThan(t61, ivec4(0))) + 21;
-  ivec4 t62 = field_4 - 1;
-  bvec4 t63 = lessThan(excess_4, ivec4(32));
-  uvec4 kept_4 = mix(uvec4(0u), t57 >> (uvec4(excess_4) & 31u), t63);
-  uvec4 t64 = mix(t57, uvec4(1u), lessThan(uvec4(1u), t57));
-  uvec4 t65 = (t57 << 1u) << (uvec4(31 - excess_4) & 31u);
-  uvec4 dropped_4 = mix(mix(t64, t57, equal(excess_4, ivec4(32))), t65, t63);
+  ivec4 highest_2 = mix(a_2, ivec4(0x3f800000), lessThan(a_2, ivec4(0x3f800000)));
+  ivec4 t51 = mix(a_2, ivec4(0x3f800000), lessThan(ivec4(0x3f800000), a_2));
+  vec4 t52 = intBitsToFloat(mix(t51, highest_2, lessThan(highest_2, ivec4(0))));
+  precise vec4 t53 = t52 * t52 * (t52 * -2.0 + 3.0);
+  uvec4 fraction_4 = floatBitsToUint(t53) << 8u;
+  ivec4 t54 = floatBitsToInt(t53);
+  ivec4 t55 = t54 & 0x7fffffff;
+  uvec4 t56 = mix(fraction_4 | 0x80000000u, fraction_4, lessThan(t55, ivec4(0x800000)));
+  bvec4 t57 = lessThan(t54, ivec4(0));
+  ivec4 t58 = t55 >> 23;
+  ivec4 t59 = mix(t58, ivec4(1), lessThan(t58, ivec4(1))) - 127;
+  ivec4 field_4 = t59 + 15;
+  ivec4 t60 = 1 - field_4;
+  ivec4 excess_4 = mix(t60, ivec4(0), lessThan(t60, ivec4(0))) + 21;
+  ivec4 t61 = field_4 - 1;
+  bvec4 t62 = lessThan(excess_4, ivec4(32));
+  uvec4 kept_4 = mix(uvec4(0u), t56 >> (uvec4(excess_4) & 31u), t62);
+  uvec4 t63 = mix(t56, uvec4(1u), lessThan(uvec4(1u), t56));
+  uvec4 t64 = (t56 << 1u) << (uvec4(31 - excess_4) & 31u);
+  uvec4 dropped_4 = mix(mix(t63, t56, equal(excess_4, ivec4(32))), t64, t62);
   bvec4 round_up_4 = greaterThan(dropped_4, 0x80000000u - (kept_4 & 1u));
-  uvec4 t66 = uvec4(mix(t62, ivec4(0), lessThan(t62, ivec4(0)))) << 10u;
-  uvec4 finite_4 = t66 + (kept_4 + mix(uvec4(0u), uvec4(1u), round_up_4));
-  u16vec4 t67 = mix(u16vec4(finite_4), u16vec4(0x7c00), greaterThan(t60, ivec4(15)));
-  u16vec4 unsigned_v_4 = mix(t67, u16vec4(0), equal(t57, uvec4(0u)));
-  u16vec4 t68 = unsigned_v_4 | (mix(u16vec4(0), u16vec4(1), t58) << uint16_t(15));
-  u16vec4 t69 = mix(t68, mix(u16vec4(0x7c00), u16vec4(0xfc00), t58), equal(t56, ivec4(0x7f800000)));
-  return uint16BitsToFloat16(mix(t69, u16vec4(0x7fff), greaterThan(t56, ivec4(0x7f800000))));
+  uvec4 t65 = uvec4(mix(t61, ivec4(0), lessThan(t61, ivec4(0)))) << 10u;
+  uvec4 finite_4 = t65 + (kept_4 + mix(uvec4(0u), uvec4(1u), round_up_4));
+  u16vec4 t66 = mix(u16vec4(finite_4), u16vec4(0x7c00), greaterThan(t59, ivec4(15)));
+  u16vec4 unsigned_v_4 = mix(t66, u16vec4(0), equal(t56, uvec4(0u)));
+  u16vec4 t67 = unsigned_v_4 | (mix(u16vec4(0), u16vec4(1), t57) << uint16_t(15));
+  u16vec4 t68 = mix(t67, mix(u16vec4(0x7c00), u16vec4(0xfc00), t57), equal(t55, ivec4(0x7f800000)));
+  return uint16BitsToFloat16(mix(t68, u16vec4(0x7fff), greaterThan(t55, ivec4(0x7f800000))));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -5399,29 +5429,31 @@ double bi_smoothstep(double edge0, double edge1, double x) {
   precise double t = (x - edge0) / (edge1 - edge0);
   int64_t t2 = doubleBitsToInt64(t);
   int64_t a = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
-  int64_t t3 = a < 0l ? 0l : a;
-  int64_t higher = t3 < 0l ? (0l < a ? 0l : a) : t3;
-  int64_t t4 = int64_t(higher == -1l ? 0x7ffffffffffffffful : uint64_t(higher));
-  int64_t a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
-  int64_t t5 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double t6 = int64BitsToDouble(t5 < 0l ? t5 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  precise double result = t6 * t6 * (t6 * -2.0lf + 3.0lf);
+  int64_t highest = a < 0l ? 0l : a;
+  int64_t bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  int64_t t3 = int64_t(bits == -1l ? 0x7ffffffffffffffful : uint64_t(bits));
+  int64_t a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
+  int64_t highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  int64_t t4 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double t5 = int64BitsToDouble(highest_2 < 0l ? highest_2 : t4);
+  precise double result = t5 * t5 * (t5 * -2.0lf + 3.0lf);
   return result;
 }
 dvec2 bi_smoothstep(dvec2 edge0, dvec2 edge1, dvec2 x) {
   precise dvec2 t = (x - edge0) / (edge1 - edge0);
   i64vec2 t2 = doubleBitsToInt64(t);
   i64vec2 a = mix(t2, i64vec2(-1l), greaterThan(t2 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l)));
-  i64vec2 t3 = mix(a, i64vec2(0l), lessThan(a, i64vec2(0l)));
-  i64vec2 higher = mix(t3, mix(a, i64vec2(0l), lessThan(i64vec2(0l), a)), lessThan(t3, i64vec2(0l)));
-  u64vec2 t4 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
+  i64vec2 highest = mix(a, i64vec2(0l), lessThan(a, i64vec2(0l)));
+  i64vec2 t3 = mix(a, i64vec2(0l), lessThan(i64vec2(0l), a));
+  i64vec2 bits = mix(highest, t3, lessThan(highest, i64vec2(0l)));
+  u64vec2 t4 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
   i64vec2 t5 = i64vec2(t4);
   bvec2 t6 = greaterThan(t5 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 a_2 = mix(t5, i64vec2(0x7fffffffffffffffl), t6);
-  i64vec2 t7 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(a_2, i64vec2(0x3ff0000000000000l)));
-  i64vec2 t8 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(i64vec2(0x3ff0000000000000l), a_2));
-  dvec2 t9 = int64BitsToDouble(mix(t8, t7, lessThan(t7, i64vec2(0l))));
-  precise dvec2 result = t9 * t9 * (t9 * -2.0lf + 3.0lf);
+  i64vec2 highest_2 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(a_2, i64vec2(0x3ff0000000000000l)));
+  i64vec2 t7 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(i64vec2(0x3ff0000000000000l), a_2));
+  dvec2 t8 = int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec2(0l))));
+  precise dvec2 result = t8 * t8 * (t8 * -2.0lf + 3.0lf);
   return result;
 }
 dvec2 bi_smoothstep(double edge0, double edge1, dvec2 x) {
@@ -5429,32 +5461,34 @@ dvec2 bi_smoothstep(double edge0, double edge1, dvec2 x) {
   precise dvec2 t2 = (x - edge0) / t;
   i64vec2 t3 = doubleBitsToInt64(t2);
   i64vec2 a = mix(t3, i64vec2(-1l), greaterThan(t3 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l)));
-  i64vec2 t4 = mix(a, i64vec2(0l), lessThan(a, i64vec2(0l)));
-  i64vec2 higher = mix(t4, mix(a, i64vec2(0l), lessThan(i64vec2(0l), a)), lessThan(t4, i64vec2(0l)));
-  u64vec2 t5 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
+  i64vec2 highest = mix(a, i64vec2(0l), lessThan(a, i64vec2(0l)));
+  i64vec2 t4 = mix(a, i64vec2(0l), lessThan(i64vec2(0l), a));
+  i64vec2 bits = mix(highest, t4, lessThan(highest, i64vec2(0l)));
+  u64vec2 t5 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
   i64vec2 t6 = i64vec2(t5);
   bvec2 t7 = greaterThan(t6 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 a_2 = mix(t6, i64vec2(0x7fffffffffffffffl), t7);
-  i64vec2 t8 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(a_2, i64vec2(0x3ff0000000000000l)));
-  i64vec2 t9 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(i64vec2(0x3ff0000000000000l), a_2));
-  dvec2 t10 = int64BitsToDouble(mix(t9, t8, lessThan(t8, i64vec2(0l))));
-  precise dvec2 result = t10 * t10 * (t10 * -2.0lf + 3.0lf);
+  i64vec2 highest_2 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(a_2, i64vec2(0x3ff0000000000000l)));
+  i64vec2 t8 = mix(a_2, i64vec2(0x3ff0000000000000l), lessThan(i64vec2(0x3ff0000000000000l), a_2));
+  dvec2 t9 = int64BitsToDouble(mix(t8, highest_2, lessThan(highest_2, i64vec2(0l))));
+  precise dvec2 result = t9 * t9 * (t9 * -2.0lf + 3.0lf);
   return result;
 }
 dvec3 bi_smoothstep(dvec3 edge0, dvec3 edge1, dvec3 x) {
   precise dvec3 t = (x - edge0) / (edge1 - edge0);
   i64vec3 t2 = doubleBitsToInt64(t);
   i64vec3 a = mix(t2, i64vec3(-1l), greaterThan(t2 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l)));
-  i64vec3 t3 = mix(a, i64vec3(0l), lessThan(a, i64vec3(0l)));
-  i64vec3 higher = mix(t3, mix(a, i64vec3(0l), lessThan(i64vec3(0l), a)), lessThan(t3, i64vec3(0l)));
-  u64vec3 t4 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
+  i64vec3 highest = mix(a, i64vec3(0l), lessThan(a, i64vec3(0l)));
+  i64vec3 t3 = mix(a, i64vec3(0l), lessThan(i64vec3(0l), a));
+  i64vec3 bits = mix(highest, t3, lessThan(highest, i64vec3(0l)));
+  u64vec3 t4 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
   i64vec3 t5 = i64vec3(t4);
   bvec3 t6 = greaterThan(t5 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 a_2 = mix(t5, i64vec3(0x7fffffffffffffffl), t6);
-  i64vec3 t7 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(a_2, i64vec3(0x3ff0000000000000l)));
-  i64vec3 t8 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(i64vec3(0x3ff0000000000000l), a_2));
-  dvec3 t9 = int64BitsToDouble(mix(t8, t7, lessThan(t7, i64vec3(0l))));
-  precise dvec3 result = t9 * t9 * (t9 * -2.0lf + 3.0lf);
+  i64vec3 highest_2 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(a_2, i64vec3(0x3ff0000000000000l)));
+  i64vec3 t7 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(i64vec3(0x3ff0000000000000l), a_2));
+  dvec3 t8 = int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec3(0l))));
+  precise dvec3 result = t8 * t8 * (t8 * -2.0lf + 3.0lf);
   return result;
 }
 dvec3 bi_smoothstep(double edge0, double edge1, dvec3 x) {
@@ -5462,32 +5496,34 @@ dvec3 bi_smoothstep(double edge0, double edge1, dvec3 x) {
   precise dvec3 t2 = (x - edge0) / t;
   i64vec3 t3 = doubleBitsToInt64(t2);
   i64vec3 a = mix(t3, i64vec3(-1l), greaterThan(t3 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l)));
-  i64vec3 t4 = mix(a, i64vec3(0l), lessThan(a, i64vec3(0l)));
-  i64vec3 higher = mix(t4, mix(a, i64vec3(0l), lessThan(i64vec3(0l), a)), lessThan(t4, i64vec3(0l)));
-  u64vec3 t5 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
+  i64vec3 highest = mix(a, i64vec3(0l), lessThan(a, i64vec3(0l)));
+  i64vec3 t4 = mix(a, i64vec3(0l), lessThan(i64vec3(0l), a));
+  i64vec3 bits = mix(highest, t4, lessThan(highest, i64vec3(0l)));
+  u64vec3 t5 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
   i64vec3 t6 = i64vec3(t5);
   bvec3 t7 = greaterThan(t6 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 a_2 = mix(t6, i64vec3(0x7fffffffffffffffl), t7);
-  i64vec3 t8 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(a_2, i64vec3(0x3ff0000000000000l)));
-  i64vec3 t9 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(i64vec3(0x3ff0000000000000l), a_2));
-  dvec3 t10 = int64BitsToDouble(mix(t9, t8, lessThan(t8, i64vec3(0l))));
-  precise dvec3 result = t10 * t10 * (t10 * -2.0lf + 3.0lf);
+  i64vec3 highest_2 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(a_2, i64vec3(0x3ff0000000000000l)));
+  i64vec3 t8 = mix(a_2, i64vec3(0x3ff0000000000000l), lessThan(i64vec3(0x3ff0000000000000l), a_2));
+  dvec3 t9 = int64BitsToDouble(mix(t8, highest_2, lessThan(highest_2, i64vec3(0l))));
+  precise dvec3 result = t9 * t9 * (t9 * -2.0lf + 3.0lf);
   return result;
 }
 dvec4 bi_smoothstep(dvec4 edge0, dvec4 edge1, dvec4 x) {
   precise dvec4 t = (x - edge0) / (edge1 - edge0);
   i64vec4 t2 = doubleBitsToInt64(t);
   i64vec4 a = mix(t2, i64vec4(-1l), greaterThan(t2 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l)));
-  i64vec4 t3 = mix(a, i64vec4(0l), lessThan(a, i64vec4(0l)));
-  i64vec4 higher = mix(t3, mix(a, i64vec4(0l), lessThan(i64vec4(0l), a)), lessThan(t3, i64vec4(0l)));
-  u64vec4 t4 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
+  i64vec4 highest = mix(a, i64vec4(0l), lessThan(a, i64vec4(0l)));
+  i64vec4 t3 = mix(a, i64vec4(0l), lessThan(i64vec4(0l), a));
+  i64vec4 bits = mix(highest, t3, lessThan(highest, i64vec4(0l)));
+  u64vec4 t4 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
   i64vec4 t5 = i64vec4(t4);
   bvec4 t6 = greaterThan(t5 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 a_2 = mix(t5, i64vec4(0x7fffffffffffffffl), t6);
-  i64vec4 t7 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(a_2, i64vec4(0x3ff0000000000000l)));
-  i64vec4 t8 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(i64vec4(0x3ff0000000000000l), a_2));
-  dvec4 t9 = int64BitsToDouble(mix(t8, t7, lessThan(t7, i64vec4(0l))));
-  precise dvec4 result = t9 * t9 * (t9 * -2.0lf + 3.0lf);
+  i64vec4 highest_2 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(a_2, i64vec4(0x3ff0000000000000l)));
+  i64vec4 t7 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(i64vec4(0x3ff0000000000000l), a_2));
+  dvec4 t8 = int64BitsToDouble(mix(t7, highest_2, lessThan(highest_2, i64vec4(0l))));
+  precise dvec4 result = t8 * t8 * (t8 * -2.0lf + 3.0lf);
   return result;
 }
 dvec4 bi_smoothstep(double edge0, double edge1, dvec4 x) {
@@ -5495,16 +5531,17 @@ dvec4 bi_smoothstep(double edge0, double edge1, dvec4 x) {
   precise dvec4 t2 = (x - edge0) / t;
   i64vec4 t3 = doubleBitsToInt64(t2);
   i64vec4 a = mix(t3, i64vec4(-1l), greaterThan(t3 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l)));
-  i64vec4 t4 = mix(a, i64vec4(0l), lessThan(a, i64vec4(0l)));
-  i64vec4 higher = mix(t4, mix(a, i64vec4(0l), lessThan(i64vec4(0l), a)), lessThan(t4, i64vec4(0l)));
-  u64vec4 t5 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
+  i64vec4 highest = mix(a, i64vec4(0l), lessThan(a, i64vec4(0l)));
+  i64vec4 t4 = mix(a, i64vec4(0l), lessThan(i64vec4(0l), a));
+  i64vec4 bits = mix(highest, t4, lessThan(highest, i64vec4(0l)));
+  u64vec4 t5 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
   i64vec4 t6 = i64vec4(t5);
   bvec4 t7 = greaterThan(t6 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 a_2 = mix(t6, i64vec4(0x7fffffffffffffffl), t7);
-  i64vec4 t8 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(a_2, i64vec4(0x3ff0000000000000l)));
-  i64vec4 t9 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(i64vec4(0x3ff0000000000000l), a_2));
-  dvec4 t10 = int64BitsToDouble(mix(t9, t8, lessThan(t8, i64vec4(0l))));
-  precise dvec4 result = t10 * t10 * (t10 * -2.0lf + 3.0lf);
+  i64vec4 highest_2 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(a_2, i64vec4(0x3ff0000000000000l)));
+  i64vec4 t8 = mix(a_2, i64vec4(0x3ff0000000000000l), lessThan(i64vec4(0x3ff0000000000000l), a_2));
+  dvec4 t9 = int64BitsToDouble(mix(t8, highest_2, lessThan(highest_2, i64vec4(0l))));
+  precise dvec4 result = t9 * t9 * (t9 * -2.0lf + 3.0lf);
   return result;
 }
 #endif
@@ -9285,56 +9322,59 @@ float bi_fmin(float x, float y) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int t = a < b ? b : a;
-  return intBitsToFloat(t < 0 ? t : b < a ? b : a);
+  int highest = a < b ? b : a;
+  return intBitsToFloat(highest < 0 ? highest : b < a ? b : a);
 }
 vec2 bi_fmin(vec2 x, vec2 y) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 y_bits = floatBitsToInt(y);
   ivec2 b = mix(y_bits, ivec2(0x7fffffff), greaterThan(y_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t = mix(a, b, lessThan(a, b));
-  return intBitsToFloat(mix(mix(a, b, lessThan(b, a)), t, lessThan(t, ivec2(0))));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  return intBitsToFloat(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec2(0))));
 }
 vec2 bi_fmin(vec2 x, float y) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  ivec2 t = mix(a, ivec2(b), lessThan(a, ivec2(b)));
-  return intBitsToFloat(mix(mix(a, ivec2(b), lessThan(ivec2(b), a)), t, lessThan(t, ivec2(0))));
+  ivec2 highest = mix(a, ivec2(b), lessThan(a, ivec2(b)));
+  ivec2 t = mix(a, ivec2(b), lessThan(ivec2(b), a));
+  return intBitsToFloat(mix(t, highest, lessThan(highest, ivec2(0))));
 }
 vec3 bi_fmin(vec3 x, vec3 y) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 y_bits = floatBitsToInt(y);
   ivec3 b = mix(y_bits, ivec3(0x7fffffff), greaterThan(y_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t = mix(a, b, lessThan(a, b));
-  return intBitsToFloat(mix(mix(a, b, lessThan(b, a)), t, lessThan(t, ivec3(0))));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  return intBitsToFloat(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec3(0))));
 }
 vec3 bi_fmin(vec3 x, float y) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  ivec3 t = mix(a, ivec3(b), lessThan(a, ivec3(b)));
-  return intBitsToFloat(mix(mix(a, ivec3(b), lessThan(ivec3(b), a)), t, lessThan(t, ivec3(0))));
+  ivec3 highest = mix(a, ivec3(b), lessThan(a, ivec3(b)));
+  ivec3 t = mix(a, ivec3(b), lessThan(ivec3(b), a));
+  return intBitsToFloat(mix(t, highest, lessThan(highest, ivec3(0))));
 }
 vec4 bi_fmin(vec4 x, vec4 y) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 y_bits = floatBitsToInt(y);
   ivec4 b = mix(y_bits, ivec4(0x7fffffff), greaterThan(y_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t = mix(a, b, lessThan(a, b));
-  return intBitsToFloat(mix(mix(a, b, lessThan(b, a)), t, lessThan(t, ivec4(0))));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  return intBitsToFloat(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec4(0))));
 }
 vec4 bi_fmin(vec4 x, float y) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  ivec4 t = mix(a, ivec4(b), lessThan(a, ivec4(b)));
-  return intBitsToFloat(mix(mix(a, ivec4(b), lessThan(ivec4(b), a)), t, lessThan(t, ivec4(0))));
+  ivec4 highest = mix(a, ivec4(b), lessThan(a, ivec4(b)));
+  ivec4 t = mix(a, ivec4(b), lessThan(ivec4(b), a));
+  return intBitsToFloat(mix(t, highest, lessThan(highest, ivec4(0))));
 }
 #if defined(BUILTINS_INT16) && defined(BUILTINS_FLOAT16)
 float16_t bi_fmin(float16_t x, float16_t y) {
@@ -9342,8 +9382,8 @@ float16_t bi_fmin(float16_t x, float16_t y) {
   int16_t a = (x_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : x_bits;
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : y_bits;
-  int16_t t = a < b ? b : a;
-  return int16BitsToFloat16(t < int16_t(0) ? t : b < a ? b : a);
+  int16_t highest = a < b ? b : a;
+  return int16BitsToFloat16(highest < int16_t(0) ? highest : b < a ? b : a);
 }
 f16vec2 bi_fmin(f16vec2 x, f16vec2 y) {
   i16vec2 x_bits = float16BitsToInt16(x);
@@ -9352,8 +9392,8 @@ f16vec2 bi_fmin(f16vec2 x, f16vec2 y) {
   i16vec2 y_bits = float16BitsToInt16(y);
   bvec2 t2 = greaterThan(y_bits & int16_t(0x7fff), i16vec2(0x7c00));
   i16vec2 b = mix(y_bits, i16vec2(0x7fff), t2);
-  i16vec2 t3 = mix(a, b, lessThan(a, b));
-  return int16BitsToFloat16(mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i16vec2(0))));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  return int16BitsToFloat16(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec2(0))));
 }
 f16vec2 bi_fmin(f16vec2 x, float16_t y) {
   i16vec2 x_bits = float16BitsToInt16(x);
@@ -9361,9 +9401,9 @@ f16vec2 bi_fmin(f16vec2 x, float16_t y) {
   i16vec2 a = mix(x_bits, i16vec2(0x7fff), t);
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : y_bits;
-  i16vec2 t2 = mix(a, i16vec2(b), lessThan(a, i16vec2(b)));
-  i16vec2 t3 = mix(mix(a, i16vec2(b), lessThan(i16vec2(b), a)), t2, lessThan(t2, i16vec2(0)));
-  return int16BitsToFloat16(t3);
+  i16vec2 highest = mix(a, i16vec2(b), lessThan(a, i16vec2(b)));
+  i16vec2 t2 = mix(a, i16vec2(b), lessThan(i16vec2(b), a));
+  return int16BitsToFloat16(mix(t2, highest, lessThan(highest, i16vec2(0))));
 }
 f16vec3 bi_fmin(f16vec3 x, f16vec3 y) {
   i16vec3 x_bits = float16BitsToInt16(x);
@@ -9372,8 +9412,8 @@ f16vec3 bi_fmin(f16vec3 x, f16vec3 y) {
   i16vec3 y_bits = float16BitsToInt16(y);
   bvec3 t2 = greaterThan(y_bits & int16_t(0x7fff), i16vec3(0x7c00));
   i16vec3 b = mix(y_bits, i16vec3(0x7fff), t2);
-  i16vec3 t3 = mix(a, b, lessThan(a, b));
-  return int16BitsToFloat16(mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i16vec3(0))));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  return int16BitsToFloat16(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec3(0))));
 }
 f16vec3 bi_fmin(f16vec3 x, float16_t y) {
   i16vec3 x_bits = float16BitsToInt16(x);
@@ -9381,9 +9421,9 @@ f16vec3 bi_fmin(f16vec3 x, float16_t y) {
   i16vec3 a = mix(x_bits, i16vec3(0x7fff), t);
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : y_bits;
-  i16vec3 t2 = mix(a, i16vec3(b), lessThan(a, i16vec3(b)));
-  i16vec3 t3 = mix(mix(a, i16vec3(b), lessThan(i16vec3(b), a)), t2, lessThan(t2, i16vec3(0)));
-  return int16BitsToFloat16(t3);
+  i16vec3 highest = mix(a, i16vec3(b), lessThan(a, i16vec3(b)));
+  i16vec3 t2 = mix(a, i16vec3(b), lessThan(i16vec3(b), a));
+  return int16BitsToFloat16(mix(t2, highest, lessThan(highest, i16vec3(0))));
 }
 f16vec4 bi_fmin(f16vec4 x, f16vec4 y) {
   i16vec4 x_bits = float16BitsToInt16(x);
@@ -9392,8 +9432,8 @@ f16vec4 bi_fmin(f16vec4 x, f16vec4 y) {
   i16vec4 y_bits = float16BitsToInt16(y);
   bvec4 t2 = greaterThan(y_bits & int16_t(0x7fff), i16vec4(0x7c00));
   i16vec4 b = mix(y_bits, i16vec4(0x7fff), t2);
-  i16vec4 t3 = mix(a, b, lessThan(a, b));
-  return int16BitsToFloat16(mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i16vec4(0))));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  return int16BitsToFloat16(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec4(0))));
 }
 f16vec4 bi_fmin(f16vec4 x, float16_t y) {
   i16vec4 x_bits = float16BitsToInt16(x);
@@ -9401,9 +9441,9 @@ f16vec4 bi_fmin(f16vec4 x, float16_t y) {
   i16vec4 a = mix(x_bits, i16vec4(0x7fff), t);
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : y_bits;
-  i16vec4 t2 = mix(a, i16vec4(b), lessThan(a, i16vec4(b)));
-  i16vec4 t3 = mix(mix(a, i16vec4(b), lessThan(i16vec4(b), a)), t2, lessThan(t2, i16vec4(0)));
-  return int16BitsToFloat16(t3);
+  i16vec4 highest = mix(a, i16vec4(b), lessThan(a, i16vec4(b)));
+  i16vec4 t2 = mix(a, i16vec4(b), lessThan(i16vec4(b), a));
+  return int16BitsToFloat16(mix(t2, highest, lessThan(highest, i16vec4(0))));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -9414,8 +9454,8 @@ double bi_fmin(double x, double y) {
   int64_t y_bits = doubleBitsToInt64(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b = t2 ? 0x7fffffffffffffffl : y_bits;
-  int64_t t3 = a < b ? b : a;
-  return int64BitsToDouble(t3 < 0l ? t3 : b < a ? b : a);
+  int64_t highest = a < b ? b : a;
+  return int64BitsToDouble(highest < 0l ? highest : b < a ? b : a);
 }
 dvec2 bi_fmin(dvec2 x, dvec2 y) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -9424,8 +9464,8 @@ dvec2 bi_fmin(dvec2 x, dvec2 y) {
   i64vec2 y_bits = doubleBitsToInt64(y);
   bvec2 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 b = mix(y_bits, i64vec2(0x7fffffffffffffffl), t2);
-  i64vec2 t3 = mix(a, b, lessThan(a, b));
-  return int64BitsToDouble(mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i64vec2(0l))));
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  return int64BitsToDouble(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec2(0l))));
 }
 dvec2 bi_fmin(dvec2 x, double y) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -9434,9 +9474,9 @@ dvec2 bi_fmin(dvec2 x, double y) {
   int64_t y_bits = doubleBitsToInt64(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b = t2 ? 0x7fffffffffffffffl : y_bits;
-  i64vec2 t3 = mix(a, i64vec2(b), lessThan(a, i64vec2(b)));
-  i64vec2 t4 = mix(mix(a, i64vec2(b), lessThan(i64vec2(b), a)), t3, lessThan(t3, i64vec2(0l)));
-  return int64BitsToDouble(t4);
+  i64vec2 highest = mix(a, i64vec2(b), lessThan(a, i64vec2(b)));
+  i64vec2 t3 = mix(a, i64vec2(b), lessThan(i64vec2(b), a));
+  return int64BitsToDouble(mix(t3, highest, lessThan(highest, i64vec2(0l))));
 }
 dvec3 bi_fmin(dvec3 x, dvec3 y) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -9445,8 +9485,8 @@ dvec3 bi_fmin(dvec3 x, dvec3 y) {
   i64vec3 y_bits = doubleBitsToInt64(y);
   bvec3 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 b = mix(y_bits, i64vec3(0x7fffffffffffffffl), t2);
-  i64vec3 t3 = mix(a, b, lessThan(a, b));
-  return int64BitsToDouble(mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i64vec3(0l))));
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  return int64BitsToDouble(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec3(0l))));
 }
 dvec3 bi_fmin(dvec3 x, double y) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -9455,9 +9495,9 @@ dvec3 bi_fmin(dvec3 x, double y) {
   int64_t y_bits = doubleBitsToInt64(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b = t2 ? 0x7fffffffffffffffl : y_bits;
-  i64vec3 t3 = mix(a, i64vec3(b), lessThan(a, i64vec3(b)));
-  i64vec3 t4 = mix(mix(a, i64vec3(b), lessThan(i64vec3(b), a)), t3, lessThan(t3, i64vec3(0l)));
-  return int64BitsToDouble(t4);
+  i64vec3 highest = mix(a, i64vec3(b), lessThan(a, i64vec3(b)));
+  i64vec3 t3 = mix(a, i64vec3(b), lessThan(i64vec3(b), a));
+  return int64BitsToDouble(mix(t3, highest, lessThan(highest, i64vec3(0l))));
 }
 dvec4 bi_fmin(dvec4 x, dvec4 y) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -9466,8 +9506,8 @@ dvec4 bi_fmin(dvec4 x, dvec4 y) {
   i64vec4 y_bits = doubleBitsToInt64(y);
   bvec4 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 b = mix(y_bits, i64vec4(0x7fffffffffffffffl), t2);
-  i64vec4 t3 = mix(a, b, lessThan(a, b));
-  return int64BitsToDouble(mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i64vec4(0l))));
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  return int64BitsToDouble(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec4(0l))));
 }
 dvec4 bi_fmin(dvec4 x, double y) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -9476,9 +9516,9 @@ dvec4 bi_fmin(dvec4 x, double y) {
   int64_t y_bits = doubleBitsToInt64(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b = t2 ? 0x7fffffffffffffffl : y_bits;
-  i64vec4 t3 = mix(a, i64vec4(b), lessThan(a, i64vec4(b)));
-  i64vec4 t4 = mix(mix(a, i64vec4(b), lessThan(i64vec4(b), a)), t3, lessThan(t3, i64vec4(0l)));
-  return int64BitsToDouble(t4);
+  i64vec4 highest = mix(a, i64vec4(b), lessThan(a, i64vec4(b)));
+  i64vec4 t3 = mix(a, i64vec4(b), lessThan(i64vec4(b), a));
+  return int64BitsToDouble(mix(t3, highest, lessThan(highest, i64vec4(0l))));
 }
 #endif
 
@@ -9491,63 +9531,66 @@ float bi_fmax(float x, float y) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int t = a < b ? b : a;
-  int higher = t < 0 ? (b < a ? b : a) : t;
-  return uintBitsToFloat(higher == -1 ? 0x7fffffffu : uint(higher));
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  return uintBitsToFloat(bits == -1 ? 0x7fffffffu : uint(bits));
 }
 vec2 bi_fmax(vec2 x, vec2 y) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(-1), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 y_bits = floatBitsToInt(y);
   ivec2 b = mix(y_bits, ivec2(-1), greaterThan(y_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t = mix(a, b, lessThan(a, b));
-  ivec2 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec2(0)));
-  return uintBitsToFloat(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  ivec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec2(0)));
+  return uintBitsToFloat(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
 }
 vec2 bi_fmax(vec2 x, float y) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(-1), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  ivec2 t = mix(a, ivec2(b), lessThan(a, ivec2(b)));
-  ivec2 higher = mix(t, mix(a, ivec2(b), lessThan(ivec2(b), a)), lessThan(t, ivec2(0)));
-  return uintBitsToFloat(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
+  ivec2 highest = mix(a, ivec2(b), lessThan(a, ivec2(b)));
+  ivec2 t = mix(a, ivec2(b), lessThan(ivec2(b), a));
+  ivec2 bits = mix(highest, t, lessThan(highest, ivec2(0)));
+  return uintBitsToFloat(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
 }
 vec3 bi_fmax(vec3 x, vec3 y) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(-1), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 y_bits = floatBitsToInt(y);
   ivec3 b = mix(y_bits, ivec3(-1), greaterThan(y_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t = mix(a, b, lessThan(a, b));
-  ivec3 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec3(0)));
-  return uintBitsToFloat(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  ivec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec3(0)));
+  return uintBitsToFloat(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
 }
 vec3 bi_fmax(vec3 x, float y) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(-1), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  ivec3 t = mix(a, ivec3(b), lessThan(a, ivec3(b)));
-  ivec3 higher = mix(t, mix(a, ivec3(b), lessThan(ivec3(b), a)), lessThan(t, ivec3(0)));
-  return uintBitsToFloat(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
+  ivec3 highest = mix(a, ivec3(b), lessThan(a, ivec3(b)));
+  ivec3 t = mix(a, ivec3(b), lessThan(ivec3(b), a));
+  ivec3 bits = mix(highest, t, lessThan(highest, ivec3(0)));
+  return uintBitsToFloat(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
 }
 vec4 bi_fmax(vec4 x, vec4 y) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(-1), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 y_bits = floatBitsToInt(y);
   ivec4 b = mix(y_bits, ivec4(-1), greaterThan(y_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t = mix(a, b, lessThan(a, b));
-  ivec4 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec4(0)));
-  return uintBitsToFloat(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  ivec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec4(0)));
+  return uintBitsToFloat(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
 }
 vec4 bi_fmax(vec4 x, float y) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(-1), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  ivec4 t = mix(a, ivec4(b), lessThan(a, ivec4(b)));
-  ivec4 higher = mix(t, mix(a, ivec4(b), lessThan(ivec4(b), a)), lessThan(t, ivec4(0)));
-  return uintBitsToFloat(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
+  ivec4 highest = mix(a, ivec4(b), lessThan(a, ivec4(b)));
+  ivec4 t = mix(a, ivec4(b), lessThan(ivec4(b), a));
+  ivec4 bits = mix(highest, t, lessThan(highest, ivec4(0)));
+  return uintBitsToFloat(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
 }
 #if defined(BUILTINS_INT16) && defined(BUILTINS_FLOAT16)
 float16_t bi_fmax(float16_t x, float16_t y) {
@@ -9555,63 +9598,66 @@ float16_t bi_fmax(float16_t x, float16_t y) {
   int16_t a = (x_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : x_bits;
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : y_bits;
-  int16_t t = a < b ? b : a;
-  int16_t higher = t < int16_t(0) ? (b < a ? b : a) : t;
-  return uint16BitsToFloat16(higher == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(higher));
+  int16_t highest = a < b ? b : a;
+  int16_t bits = highest < int16_t(0) ? (b < a ? b : a) : highest;
+  return uint16BitsToFloat16(bits == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(bits));
 }
 f16vec2 bi_fmax(f16vec2 x, f16vec2 y) {
   i16vec2 x_bits = float16BitsToInt16(x);
   i16vec2 a = mix(x_bits, i16vec2(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec2(0x7c00)));
   i16vec2 y_bits = float16BitsToInt16(y);
   i16vec2 b = mix(y_bits, i16vec2(-1), greaterThan(y_bits & int16_t(0x7fff), i16vec2(0x7c00)));
-  i16vec2 t = mix(a, b, lessThan(a, b));
-  i16vec2 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, i16vec2(0)));
-  return uint16BitsToFloat16(mix(u16vec2(higher), u16vec2(0x7fff), equal(higher, i16vec2(-1))));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  i16vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec2(0)));
+  return uint16BitsToFloat16(mix(u16vec2(bits), u16vec2(0x7fff), equal(bits, i16vec2(-1))));
 }
 f16vec2 bi_fmax(f16vec2 x, float16_t y) {
   i16vec2 x_bits = float16BitsToInt16(x);
   i16vec2 a = mix(x_bits, i16vec2(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec2(0x7c00)));
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : y_bits;
-  i16vec2 t = mix(a, i16vec2(b), lessThan(a, i16vec2(b)));
-  i16vec2 higher = mix(t, mix(a, i16vec2(b), lessThan(i16vec2(b), a)), lessThan(t, i16vec2(0)));
-  return uint16BitsToFloat16(mix(u16vec2(higher), u16vec2(0x7fff), equal(higher, i16vec2(-1))));
+  i16vec2 highest = mix(a, i16vec2(b), lessThan(a, i16vec2(b)));
+  i16vec2 t = mix(a, i16vec2(b), lessThan(i16vec2(b), a));
+  i16vec2 bits = mix(highest, t, lessThan(highest, i16vec2(0)));
+  return uint16BitsToFloat16(mix(u16vec2(bits), u16vec2(0x7fff), equal(bits, i16vec2(-1))));
 }
 f16vec3 bi_fmax(f16vec3 x, f16vec3 y) {
   i16vec3 x_bits = float16BitsToInt16(x);
   i16vec3 a = mix(x_bits, i16vec3(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec3(0x7c00)));
   i16vec3 y_bits = float16BitsToInt16(y);
   i16vec3 b = mix(y_bits, i16vec3(-1), greaterThan(y_bits & int16_t(0x7fff), i16vec3(0x7c00)));
-  i16vec3 t = mix(a, b, lessThan(a, b));
-  i16vec3 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, i16vec3(0)));
-  return uint16BitsToFloat16(mix(u16vec3(higher), u16vec3(0x7fff), equal(higher, i16vec3(-1))));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  i16vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec3(0)));
+  return uint16BitsToFloat16(mix(u16vec3(bits), u16vec3(0x7fff), equal(bits, i16vec3(-1))));
 }
 f16vec3 bi_fmax(f16vec3 x, float16_t y) {
   i16vec3 x_bits = float16BitsToInt16(x);
   i16vec3 a = mix(x_bits, i16vec3(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec3(0x7c00)));
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : y_bits;
-  i16vec3 t = mix(a, i16vec3(b), lessThan(a, i16vec3(b)));
-  i16vec3 higher = mix(t, mix(a, i16vec3(b), lessThan(i16vec3(b), a)), lessThan(t, i16vec3(0)));
-  return uint16BitsToFloat16(mix(u16vec3(higher), u16vec3(0x7fff), equal(higher, i16vec3(-1))));
+  i16vec3 highest = mix(a, i16vec3(b), lessThan(a, i16vec3(b)));
+  i16vec3 t = mix(a, i16vec3(b), lessThan(i16vec3(b), a));
+  i16vec3 bits = mix(highest, t, lessThan(highest, i16vec3(0)));
+  return uint16BitsToFloat16(mix(u16vec3(bits), u16vec3(0x7fff), equal(bits, i16vec3(-1))));
 }
 f16vec4 bi_fmax(f16vec4 x, f16vec4 y) {
   i16vec4 x_bits = float16BitsToInt16(x);
   i16vec4 a = mix(x_bits, i16vec4(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec4(0x7c00)));
   i16vec4 y_bits = float16BitsToInt16(y);
   i16vec4 b = mix(y_bits, i16vec4(-1), greaterThan(y_bits & int16_t(0x7fff), i16vec4(0x7c00)));
-  i16vec4 t = mix(a, b, lessThan(a, b));
-  i16vec4 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, i16vec4(0)));
-  return uint16BitsToFloat16(mix(u16vec4(higher), u16vec4(0x7fff), equal(higher, i16vec4(-1))));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  i16vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec4(0)));
+  return uint16BitsToFloat16(mix(u16vec4(bits), u16vec4(0x7fff), equal(bits, i16vec4(-1))));
 }
 f16vec4 bi_fmax(f16vec4 x, float16_t y) {
   i16vec4 x_bits = float16BitsToInt16(x);
   i16vec4 a = mix(x_bits, i16vec4(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec4(0x7c00)));
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : y_bits;
-  i16vec4 t = mix(a, i16vec4(b), lessThan(a, i16vec4(b)));
-  i16vec4 higher = mix(t, mix(a, i16vec4(b), lessThan(i16vec4(b), a)), lessThan(t, i16vec4(0)));
-  return uint16BitsToFloat16(mix(u16vec4(higher), u16vec4(0x7fff), equal(higher, i16vec4(-1))));
+  i16vec4 highest = mix(a, i16vec4(b), lessThan(a, i16vec4(b)));
+  i16vec4 t = mix(a, i16vec4(b), lessThan(i16vec4(b), a));
+  i16vec4 bits = mix(highest, t, lessThan(highest, i16vec4(0)));
+  return uint16BitsToFloat16(mix(u16vec4(bits), u16vec4(0x7fff), equal(bits, i16vec4(-1))));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -9620,9 +9666,9 @@ double bi_fmax(double x, double y) {
   int64_t a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   int64_t y_bits = doubleBitsToInt64(y);
   int64_t b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  int64_t t = a < b ? b : a;
-  int64_t higher = t < 0l ? (b < a ? b : a) : t;
-  return uint64BitsToDouble(higher == -1l ? 0x7ffffffffffffffful : uint64_t(higher));
+  int64_t highest = a < b ? b : a;
+  int64_t bits = highest < 0l ? (b < a ? b : a) : highest;
+  return uint64BitsToDouble(bits == -1l ? 0x7ffffffffffffffful : uint64_t(bits));
 }
 dvec2 bi_fmax(dvec2 x, dvec2 y) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -9631,10 +9677,10 @@ dvec2 bi_fmax(dvec2 x, dvec2 y) {
   i64vec2 y_bits = doubleBitsToInt64(y);
   bvec2 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 b = mix(y_bits, i64vec2(-1l), t2);
-  i64vec2 t3 = mix(a, b, lessThan(a, b));
-  i64vec2 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec2(0l)));
-  u64vec2 t4 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
-  return uint64BitsToDouble(t4);
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  i64vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec2(0l)));
+  u64vec2 t3 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
+  return uint64BitsToDouble(t3);
 }
 dvec2 bi_fmax(dvec2 x, double y) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -9642,9 +9688,10 @@ dvec2 bi_fmax(dvec2 x, double y) {
   i64vec2 a = mix(x_bits, i64vec2(-1l), t);
   int64_t y_bits = doubleBitsToInt64(y);
   int64_t b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  i64vec2 t2 = mix(a, i64vec2(b), lessThan(a, i64vec2(b)));
-  i64vec2 higher = mix(t2, mix(a, i64vec2(b), lessThan(i64vec2(b), a)), lessThan(t2, i64vec2(0l)));
-  u64vec2 t3 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
+  i64vec2 highest = mix(a, i64vec2(b), lessThan(a, i64vec2(b)));
+  i64vec2 t2 = mix(a, i64vec2(b), lessThan(i64vec2(b), a));
+  i64vec2 bits = mix(highest, t2, lessThan(highest, i64vec2(0l)));
+  u64vec2 t3 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
   return uint64BitsToDouble(t3);
 }
 dvec3 bi_fmax(dvec3 x, dvec3 y) {
@@ -9654,10 +9701,10 @@ dvec3 bi_fmax(dvec3 x, dvec3 y) {
   i64vec3 y_bits = doubleBitsToInt64(y);
   bvec3 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 b = mix(y_bits, i64vec3(-1l), t2);
-  i64vec3 t3 = mix(a, b, lessThan(a, b));
-  i64vec3 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec3(0l)));
-  u64vec3 t4 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
-  return uint64BitsToDouble(t4);
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  i64vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec3(0l)));
+  u64vec3 t3 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
+  return uint64BitsToDouble(t3);
 }
 dvec3 bi_fmax(dvec3 x, double y) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -9665,9 +9712,10 @@ dvec3 bi_fmax(dvec3 x, double y) {
   i64vec3 a = mix(x_bits, i64vec3(-1l), t);
   int64_t y_bits = doubleBitsToInt64(y);
   int64_t b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  i64vec3 t2 = mix(a, i64vec3(b), lessThan(a, i64vec3(b)));
-  i64vec3 higher = mix(t2, mix(a, i64vec3(b), lessThan(i64vec3(b), a)), lessThan(t2, i64vec3(0l)));
-  u64vec3 t3 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
+  i64vec3 highest = mix(a, i64vec3(b), lessThan(a, i64vec3(b)));
+  i64vec3 t2 = mix(a, i64vec3(b), lessThan(i64vec3(b), a));
+  i64vec3 bits = mix(highest, t2, lessThan(highest, i64vec3(0l)));
+  u64vec3 t3 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
   return uint64BitsToDouble(t3);
 }
 dvec4 bi_fmax(dvec4 x, dvec4 y) {
@@ -9677,10 +9725,10 @@ dvec4 bi_fmax(dvec4 x, dvec4 y) {
   i64vec4 y_bits = doubleBitsToInt64(y);
   bvec4 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 b = mix(y_bits, i64vec4(-1l), t2);
-  i64vec4 t3 = mix(a, b, lessThan(a, b));
-  i64vec4 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec4(0l)));
-  u64vec4 t4 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
-  return uint64BitsToDouble(t4);
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  i64vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec4(0l)));
+  u64vec4 t3 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
+  return uint64BitsToDouble(t3);
 }
 dvec4 bi_fmax(dvec4 x, double y) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -9688,9 +9736,10 @@ dvec4 bi_fmax(dvec4 x, double y) {
   i64vec4 a = mix(x_bits, i64vec4(-1l), t);
   int64_t y_bits = doubleBitsToInt64(y);
   int64_t b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  i64vec4 t2 = mix(a, i64vec4(b), lessThan(a, i64vec4(b)));
-  i64vec4 higher = mix(t2, mix(a, i64vec4(b), lessThan(i64vec4(b), a)), lessThan(t2, i64vec4(0l)));
-  u64vec4 t3 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
+  i64vec4 highest = mix(a, i64vec4(b), lessThan(a, i64vec4(b)));
+  i64vec4 t2 = mix(a, i64vec4(b), lessThan(i64vec4(b), a));
+  i64vec4 bits = mix(highest, t2, lessThan(highest, i64vec4(0l)));
+  u64vec4 t3 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
   return uint64BitsToDouble(t3);
 }
 #endif
@@ -9982,11 +10031,11 @@ float bi_maxmag(float x, float y) {
   int t8 = t2 < 0 ? 0 - t5 : t5;
   int a = t > 0x7f800000 ? -1 : x_bits;
   int b = t2 > 0x7f800000 ? -1 : y_bits;
-  int t9 = a < b ? b : a;
-  int higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint t10 = higher == -1 ? 0x7fffffffu : uint(higher);
-  uint t11 = t6 && t4 && t8 > t7 ? floatBitsToUint(y) : t10;
-  return uintBitsToFloat(t4 && t6 && t7 > t8 ? floatBitsToUint(x) : t11);
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint t9 = bits == -1 ? 0x7fffffffu : uint(bits);
+  uint t10 = t6 && t4 && t8 > t7 ? floatBitsToUint(y) : t9;
+  return uintBitsToFloat(t4 && t6 && t7 > t8 ? floatBitsToUint(x) : t10);
 }
 vec2 bi_maxmag(vec2 x, vec2 y) {
   ivec2 x_bits = floatBitsToInt(x);
@@ -10001,12 +10050,12 @@ vec2 bi_maxmag(vec2 x, vec2 y) {
   ivec2 t8 = mix(t5, 0 - t5, lessThan(t2, ivec2(0)));
   ivec2 a = mix(x_bits, ivec2(-1), greaterThan(t, ivec2(0x7f800000)));
   ivec2 b = mix(y_bits, ivec2(-1), greaterThan(t2, ivec2(0x7f800000)));
-  ivec2 t9 = mix(a, b, lessThan(a, b));
-  ivec2 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, ivec2(0)));
-  bvec2 t10 = mix(bvec2(false), greaterThan(t8, t7), mix(bvec2(false), t4, t6));
-  uvec2 t11 = mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1)));
-  bvec2 t12 = mix(bvec2(false), greaterThan(t7, t8), mix(bvec2(false), t6, t4));
-  return uintBitsToFloat(mix(mix(t11, floatBitsToUint(y), t10), floatBitsToUint(x), t12));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  ivec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec2(0)));
+  bvec2 t9 = mix(bvec2(false), greaterThan(t8, t7), mix(bvec2(false), t4, t6));
+  uvec2 t10 = mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1)));
+  bvec2 t11 = mix(bvec2(false), greaterThan(t7, t8), mix(bvec2(false), t6, t4));
+  return uintBitsToFloat(mix(mix(t10, floatBitsToUint(y), t9), floatBitsToUint(x), t11));
 }
 vec3 bi_maxmag(vec3 x, vec3 y) {
   ivec3 x_bits = floatBitsToInt(x);
@@ -10021,12 +10070,12 @@ vec3 bi_maxmag(vec3 x, vec3 y) {
   ivec3 t8 = mix(t5, 0 - t5, lessThan(t2, ivec3(0)));
   ivec3 a = mix(x_bits, ivec3(-1), greaterThan(t, ivec3(0x7f800000)));
   ivec3 b = mix(y_bits, ivec3(-1), greaterThan(t2, ivec3(0x7f800000)));
-  ivec3 t9 = mix(a, b, lessThan(a, b));
-  ivec3 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, ivec3(0)));
-  bvec3 t10 = mix(bvec3(false), greaterThan(t8, t7), mix(bvec3(false), t4, t6));
-  uvec3 t11 = mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1)));
-  bvec3 t12 = mix(bvec3(false), greaterThan(t7, t8), mix(bvec3(false), t6, t4));
-  return uintBitsToFloat(mix(mix(t11, floatBitsToUint(y), t10), floatBitsToUint(x), t12));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  ivec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec3(0)));
+  bvec3 t9 = mix(bvec3(false), greaterThan(t8, t7), mix(bvec3(false), t4, t6));
+  uvec3 t10 = mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1)));
+  bvec3 t11 = mix(bvec3(false), greaterThan(t7, t8), mix(bvec3(false), t6, t4));
+  return uintBitsToFloat(mix(mix(t10, floatBitsToUint(y), t9), floatBitsToUint(x), t11));
 }
 vec4 bi_maxmag(vec4 x, vec4 y) {
   ivec4 x_bits = floatBitsToInt(x);
@@ -10041,12 +10090,12 @@ vec4 bi_maxmag(vec4 x, vec4 y) {
   ivec4 t8 = mix(t5, 0 - t5, lessThan(t2, ivec4(0)));
   ivec4 a = mix(x_bits, ivec4(-1), greaterThan(t, ivec4(0x7f800000)));
   ivec4 b = mix(y_bits, ivec4(-1), greaterThan(t2, ivec4(0x7f800000)));
-  ivec4 t9 = mix(a, b, lessThan(a, b));
-  ivec4 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, ivec4(0)));
-  bvec4 t10 = mix(bvec4(false), greaterThan(t8, t7), mix(bvec4(false), t4, t6));
-  uvec4 t11 = mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1)));
-  bvec4 t12 = mix(bvec4(false), greaterThan(t7, t8), mix(bvec4(false), t6, t4));
-  return uintBitsToFloat(mix(mix(t11, floatBitsToUint(y), t10), floatBitsToUint(x), t12));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  ivec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec4(0)));
+  bvec4 t9 = mix(bvec4(false), greaterThan(t8, t7), mix(bvec4(false), t4, t6));
+  uvec4 t10 = mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1)));
+  bvec4 t11 = mix(bvec4(false), greaterThan(t7, t8), mix(bvec4(false), t6, t4));
+  return uintBitsToFloat(mix(mix(t10, floatBitsToUint(y), t9), floatBitsToUint(x), t11));
 }
 #if defined(BUILTINS_INT16) && defined(BUILTINS_FLOAT16)
 float16_t bi_maxmag(float16_t x, float16_t y) {
@@ -10062,11 +10111,11 @@ float16_t bi_maxmag(float16_t x, float16_t y) {
   int16_t t8 = t2 < int16_t(0) ? int16_t(0) - t5 : t5;
   int16_t a = t > int16_t(0x7c00) ? int16_t(-1) : x_bits;
   int16_t b = t2 > int16_t(0x7c00) ? int16_t(-1) : y_bits;
-  int16_t t9 = a < b ? b : a;
-  int16_t higher = t9 < int16_t(0) ? (b < a ? b : a) : t9;
-  uint16_t t10 = higher == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(higher);
-  uint16_t t11 = t6 && t4 && t8 > t7 ? float16BitsToUint16(y) : t10;
-  return uint16BitsToFloat16(t4 && t6 && t7 > t8 ? float16BitsToUint16(x) : t11);
+  int16_t highest = a < b ? b : a;
+  int16_t bits = highest < int16_t(0) ? (b < a ? b : a) : highest;
+  uint16_t t9 = bits == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(bits);
+  uint16_t t10 = t6 && t4 && t8 > t7 ? float16BitsToUint16(y) : t9;
+  return uint16BitsToFloat16(t4 && t6 && t7 > t8 ? float16BitsToUint16(x) : t10);
 }
 f16vec2 bi_maxmag(f16vec2 x, f16vec2 y) {
   i16vec2 x_bits = float16BitsToInt16(x);
@@ -10081,12 +10130,12 @@ f16vec2 bi_maxmag(f16vec2 x, f16vec2 y) {
   i16vec2 t8 = mix(t5, int16_t(0) - t5, lessThan(t2, i16vec2(0)));
   i16vec2 a = mix(x_bits, i16vec2(-1), greaterThan(t, i16vec2(0x7c00)));
   i16vec2 b = mix(y_bits, i16vec2(-1), greaterThan(t2, i16vec2(0x7c00)));
-  i16vec2 t9 = mix(a, b, lessThan(a, b));
-  i16vec2 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, i16vec2(0)));
-  u16vec2 t10 = mix(u16vec2(higher), u16vec2(0x7fff), equal(higher, i16vec2(-1)));
-  bvec2 t11 = mix(bvec2(false), greaterThan(t8, t7), mix(bvec2(false), t4, t6));
-  bvec2 t12 = mix(bvec2(false), greaterThan(t7, t8), mix(bvec2(false), t6, t4));
-  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t11), float16BitsToUint16(x), t12));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  i16vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec2(0)));
+  bvec2 t9 = mix(bvec2(false), greaterThan(t8, t7), mix(bvec2(false), t4, t6));
+  u16vec2 t10 = mix(u16vec2(bits), u16vec2(0x7fff), equal(bits, i16vec2(-1)));
+  bvec2 t11 = mix(bvec2(false), greaterThan(t7, t8), mix(bvec2(false), t6, t4));
+  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t9), float16BitsToUint16(x), t11));
 }
 f16vec3 bi_maxmag(f16vec3 x, f16vec3 y) {
   i16vec3 x_bits = float16BitsToInt16(x);
@@ -10101,12 +10150,12 @@ f16vec3 bi_maxmag(f16vec3 x, f16vec3 y) {
   i16vec3 t8 = mix(t5, int16_t(0) - t5, lessThan(t2, i16vec3(0)));
   i16vec3 a = mix(x_bits, i16vec3(-1), greaterThan(t, i16vec3(0x7c00)));
   i16vec3 b = mix(y_bits, i16vec3(-1), greaterThan(t2, i16vec3(0x7c00)));
-  i16vec3 t9 = mix(a, b, lessThan(a, b));
-  i16vec3 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, i16vec3(0)));
-  u16vec3 t10 = mix(u16vec3(higher), u16vec3(0x7fff), equal(higher, i16vec3(-1)));
-  bvec3 t11 = mix(bvec3(false), greaterThan(t8, t7), mix(bvec3(false), t4, t6));
-  bvec3 t12 = mix(bvec3(false), greaterThan(t7, t8), mix(bvec3(false), t6, t4));
-  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t11), float16BitsToUint16(x), t12));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  i16vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec3(0)));
+  bvec3 t9 = mix(bvec3(false), greaterThan(t8, t7), mix(bvec3(false), t4, t6));
+  u16vec3 t10 = mix(u16vec3(bits), u16vec3(0x7fff), equal(bits, i16vec3(-1)));
+  bvec3 t11 = mix(bvec3(false), greaterThan(t7, t8), mix(bvec3(false), t6, t4));
+  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t9), float16BitsToUint16(x), t11));
 }
 f16vec4 bi_maxmag(f16vec4 x, f16vec4 y) {
   i16vec4 x_bits = float16BitsToInt16(x);
@@ -10121,12 +10170,12 @@ f16vec4 bi_maxmag(f16vec4 x, f16vec4 y) {
   i16vec4 t8 = mix(t5, int16_t(0) - t5, lessThan(t2, i16vec4(0)));
   i16vec4 a = mix(x_bits, i16vec4(-1), greaterThan(t, i16vec4(0x7c00)));
   i16vec4 b = mix(y_bits, i16vec4(-1), greaterThan(t2, i16vec4(0x7c00)));
-  i16vec4 t9 = mix(a, b, lessThan(a, b));
-  i16vec4 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, i16vec4(0)));
-  u16vec4 t10 = mix(u16vec4(higher), u16vec4(0x7fff), equal(higher, i16vec4(-1)));
-  bvec4 t11 = mix(bvec4(false), greaterThan(t8, t7), mix(bvec4(false), t4, t6));
-  bvec4 t12 = mix(bvec4(false), greaterThan(t7, t8), mix(bvec4(false), t6, t4));
-  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t11), float16BitsToUint16(x), t12));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  i16vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec4(0)));
+  bvec4 t9 = mix(bvec4(false), greaterThan(t8, t7), mix(bvec4(false), t4, t6));
+  u16vec4 t10 = mix(u16vec4(bits), u16vec4(0x7fff), equal(bits, i16vec4(-1)));
+  bvec4 t11 = mix(bvec4(false), greaterThan(t7, t8), mix(bvec4(false), t6, t4));
+  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t9), float16BitsToUint16(x), t11));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -10143,11 +10192,11 @@ double bi_maxmag(double x, double y) {
   int64_t t8 = t2 < 0l ? 0l - t5 : t5;
   int64_t a = t > 0x7ff0000000000000l ? -1l : x_bits;
   int64_t b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  int64_t t9 = a < b ? b : a;
-  int64_t higher = t9 < 0l ? (b < a ? b : a) : t9;
-  uint64_t t10 = higher == -1l ? 0x7ffffffffffffffful : uint64_t(higher);
-  uint64_t t11 = t6 && t4 && t8 > t7 ? doubleBitsToUint64(y) : t10;
-  return uint64BitsToDouble(t4 && t6 && t7 > t8 ? doubleBitsToUint64(x) : t11);
+  int64_t highest = a < b ? b : a;
+  int64_t bits = highest < 0l ? (b < a ? b : a) : highest;
+  uint64_t t9 = bits == -1l ? 0x7ffffffffffffffful : uint64_t(bits);
+  uint64_t t10 = t6 && t4 && t8 > t7 ? doubleBitsToUint64(y) : t9;
+  return uint64BitsToDouble(t4 && t6 && t7 > t8 ? doubleBitsToUint64(x) : t10);
 }
 dvec2 bi_maxmag(dvec2 x, dvec2 y) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -10162,12 +10211,12 @@ dvec2 bi_maxmag(dvec2 x, dvec2 y) {
   i64vec2 t8 = mix(t5, 0l - t5, lessThan(t2, i64vec2(0l)));
   i64vec2 a = mix(x_bits, i64vec2(-1l), greaterThan(t, i64vec2(0x7ff0000000000000l)));
   i64vec2 b = mix(y_bits, i64vec2(-1l), greaterThan(t2, i64vec2(0x7ff0000000000000l)));
-  i64vec2 t9 = mix(a, b, lessThan(a, b));
-  i64vec2 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, i64vec2(0l)));
-  u64vec2 t10 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
-  bvec2 t11 = mix(bvec2(false), greaterThan(t8, t7), mix(bvec2(false), t4, t6));
-  bvec2 t12 = mix(bvec2(false), greaterThan(t7, t8), mix(bvec2(false), t6, t4));
-  return uint64BitsToDouble(mix(mix(t10, doubleBitsToUint64(y), t11), doubleBitsToUint64(x), t12));
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  i64vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec2(0l)));
+  u64vec2 t9 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
+  bvec2 t10 = mix(bvec2(false), greaterThan(t8, t7), mix(bvec2(false), t4, t6));
+  bvec2 t11 = mix(bvec2(false), greaterThan(t7, t8), mix(bvec2(false), t6, t4));
+  return uint64BitsToDouble(mix(mix(t9, doubleBitsToUint64(y), t10), doubleBitsToUint64(x), t11));
 }
 dvec3 bi_maxmag(dvec3 x, dvec3 y) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -10182,12 +10231,12 @@ dvec3 bi_maxmag(dvec3 x, dvec3 y) {
   i64vec3 t8 = mix(t5, 0l - t5, lessThan(t2, i64vec3(0l)));
   i64vec3 a = mix(x_bits, i64vec3(-1l), greaterThan(t, i64vec3(0x7ff0000000000000l)));
   i64vec3 b = mix(y_bits, i64vec3(-1l), greaterThan(t2, i64vec3(0x7ff0000000000000l)));
-  i64vec3 t9 = mix(a, b, lessThan(a, b));
-  i64vec3 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, i64vec3(0l)));
-  u64vec3 t10 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
-  bvec3 t11 = mix(bvec3(false), greaterThan(t8, t7), mix(bvec3(false), t4, t6));
-  bvec3 t12 = mix(bvec3(false), greaterThan(t7, t8), mix(bvec3(false), t6, t4));
-  return uint64BitsToDouble(mix(mix(t10, doubleBitsToUint64(y), t11), doubleBitsToUint64(x), t12));
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  i64vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec3(0l)));
+  u64vec3 t9 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
+  bvec3 t10 = mix(bvec3(false), greaterThan(t8, t7), mix(bvec3(false), t4, t6));
+  bvec3 t11 = mix(bvec3(false), greaterThan(t7, t8), mix(bvec3(false), t6, t4));
+  return uint64BitsToDouble(mix(mix(t9, doubleBitsToUint64(y), t10), doubleBitsToUint64(x), t11));
 }
 dvec4 bi_maxmag(dvec4 x, dvec4 y) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -10202,12 +10251,12 @@ dvec4 bi_maxmag(dvec4 x, dvec4 y) {
   i64vec4 t8 = mix(t5, 0l - t5, lessThan(t2, i64vec4(0l)));
   i64vec4 a = mix(x_bits, i64vec4(-1l), greaterThan(t, i64vec4(0x7ff0000000000000l)));
   i64vec4 b = mix(y_bits, i64vec4(-1l), greaterThan(t2, i64vec4(0x7ff0000000000000l)));
-  i64vec4 t9 = mix(a, b, lessThan(a, b));
-  i64vec4 higher = mix(t9, mix(a, b, lessThan(b, a)), lessThan(t9, i64vec4(0l)));
-  u64vec4 t10 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
-  bvec4 t11 = mix(bvec4(false), greaterThan(t8, t7), mix(bvec4(false), t4, t6));
-  bvec4 t12 = mix(bvec4(false), greaterThan(t7, t8), mix(bvec4(false), t6, t4));
-  return uint64BitsToDouble(mix(mix(t10, doubleBitsToUint64(y), t11), doubleBitsToUint64(x), t12));
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  i64vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec4(0l)));
+  u64vec4 t9 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
+  bvec4 t10 = mix(bvec4(false), greaterThan(t8, t7), mix(bvec4(false), t4, t6));
+  bvec4 t11 = mix(bvec4(false), greaterThan(t7, t8), mix(bvec4(false), t6, t4));
+  return uint64BitsToDouble(mix(mix(t9, doubleBitsToUint64(y), t10), doubleBitsToUint64(x), t11));
 }
 #endif
 
@@ -10225,8 +10274,9 @@ float bi_minmag(float x, float y) {
   int t8 = t2 < 0 ? 0 - t5 : t5;
   int a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int t9 = a < b ? b : a;
-  uint t10 = t6 && t4 && t8 < t7 ? floatBitsToUint(y) : uint(t9 < 0 ? t9 : b < a ? b : a);
+  int highest = a < b ? b : a;
+  uint t9 = uint(highest < 0 ? highest : b < a ? b : a);
+  uint t10 = t6 && t4 && t8 < t7 ? floatBitsToUint(y) : t9;
   return uintBitsToFloat(t4 && t6 && t7 < t8 ? floatBitsToUint(x) : t10);
 }
 vec2 bi_minmag(vec2 x, vec2 y) {
@@ -10242,11 +10292,11 @@ vec2 bi_minmag(vec2 x, vec2 y) {
   ivec2 t8 = mix(t5, 0 - t5, lessThan(t2, ivec2(0)));
   ivec2 a = mix(x_bits, ivec2(0x7fffffff), greaterThan(t, ivec2(0x7f800000)));
   ivec2 b = mix(y_bits, ivec2(0x7fffffff), greaterThan(t2, ivec2(0x7f800000)));
-  ivec2 t9 = mix(a, b, lessThan(a, b));
-  uvec2 t10 = uvec2(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, ivec2(0))));
-  bvec2 t11 = mix(bvec2(false), lessThan(t8, t7), mix(bvec2(false), t4, t6));
-  bvec2 t12 = mix(bvec2(false), lessThan(t7, t8), mix(bvec2(false), t6, t4));
-  return uintBitsToFloat(mix(mix(t10, floatBitsToUint(y), t11), floatBitsToUint(x), t12));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  uvec2 t9 = uvec2(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec2(0))));
+  bvec2 t10 = mix(bvec2(false), lessThan(t8, t7), mix(bvec2(false), t4, t6));
+  bvec2 t11 = mix(bvec2(false), lessThan(t7, t8), mix(bvec2(false), t6, t4));
+  return uintBitsToFloat(mix(mix(t9, floatBitsToUint(y), t10), floatBitsToUint(x), t11));
 }
 vec3 bi_minmag(vec3 x, vec3 y) {
   ivec3 x_bits = floatBitsToInt(x);
@@ -10261,11 +10311,11 @@ vec3 bi_minmag(vec3 x, vec3 y) {
   ivec3 t8 = mix(t5, 0 - t5, lessThan(t2, ivec3(0)));
   ivec3 a = mix(x_bits, ivec3(0x7fffffff), greaterThan(t, ivec3(0x7f800000)));
   ivec3 b = mix(y_bits, ivec3(0x7fffffff), greaterThan(t2, ivec3(0x7f800000)));
-  ivec3 t9 = mix(a, b, lessThan(a, b));
-  uvec3 t10 = uvec3(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, ivec3(0))));
-  bvec3 t11 = mix(bvec3(false), lessThan(t8, t7), mix(bvec3(false), t4, t6));
-  bvec3 t12 = mix(bvec3(false), lessThan(t7, t8), mix(bvec3(false), t6, t4));
-  return uintBitsToFloat(mix(mix(t10, floatBitsToUint(y), t11), floatBitsToUint(x), t12));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  uvec3 t9 = uvec3(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec3(0))));
+  bvec3 t10 = mix(bvec3(false), lessThan(t8, t7), mix(bvec3(false), t4, t6));
+  bvec3 t11 = mix(bvec3(false), lessThan(t7, t8), mix(bvec3(false), t6, t4));
+  return uintBitsToFloat(mix(mix(t9, floatBitsToUint(y), t10), floatBitsToUint(x), t11));
 }
 vec4 bi_minmag(vec4 x, vec4 y) {
   ivec4 x_bits = floatBitsToInt(x);
@@ -10280,11 +10330,11 @@ vec4 bi_minmag(vec4 x, vec4 y) {
   ivec4 t8 = mix(t5, 0 - t5, lessThan(t2, ivec4(0)));
   ivec4 a = mix(x_bits, ivec4(0x7fffffff), greaterThan(t, ivec4(0x7f800000)));
   ivec4 b = mix(y_bits, ivec4(0x7fffffff), greaterThan(t2, ivec4(0x7f800000)));
-  ivec4 t9 = mix(a, b, lessThan(a, b));
-  uvec4 t10 = uvec4(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, ivec4(0))));
-  bvec4 t11 = mix(bvec4(false), lessThan(t8, t7), mix(bvec4(false), t4, t6));
-  bvec4 t12 = mix(bvec4(false), lessThan(t7, t8), mix(bvec4(false), t6, t4));
-  return uintBitsToFloat(mix(mix(t10, floatBitsToUint(y), t11), floatBitsToUint(x), t12));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  uvec4 t9 = uvec4(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec4(0))));
+  bvec4 t10 = mix(bvec4(false), lessThan(t8, t7), mix(bvec4(false), t4, t6));
+  bvec4 t11 = mix(bvec4(false), lessThan(t7, t8), mix(bvec4(false), t6, t4));
+  return uintBitsToFloat(mix(mix(t9, floatBitsToUint(y), t10), floatBitsToUint(x), t11));
 }
 #if defined(BUILTINS_INT16) && defined(BUILTINS_FLOAT16)
 float16_t bi_minmag(float16_t x, float16_t y) {
@@ -10300,10 +10350,10 @@ float16_t bi_minmag(float16_t x, float16_t y) {
   int16_t t8 = t2 < int16_t(0) ? int16_t(0) - t5 : t5;
   int16_t a = t > int16_t(0x7c00) ? int16_t(0x7fff) : x_bits;
   int16_t b = t2 > int16_t(0x7c00) ? int16_t(0x7fff) : y_bits;
-  int16_t t9 = a < b ? b : a;
-  uint16_t t10 = uint16_t(t9 < int16_t(0) ? t9 : b < a ? b : a);
-  uint16_t t11 = t6 && t4 && t8 < t7 ? float16BitsToUint16(y) : t10;
-  return uint16BitsToFloat16(t4 && t6 && t7 < t8 ? float16BitsToUint16(x) : t11);
+  int16_t highest = a < b ? b : a;
+  uint16_t t9 = uint16_t(highest < int16_t(0) ? highest : b < a ? b : a);
+  uint16_t t10 = t6 && t4 && t8 < t7 ? float16BitsToUint16(y) : t9;
+  return uint16BitsToFloat16(t4 && t6 && t7 < t8 ? float16BitsToUint16(x) : t10);
 }
 f16vec2 bi_minmag(f16vec2 x, f16vec2 y) {
   i16vec2 x_bits = float16BitsToInt16(x);
@@ -10318,11 +10368,11 @@ f16vec2 bi_minmag(f16vec2 x, f16vec2 y) {
   i16vec2 t8 = mix(t5, int16_t(0) - t5, lessThan(t2, i16vec2(0)));
   i16vec2 a = mix(x_bits, i16vec2(0x7fff), greaterThan(t, i16vec2(0x7c00)));
   i16vec2 b = mix(y_bits, i16vec2(0x7fff), greaterThan(t2, i16vec2(0x7c00)));
-  i16vec2 t9 = mix(a, b, lessThan(a, b));
-  u16vec2 t10 = u16vec2(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, i16vec2(0))));
-  bvec2 t11 = mix(bvec2(false), lessThan(t8, t7), mix(bvec2(false), t4, t6));
-  bvec2 t12 = mix(bvec2(false), lessThan(t7, t8), mix(bvec2(false), t6, t4));
-  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t11), float16BitsToUint16(x), t12));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  u16vec2 t9 = u16vec2(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec2(0))));
+  bvec2 t10 = mix(bvec2(false), lessThan(t8, t7), mix(bvec2(false), t4, t6));
+  bvec2 t11 = mix(bvec2(false), lessThan(t7, t8), mix(bvec2(false), t6, t4));
+  return uint16BitsToFloat16(mix(mix(t9, float16BitsToUint16(y), t10), float16BitsToUint16(x), t11));
 }
 f16vec3 bi_minmag(f16vec3 x, f16vec3 y) {
   i16vec3 x_bits = float16BitsToInt16(x);
@@ -10337,11 +10387,11 @@ f16vec3 bi_minmag(f16vec3 x, f16vec3 y) {
   i16vec3 t8 = mix(t5, int16_t(0) - t5, lessThan(t2, i16vec3(0)));
   i16vec3 a = mix(x_bits, i16vec3(0x7fff), greaterThan(t, i16vec3(0x7c00)));
   i16vec3 b = mix(y_bits, i16vec3(0x7fff), greaterThan(t2, i16vec3(0x7c00)));
-  i16vec3 t9 = mix(a, b, lessThan(a, b));
-  u16vec3 t10 = u16vec3(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, i16vec3(0))));
-  bvec3 t11 = mix(bvec3(false), lessThan(t8, t7), mix(bvec3(false), t4, t6));
-  bvec3 t12 = mix(bvec3(false), lessThan(t7, t8), mix(bvec3(false), t6, t4));
-  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t11), float16BitsToUint16(x), t12));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  u16vec3 t9 = u16vec3(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec3(0))));
+  bvec3 t10 = mix(bvec3(false), lessThan(t8, t7), mix(bvec3(false), t4, t6));
+  bvec3 t11 = mix(bvec3(false), lessThan(t7, t8), mix(bvec3(false), t6, t4));
+  return uint16BitsToFloat16(mix(mix(t9, float16BitsToUint16(y), t10), float16BitsToUint16(x), t11));
 }
 f16vec4 bi_minmag(f16vec4 x, f16vec4 y) {
   i16vec4 x_bits = float16BitsToInt16(x);
@@ -10356,11 +10406,11 @@ f16vec4 bi_minmag(f16vec4 x, f16vec4 y) {
   i16vec4 t8 = mix(t5, int16_t(0) - t5, lessThan(t2, i16vec4(0)));
   i16vec4 a = mix(x_bits, i16vec4(0x7fff), greaterThan(t, i16vec4(0x7c00)));
   i16vec4 b = mix(y_bits, i16vec4(0x7fff), greaterThan(t2, i16vec4(0x7c00)));
-  i16vec4 t9 = mix(a, b, lessThan(a, b));
-  u16vec4 t10 = u16vec4(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, i16vec4(0))));
-  bvec4 t11 = mix(bvec4(false), lessThan(t8, t7), mix(bvec4(false), t4, t6));
-  bvec4 t12 = mix(bvec4(false), lessThan(t7, t8), mix(bvec4(false), t6, t4));
-  return uint16BitsToFloat16(mix(mix(t10, float16BitsToUint16(y), t11), float16BitsToUint16(x), t12));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  u16vec4 t9 = u16vec4(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec4(0))));
+  bvec4 t10 = mix(bvec4(false), lessThan(t8, t7), mix(bvec4(false), t4, t6));
+  bvec4 t11 = mix(bvec4(false), lessThan(t7, t8), mix(bvec4(false), t6, t4));
+  return uint16BitsToFloat16(mix(mix(t9, float16BitsToUint16(y), t10), float16BitsToUint16(x), t11));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -10377,10 +10427,10 @@ double bi_minmag(double x, double y) {
   int64_t t8 = t2 < 0l ? 0l - t5 : t5;
   int64_t a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   int64_t b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  int64_t t9 = a < b ? b : a;
-  uint64_t t10 = uint64_t(t9 < 0l ? t9 : b < a ? b : a);
-  uint64_t t11 = t6 && t4 && t8 < t7 ? doubleBitsToUint64(y) : t10;
-  return uint64BitsToDouble(t4 && t6 && t7 < t8 ? doubleBitsToUint64(x) : t11);
+  int64_t highest = a < b ? b : a;
+  uint64_t t9 = uint64_t(highest < 0l ? highest : b < a ? b : a);
+  uint64_t t10 = t6 && t4 && t8 < t7 ? doubleBitsToUint64(y) : t9;
+  return uint64BitsToDouble(t4 && t6 && t7 < t8 ? doubleBitsToUint64(x) : t10);
 }
 dvec2 bi_minmag(dvec2 x, dvec2 y) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -10395,11 +10445,11 @@ dvec2 bi_minmag(dvec2 x, dvec2 y) {
   i64vec2 t8 = mix(t5, 0l - t5, lessThan(t2, i64vec2(0l)));
   i64vec2 a = mix(x_bits, i64vec2(0x7fffffffffffffffl), greaterThan(t, i64vec2(0x7ff0000000000000l)));
   i64vec2 b = mix(y_bits, i64vec2(0x7fffffffffffffffl), greaterThan(t2, i64vec2(0x7ff0000000000000l)));
-  i64vec2 t9 = mix(a, b, lessThan(a, b));
-  u64vec2 t10 = u64vec2(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, i64vec2(0l))));
-  bvec2 t11 = mix(bvec2(false), lessThan(t8, t7), mix(bvec2(false), t4, t6));
-  bvec2 t12 = mix(bvec2(false), lessThan(t7, t8), mix(bvec2(false), t6, t4));
-  return uint64BitsToDouble(mix(mix(t10, doubleBitsToUint64(y), t11), doubleBitsToUint64(x), t12));
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  u64vec2 t9 = u64vec2(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec2(0l))));
+  bvec2 t10 = mix(bvec2(false), lessThan(t8, t7), mix(bvec2(false), t4, t6));
+  bvec2 t11 = mix(bvec2(false), lessThan(t7, t8), mix(bvec2(false), t6, t4));
+  return uint64BitsToDouble(mix(mix(t9, doubleBitsToUint64(y), t10), doubleBitsToUint64(x), t11));
 }
 dvec3 bi_minmag(dvec3 x, dvec3 y) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -10414,11 +10464,11 @@ dvec3 bi_minmag(dvec3 x, dvec3 y) {
   i64vec3 t8 = mix(t5, 0l - t5, lessThan(t2, i64vec3(0l)));
   i64vec3 a = mix(x_bits, i64vec3(0x7fffffffffffffffl), greaterThan(t, i64vec3(0x7ff0000000000000l)));
   i64vec3 b = mix(y_bits, i64vec3(0x7fffffffffffffffl), greaterThan(t2, i64vec3(0x7ff0000000000000l)));
-  i64vec3 t9 = mix(a, b, lessThan(a, b));
-  u64vec3 t10 = u64vec3(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, i64vec3(0l))));
-  bvec3 t11 = mix(bvec3(false), lessThan(t8, t7), mix(bvec3(false), t4, t6));
-  bvec3 t12 = mix(bvec3(false), lessThan(t7, t8), mix(bvec3(false), t6, t4));
-  return uint64BitsToDouble(mix(mix(t10, doubleBitsToUint64(y), t11), doubleBitsToUint64(x), t12));
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  u64vec3 t9 = u64vec3(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec3(0l))));
+  bvec3 t10 = mix(bvec3(false), lessThan(t8, t7), mix(bvec3(false), t4, t6));
+  bvec3 t11 = mix(bvec3(false), lessThan(t7, t8), mix(bvec3(false), t6, t4));
+  return uint64BitsToDouble(mix(mix(t9, doubleBitsToUint64(y), t10), doubleBitsToUint64(x), t11));
 }
 dvec4 bi_minmag(dvec4 x, dvec4 y) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -10433,11 +10483,11 @@ dvec4 bi_minmag(dvec4 x, dvec4 y) {
   i64vec4 t8 = mix(t5, 0l - t5, lessThan(t2, i64vec4(0l)));
   i64vec4 a = mix(x_bits, i64vec4(0x7fffffffffffffffl), greaterThan(t, i64vec4(0x7ff0000000000000l)));
   i64vec4 b = mix(y_bits, i64vec4(0x7fffffffffffffffl), greaterThan(t2, i64vec4(0x7ff0000000000000l)));
-  i64vec4 t9 = mix(a, b, lessThan(a, b));
-  u64vec4 t10 = u64vec4(mix(mix(a, b, lessThan(b, a)), t9, lessThan(t9, i64vec4(0l))));
-  bvec4 t11 = mix(bvec4(false), lessThan(t8, t7), mix(bvec4(false), t4, t6));
-  bvec4 t12 = mix(bvec4(false), lessThan(t7, t8), mix(bvec4(false), t6, t4));
-  return uint64BitsToDouble(mix(mix(t10, doubleBitsToUint64(y), t11), doubleBitsToUint64(x), t12));
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  u64vec4 t9 = u64vec4(mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec4(0l))));
+  bvec4 t10 = mix(bvec4(false), lessThan(t8, t7), mix(bvec4(false), t4, t6));
+  bvec4 t11 = mix(bvec4(false), lessThan(t7, t8), mix(bvec4(false), t6, t4));
+  return uint64BitsToDouble(mix(mix(t9, doubleBitsToUint64(y), t10), doubleBitsToUint64(x), t11));
 }
 #endif
 
@@ -13299,52 +13349,55 @@ float bi_min3(float x, float y, float z) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int t = a < b ? b : a;
-  int t2 = t < 0 ? t : b < a ? b : a;
-  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int highest = a < b ? b : a;
+  int t = highest < 0 ? highest : b < a ? b : a;
+  int a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int z_bits = floatBitsToInt(z);
   int b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int t3 = a_2 < b_2 ? b_2 : a_2;
-  return intBitsToFloat(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return intBitsToFloat(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 vec2 bi_min3(vec2 x, vec2 y, vec2 z) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 y_bits = floatBitsToInt(y);
   ivec2 b = mix(y_bits, ivec2(0x7fffffff), greaterThan(y_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t = mix(a, b, lessThan(a, b));
-  ivec2 t2 = mix(mix(a, b, lessThan(b, a)), t, lessThan(t, ivec2(0)));
-  ivec2 a_2 = mix(t2, ivec2(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec2(0x7f800000)));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  ivec2 t = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec2(0)));
+  ivec2 a_2 = mix(t, ivec2(0x7fffffff), greaterThan(t & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 z_bits = floatBitsToInt(z);
   ivec2 b_2 = mix(z_bits, ivec2(0x7fffffff), greaterThan(z_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return intBitsToFloat(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t3, lessThan(t3, ivec2(0))));
+  ivec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec2 t2 = mix(mix(a_2, b_2, lessThan(b_2, a_2)), highest_2, lessThan(highest_2, ivec2(0)));
+  return intBitsToFloat(t2);
 }
 vec3 bi_min3(vec3 x, vec3 y, vec3 z) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 y_bits = floatBitsToInt(y);
   ivec3 b = mix(y_bits, ivec3(0x7fffffff), greaterThan(y_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t = mix(a, b, lessThan(a, b));
-  ivec3 t2 = mix(mix(a, b, lessThan(b, a)), t, lessThan(t, ivec3(0)));
-  ivec3 a_2 = mix(t2, ivec3(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec3(0x7f800000)));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  ivec3 t = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec3(0)));
+  ivec3 a_2 = mix(t, ivec3(0x7fffffff), greaterThan(t & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 z_bits = floatBitsToInt(z);
   ivec3 b_2 = mix(z_bits, ivec3(0x7fffffff), greaterThan(z_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return intBitsToFloat(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t3, lessThan(t3, ivec3(0))));
+  ivec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec3 t2 = mix(mix(a_2, b_2, lessThan(b_2, a_2)), highest_2, lessThan(highest_2, ivec3(0)));
+  return intBitsToFloat(t2);
 }
 vec4 bi_min3(vec4 x, vec4 y, vec4 z) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(0x7fffffff), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 y_bits = floatBitsToInt(y);
   ivec4 b = mix(y_bits, ivec4(0x7fffffff), greaterThan(y_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t = mix(a, b, lessThan(a, b));
-  ivec4 t2 = mix(mix(a, b, lessThan(b, a)), t, lessThan(t, ivec4(0)));
-  ivec4 a_2 = mix(t2, ivec4(0x7fffffff), greaterThan(t2 & 0x7fffffff, ivec4(0x7f800000)));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  ivec4 t = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, ivec4(0)));
+  ivec4 a_2 = mix(t, ivec4(0x7fffffff), greaterThan(t & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 z_bits = floatBitsToInt(z);
   ivec4 b_2 = mix(z_bits, ivec4(0x7fffffff), greaterThan(z_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return intBitsToFloat(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t3, lessThan(t3, ivec4(0))));
+  ivec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec4 t2 = mix(mix(a_2, b_2, lessThan(b_2, a_2)), highest_2, lessThan(highest_2, ivec4(0)));
+  return intBitsToFloat(t2);
 }
 #if defined(BUILTINS_INT16)
 int16_t bi_min3(int16_t x, int16_t y, int16_t z) {
@@ -13386,13 +13439,13 @@ float16_t bi_min3(float16_t x, float16_t y, float16_t z) {
   int16_t a = (x_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : x_bits;
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : y_bits;
-  int16_t t = a < b ? b : a;
-  int16_t t2 = t < int16_t(0) ? t : b < a ? b : a;
-  int16_t a_2 = (t2 & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : t2;
+  int16_t highest = a < b ? b : a;
+  int16_t t = highest < int16_t(0) ? highest : b < a ? b : a;
+  int16_t a_2 = (t & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : t;
   int16_t z_bits = float16BitsToInt16(z);
   int16_t b_2 = (z_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(0x7fff) : z_bits;
-  int16_t t3 = a_2 < b_2 ? b_2 : a_2;
-  return int16BitsToFloat16(t3 < int16_t(0) ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int16_t highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return int16BitsToFloat16(highest_2 < int16_t(0) ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 f16vec2 bi_min3(f16vec2 x, f16vec2 y, f16vec2 z) {
   i16vec2 x_bits = float16BitsToInt16(x);
@@ -13401,14 +13454,15 @@ f16vec2 bi_min3(f16vec2 x, f16vec2 y, f16vec2 z) {
   i16vec2 y_bits = float16BitsToInt16(y);
   bvec2 t2 = greaterThan(y_bits & int16_t(0x7fff), i16vec2(0x7c00));
   i16vec2 b = mix(y_bits, i16vec2(0x7fff), t2);
-  i16vec2 t3 = mix(a, b, lessThan(a, b));
-  i16vec2 t4 = mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i16vec2(0)));
-  i16vec2 a_2 = mix(t4, i16vec2(0x7fff), greaterThan(t4 & int16_t(0x7fff), i16vec2(0x7c00)));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  i16vec2 t3 = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec2(0)));
+  i16vec2 a_2 = mix(t3, i16vec2(0x7fff), greaterThan(t3 & int16_t(0x7fff), i16vec2(0x7c00)));
   i16vec2 z_bits = float16BitsToInt16(z);
-  bvec2 t5 = greaterThan(z_bits & int16_t(0x7fff), i16vec2(0x7c00));
-  i16vec2 b_2 = mix(z_bits, i16vec2(0x7fff), t5);
-  i16vec2 t6 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int16BitsToFloat16(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t6, lessThan(t6, i16vec2(0))));
+  bvec2 t4 = greaterThan(z_bits & int16_t(0x7fff), i16vec2(0x7c00));
+  i16vec2 b_2 = mix(z_bits, i16vec2(0x7fff), t4);
+  i16vec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec2 t5 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int16BitsToFloat16(mix(t5, highest_2, lessThan(highest_2, i16vec2(0))));
 }
 f16vec3 bi_min3(f16vec3 x, f16vec3 y, f16vec3 z) {
   i16vec3 x_bits = float16BitsToInt16(x);
@@ -13417,14 +13471,15 @@ f16vec3 bi_min3(f16vec3 x, f16vec3 y, f16vec3 z) {
   i16vec3 y_bits = float16BitsToInt16(y);
   bvec3 t2 = greaterThan(y_bits & int16_t(0x7fff), i16vec3(0x7c00));
   i16vec3 b = mix(y_bits, i16vec3(0x7fff), t2);
-  i16vec3 t3 = mix(a, b, lessThan(a, b));
-  i16vec3 t4 = mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i16vec3(0)));
-  i16vec3 a_2 = mix(t4, i16vec3(0x7fff), greaterThan(t4 & int16_t(0x7fff), i16vec3(0x7c00)));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  i16vec3 t3 = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec3(0)));
+  i16vec3 a_2 = mix(t3, i16vec3(0x7fff), greaterThan(t3 & int16_t(0x7fff), i16vec3(0x7c00)));
   i16vec3 z_bits = float16BitsToInt16(z);
-  bvec3 t5 = greaterThan(z_bits & int16_t(0x7fff), i16vec3(0x7c00));
-  i16vec3 b_2 = mix(z_bits, i16vec3(0x7fff), t5);
-  i16vec3 t6 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int16BitsToFloat16(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t6, lessThan(t6, i16vec3(0))));
+  bvec3 t4 = greaterThan(z_bits & int16_t(0x7fff), i16vec3(0x7c00));
+  i16vec3 b_2 = mix(z_bits, i16vec3(0x7fff), t4);
+  i16vec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec3 t5 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int16BitsToFloat16(mix(t5, highest_2, lessThan(highest_2, i16vec3(0))));
 }
 f16vec4 bi_min3(f16vec4 x, f16vec4 y, f16vec4 z) {
   i16vec4 x_bits = float16BitsToInt16(x);
@@ -13433,14 +13488,15 @@ f16vec4 bi_min3(f16vec4 x, f16vec4 y, f16vec4 z) {
   i16vec4 y_bits = float16BitsToInt16(y);
   bvec4 t2 = greaterThan(y_bits & int16_t(0x7fff), i16vec4(0x7c00));
   i16vec4 b = mix(y_bits, i16vec4(0x7fff), t2);
-  i16vec4 t3 = mix(a, b, lessThan(a, b));
-  i16vec4 t4 = mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i16vec4(0)));
-  i16vec4 a_2 = mix(t4, i16vec4(0x7fff), greaterThan(t4 & int16_t(0x7fff), i16vec4(0x7c00)));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  i16vec4 t3 = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i16vec4(0)));
+  i16vec4 a_2 = mix(t3, i16vec4(0x7fff), greaterThan(t3 & int16_t(0x7fff), i16vec4(0x7c00)));
   i16vec4 z_bits = float16BitsToInt16(z);
-  bvec4 t5 = greaterThan(z_bits & int16_t(0x7fff), i16vec4(0x7c00));
-  i16vec4 b_2 = mix(z_bits, i16vec4(0x7fff), t5);
-  i16vec4 t6 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int16BitsToFloat16(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t6, lessThan(t6, i16vec4(0))));
+  bvec4 t4 = greaterThan(z_bits & int16_t(0x7fff), i16vec4(0x7c00));
+  i16vec4 b_2 = mix(z_bits, i16vec4(0x7fff), t4);
+  i16vec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec4 t5 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int16BitsToFloat16(mix(t5, highest_2, lessThan(highest_2, i16vec4(0))));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -13483,14 +13539,14 @@ double bi_min3(double x, double y, double z) {
   int64_t y_bits = doubleBitsToInt64(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   int64_t b = t2 ? 0x7fffffffffffffffl : y_bits;
-  int64_t t3 = a < b ? b : a;
-  int64_t t4 = t3 < 0l ? t3 : b < a ? b : a;
-  int64_t a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  int64_t highest = a < b ? b : a;
+  int64_t t3 = highest < 0l ? highest : b < a ? b : a;
+  int64_t a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   int64_t z_bits = doubleBitsToInt64(z);
-  bool t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  int64_t b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  int64_t t6 = a_2 < b_2 ? b_2 : a_2;
-  return int64BitsToDouble(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  bool t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  int64_t b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  int64_t highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return int64BitsToDouble(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 dvec2 bi_min3(dvec2 x, dvec2 y, dvec2 z) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -13499,15 +13555,16 @@ dvec2 bi_min3(dvec2 x, dvec2 y, dvec2 z) {
   i64vec2 y_bits = doubleBitsToInt64(y);
   bvec2 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 b = mix(y_bits, i64vec2(0x7fffffffffffffffl), t2);
-  i64vec2 t3 = mix(a, b, lessThan(a, b));
-  i64vec2 t4 = mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i64vec2(0l)));
-  bvec2 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
-  i64vec2 a_2 = mix(t4, i64vec2(0x7fffffffffffffffl), t5);
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  i64vec2 t3 = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec2(0l)));
+  bvec2 t4 = greaterThan(t3 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
+  i64vec2 a_2 = mix(t3, i64vec2(0x7fffffffffffffffl), t4);
   i64vec2 z_bits = doubleBitsToInt64(z);
-  bvec2 t6 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
-  i64vec2 b_2 = mix(z_bits, i64vec2(0x7fffffffffffffffl), t6);
-  i64vec2 t7 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int64BitsToDouble(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t7, lessThan(t7, i64vec2(0l))));
+  bvec2 t5 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
+  i64vec2 b_2 = mix(z_bits, i64vec2(0x7fffffffffffffffl), t5);
+  i64vec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec2 t6 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int64BitsToDouble(mix(t6, highest_2, lessThan(highest_2, i64vec2(0l))));
 }
 dvec3 bi_min3(dvec3 x, dvec3 y, dvec3 z) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -13516,15 +13573,16 @@ dvec3 bi_min3(dvec3 x, dvec3 y, dvec3 z) {
   i64vec3 y_bits = doubleBitsToInt64(y);
   bvec3 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 b = mix(y_bits, i64vec3(0x7fffffffffffffffl), t2);
-  i64vec3 t3 = mix(a, b, lessThan(a, b));
-  i64vec3 t4 = mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i64vec3(0l)));
-  bvec3 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
-  i64vec3 a_2 = mix(t4, i64vec3(0x7fffffffffffffffl), t5);
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  i64vec3 t3 = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec3(0l)));
+  bvec3 t4 = greaterThan(t3 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
+  i64vec3 a_2 = mix(t3, i64vec3(0x7fffffffffffffffl), t4);
   i64vec3 z_bits = doubleBitsToInt64(z);
-  bvec3 t6 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
-  i64vec3 b_2 = mix(z_bits, i64vec3(0x7fffffffffffffffl), t6);
-  i64vec3 t7 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int64BitsToDouble(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t7, lessThan(t7, i64vec3(0l))));
+  bvec3 t5 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
+  i64vec3 b_2 = mix(z_bits, i64vec3(0x7fffffffffffffffl), t5);
+  i64vec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec3 t6 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int64BitsToDouble(mix(t6, highest_2, lessThan(highest_2, i64vec3(0l))));
 }
 dvec4 bi_min3(dvec4 x, dvec4 y, dvec4 z) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -13533,15 +13591,16 @@ dvec4 bi_min3(dvec4 x, dvec4 y, dvec4 z) {
   i64vec4 y_bits = doubleBitsToInt64(y);
   bvec4 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 b = mix(y_bits, i64vec4(0x7fffffffffffffffl), t2);
-  i64vec4 t3 = mix(a, b, lessThan(a, b));
-  i64vec4 t4 = mix(mix(a, b, lessThan(b, a)), t3, lessThan(t3, i64vec4(0l)));
-  bvec4 t5 = greaterThan(t4 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
-  i64vec4 a_2 = mix(t4, i64vec4(0x7fffffffffffffffl), t5);
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  i64vec4 t3 = mix(mix(a, b, lessThan(b, a)), highest, lessThan(highest, i64vec4(0l)));
+  bvec4 t4 = greaterThan(t3 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
+  i64vec4 a_2 = mix(t3, i64vec4(0x7fffffffffffffffl), t4);
   i64vec4 z_bits = doubleBitsToInt64(z);
-  bvec4 t6 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
-  i64vec4 b_2 = mix(z_bits, i64vec4(0x7fffffffffffffffl), t6);
-  i64vec4 t7 = mix(a_2, b_2, lessThan(a_2, b_2));
-  return int64BitsToDouble(mix(mix(a_2, b_2, lessThan(b_2, a_2)), t7, lessThan(t7, i64vec4(0l))));
+  bvec4 t5 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
+  i64vec4 b_2 = mix(z_bits, i64vec4(0x7fffffffffffffffl), t5);
+  i64vec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec4 t6 = mix(a_2, b_2, lessThan(b_2, a_2));
+  return int64BitsToDouble(mix(t6, highest_2, lessThan(highest_2, i64vec4(0l))));
 }
 #endif
 #if defined(BUILTINS_INT8)
@@ -13617,60 +13676,60 @@ float bi_max3(float x, float y, float z) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = floatBitsToInt(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int t = a < b ? b : a;
-  int higher = t < 0 ? (b < a ? b : a) : t;
-  int t2 = int(higher == -1 ? 0x7fffffffu : uint(higher));
-  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  int t = int(bits == -1 ? 0x7fffffffu : uint(bits));
+  int a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int z_bits = floatBitsToInt(z);
   int b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int t3 = a_2 < b_2 ? b_2 : a_2;
-  int higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return uintBitsToFloat(higher_2 == -1 ? 0x7fffffffu : uint(higher_2));
+  int highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return uintBitsToFloat(bits_2 == -1 ? 0x7fffffffu : uint(bits_2));
 }
 vec2 bi_max3(vec2 x, vec2 y, vec2 z) {
   ivec2 x_bits = floatBitsToInt(x);
   ivec2 a = mix(x_bits, ivec2(-1), greaterThan(x_bits & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 y_bits = floatBitsToInt(y);
   ivec2 b = mix(y_bits, ivec2(-1), greaterThan(y_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t = mix(a, b, lessThan(a, b));
-  ivec2 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec2(0)));
-  ivec2 t2 = ivec2(mix(uvec2(higher), uvec2(0x7fffffffu), equal(higher, ivec2(-1))));
-  ivec2 a_2 = mix(t2, ivec2(-1), greaterThan(t2 & 0x7fffffff, ivec2(0x7f800000)));
+  ivec2 highest = mix(a, b, lessThan(a, b));
+  ivec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec2(0)));
+  ivec2 t = ivec2(mix(uvec2(bits), uvec2(0x7fffffffu), equal(bits, ivec2(-1))));
+  ivec2 a_2 = mix(t, ivec2(-1), greaterThan(t & 0x7fffffff, ivec2(0x7f800000)));
   ivec2 z_bits = floatBitsToInt(z);
   ivec2 b_2 = mix(z_bits, ivec2(-1), greaterThan(z_bits & 0x7fffffff, ivec2(0x7f800000)));
-  ivec2 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  ivec2 higher_2 = mix(t3, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t3, ivec2(0)));
-  return uintBitsToFloat(mix(uvec2(higher_2), uvec2(0x7fffffffu), equal(higher_2, ivec2(-1))));
+  ivec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec2 bits_2 = mix(highest_2, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(highest_2, ivec2(0)));
+  return uintBitsToFloat(mix(uvec2(bits_2), uvec2(0x7fffffffu), equal(bits_2, ivec2(-1))));
 }
 vec3 bi_max3(vec3 x, vec3 y, vec3 z) {
   ivec3 x_bits = floatBitsToInt(x);
   ivec3 a = mix(x_bits, ivec3(-1), greaterThan(x_bits & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 y_bits = floatBitsToInt(y);
   ivec3 b = mix(y_bits, ivec3(-1), greaterThan(y_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t = mix(a, b, lessThan(a, b));
-  ivec3 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec3(0)));
-  ivec3 t2 = ivec3(mix(uvec3(higher), uvec3(0x7fffffffu), equal(higher, ivec3(-1))));
-  ivec3 a_2 = mix(t2, ivec3(-1), greaterThan(t2 & 0x7fffffff, ivec3(0x7f800000)));
+  ivec3 highest = mix(a, b, lessThan(a, b));
+  ivec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec3(0)));
+  ivec3 t = ivec3(mix(uvec3(bits), uvec3(0x7fffffffu), equal(bits, ivec3(-1))));
+  ivec3 a_2 = mix(t, ivec3(-1), greaterThan(t & 0x7fffffff, ivec3(0x7f800000)));
   ivec3 z_bits = floatBitsToInt(z);
   ivec3 b_2 = mix(z_bits, ivec3(-1), greaterThan(z_bits & 0x7fffffff, ivec3(0x7f800000)));
-  ivec3 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  ivec3 higher_2 = mix(t3, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t3, ivec3(0)));
-  return uintBitsToFloat(mix(uvec3(higher_2), uvec3(0x7fffffffu), equal(higher_2, ivec3(-1))));
+  ivec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec3 bits_2 = mix(highest_2, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(highest_2, ivec3(0)));
+  return uintBitsToFloat(mix(uvec3(bits_2), uvec3(0x7fffffffu), equal(bits_2, ivec3(-1))));
 }
 vec4 bi_max3(vec4 x, vec4 y, vec4 z) {
   ivec4 x_bits = floatBitsToInt(x);
   ivec4 a = mix(x_bits, ivec4(-1), greaterThan(x_bits & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 y_bits = floatBitsToInt(y);
   ivec4 b = mix(y_bits, ivec4(-1), greaterThan(y_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t = mix(a, b, lessThan(a, b));
-  ivec4 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, ivec4(0)));
-  ivec4 t2 = ivec4(mix(uvec4(higher), uvec4(0x7fffffffu), equal(higher, ivec4(-1))));
-  ivec4 a_2 = mix(t2, ivec4(-1), greaterThan(t2 & 0x7fffffff, ivec4(0x7f800000)));
+  ivec4 highest = mix(a, b, lessThan(a, b));
+  ivec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, ivec4(0)));
+  ivec4 t = ivec4(mix(uvec4(bits), uvec4(0x7fffffffu), equal(bits, ivec4(-1))));
+  ivec4 a_2 = mix(t, ivec4(-1), greaterThan(t & 0x7fffffff, ivec4(0x7f800000)));
   ivec4 z_bits = floatBitsToInt(z);
   ivec4 b_2 = mix(z_bits, ivec4(-1), greaterThan(z_bits & 0x7fffffff, ivec4(0x7f800000)));
-  ivec4 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  ivec4 higher_2 = mix(t3, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t3, ivec4(0)));
-  return uintBitsToFloat(mix(uvec4(higher_2), uvec4(0x7fffffffu), equal(higher_2, ivec4(-1))));
+  ivec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  ivec4 bits_2 = mix(highest_2, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(highest_2, ivec4(0)));
+  return uintBitsToFloat(mix(uvec4(bits_2), uvec4(0x7fffffffu), equal(bits_2, ivec4(-1))));
 }
 #if defined(BUILTINS_INT16)
 int16_t bi_max3(int16_t x, int16_t y, int16_t z) {
@@ -13712,60 +13771,63 @@ float16_t bi_max3(float16_t x, float16_t y, float16_t z) {
   int16_t a = (x_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : x_bits;
   int16_t y_bits = float16BitsToInt16(y);
   int16_t b = (y_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : y_bits;
-  int16_t t = a < b ? b : a;
-  int16_t higher = t < int16_t(0) ? (b < a ? b : a) : t;
-  int16_t t2 = int16_t(higher == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(higher));
-  int16_t a_2 = (t2 & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : t2;
+  int16_t highest = a < b ? b : a;
+  int16_t bits = highest < int16_t(0) ? (b < a ? b : a) : highest;
+  int16_t t = int16_t(bits == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(bits));
+  int16_t a_2 = (t & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : t;
   int16_t z_bits = float16BitsToInt16(z);
   int16_t b_2 = (z_bits & int16_t(0x7fff)) > int16_t(0x7c00) ? int16_t(-1) : z_bits;
-  int16_t t3 = a_2 < b_2 ? b_2 : a_2;
-  int16_t higher_2 = t3 < int16_t(0) ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return uint16BitsToFloat16(higher_2 == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(higher_2));
+  int16_t highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int16_t bits_2 = highest_2 < int16_t(0) ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return uint16BitsToFloat16(bits_2 == int16_t(-1) ? uint16_t(0x7fff) : uint16_t(bits_2));
 }
 f16vec2 bi_max3(f16vec2 x, f16vec2 y, f16vec2 z) {
   i16vec2 x_bits = float16BitsToInt16(x);
   i16vec2 a = mix(x_bits, i16vec2(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec2(0x7c00)));
   i16vec2 y_bits = float16BitsToInt16(y);
   i16vec2 b = mix(y_bits, i16vec2(-1), greaterThan(y_bits & int16_t(0x7fff), i16vec2(0x7c00)));
-  i16vec2 t = mix(a, b, lessThan(a, b));
-  i16vec2 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, i16vec2(0)));
-  i16vec2 t2 = i16vec2(mix(u16vec2(higher), u16vec2(0x7fff), equal(higher, i16vec2(-1))));
-  i16vec2 a_2 = mix(t2, i16vec2(-1), greaterThan(t2 & int16_t(0x7fff), i16vec2(0x7c00)));
+  i16vec2 highest = mix(a, b, lessThan(a, b));
+  i16vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec2(0)));
+  i16vec2 t = i16vec2(mix(u16vec2(bits), u16vec2(0x7fff), equal(bits, i16vec2(-1))));
+  i16vec2 a_2 = mix(t, i16vec2(-1), greaterThan(t & int16_t(0x7fff), i16vec2(0x7c00)));
   i16vec2 z_bits = float16BitsToInt16(z);
   i16vec2 b_2 = mix(z_bits, i16vec2(-1), greaterThan(z_bits & int16_t(0x7fff), i16vec2(0x7c00)));
-  i16vec2 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  i16vec2 higher_2 = mix(t3, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t3, i16vec2(0)));
-  return uint16BitsToFloat16(mix(u16vec2(higher_2), u16vec2(0x7fff), equal(higher_2, i16vec2(-1))));
+  i16vec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec2 t2 = mix(a_2, b_2, lessThan(b_2, a_2));
+  i16vec2 bits_2 = mix(highest_2, t2, lessThan(highest_2, i16vec2(0)));
+  return uint16BitsToFloat16(mix(u16vec2(bits_2), u16vec2(0x7fff), equal(bits_2, i16vec2(-1))));
 }
 f16vec3 bi_max3(f16vec3 x, f16vec3 y, f16vec3 z) {
   i16vec3 x_bits = float16BitsToInt16(x);
   i16vec3 a = mix(x_bits, i16vec3(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec3(0x7c00)));
   i16vec3 y_bits = float16BitsToInt16(y);
   i16vec3 b = mix(y_bits, i16vec3(-1), greaterThan(y_bits & int16_t(0x7fff), i16vec3(0x7c00)));
-  i16vec3 t = mix(a, b, lessThan(a, b));
-  i16vec3 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, i16vec3(0)));
-  i16vec3 t2 = i16vec3(mix(u16vec3(higher), u16vec3(0x7fff), equal(higher, i16vec3(-1))));
-  i16vec3 a_2 = mix(t2, i16vec3(-1), greaterThan(t2 & int16_t(0x7fff), i16vec3(0x7c00)));
+  i16vec3 highest = mix(a, b, lessThan(a, b));
+  i16vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec3(0)));
+  i16vec3 t = i16vec3(mix(u16vec3(bits), u16vec3(0x7fff), equal(bits, i16vec3(-1))));
+  i16vec3 a_2 = mix(t, i16vec3(-1), greaterThan(t & int16_t(0x7fff), i16vec3(0x7c00)));
   i16vec3 z_bits = float16BitsToInt16(z);
   i16vec3 b_2 = mix(z_bits, i16vec3(-1), greaterThan(z_bits & int16_t(0x7fff), i16vec3(0x7c00)));
-  i16vec3 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  i16vec3 higher_2 = mix(t3, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t3, i16vec3(0)));
-  return uint16BitsToFloat16(mix(u16vec3(higher_2), u16vec3(0x7fff), equal(higher_2, i16vec3(-1))));
+  i16vec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec3 t2 = mix(a_2, b_2, lessThan(b_2, a_2));
+  i16vec3 bits_2 = mix(highest_2, t2, lessThan(highest_2, i16vec3(0)));
+  return uint16BitsToFloat16(mix(u16vec3(bits_2), u16vec3(0x7fff), equal(bits_2, i16vec3(-1))));
 }
 f16vec4 bi_max3(f16vec4 x, f16vec4 y, f16vec4 z) {
   i16vec4 x_bits = float16BitsToInt16(x);
   i16vec4 a = mix(x_bits, i16vec4(-1), greaterThan(x_bits & int16_t(0x7fff), i16vec4(0x7c00)));
   i16vec4 y_bits = float16BitsToInt16(y);
   i16vec4 b = mix(y_bits, i16vec4(-1), greaterThan(y_bits & int16_t(0x7fff), i16vec4(0x7c00)));
-  i16vec4 t = mix(a, b, lessThan(a, b));
-  i16vec4 higher = mix(t, mix(a, b, lessThan(b, a)), lessThan(t, i16vec4(0)));
-  i16vec4 t2 = i16vec4(mix(u16vec4(higher), u16vec4(0x7fff), equal(higher, i16vec4(-1))));
-  i16vec4 a_2 = mix(t2, i16vec4(-1), greaterThan(t2 & int16_t(0x7fff), i16vec4(0x7c00)));
+  i16vec4 highest = mix(a, b, lessThan(a, b));
+  i16vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i16vec4(0)));
+  i16vec4 t = i16vec4(mix(u16vec4(bits), u16vec4(0x7fff), equal(bits, i16vec4(-1))));
+  i16vec4 a_2 = mix(t, i16vec4(-1), greaterThan(t & int16_t(0x7fff), i16vec4(0x7c00)));
   i16vec4 z_bits = float16BitsToInt16(z);
   i16vec4 b_2 = mix(z_bits, i16vec4(-1), greaterThan(z_bits & int16_t(0x7fff), i16vec4(0x7c00)));
-  i16vec4 t3 = mix(a_2, b_2, lessThan(a_2, b_2));
-  i16vec4 higher_2 = mix(t3, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t3, i16vec4(0)));
-  return uint16BitsToFloat16(mix(u16vec4(higher_2), u16vec4(0x7fff), equal(higher_2, i16vec4(-1))));
+  i16vec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i16vec4 t2 = mix(a_2, b_2, lessThan(b_2, a_2));
+  i16vec4 bits_2 = mix(highest_2, t2, lessThan(highest_2, i16vec4(0)));
+  return uint16BitsToFloat16(mix(u16vec4(bits_2), u16vec4(0x7fff), equal(bits_2, i16vec4(-1))));
 }
 #endif
 #if defined(BUILTINS_INT64)
@@ -13806,15 +13868,15 @@ double bi_max3(double x, double y, double z) {
   int64_t a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   int64_t y_bits = doubleBitsToInt64(y);
   int64_t b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  int64_t t = a < b ? b : a;
-  int64_t higher = t < 0l ? (b < a ? b : a) : t;
-  int64_t t2 = int64_t(higher == -1l ? 0x7ffffffffffffffful : uint64_t(higher));
-  int64_t a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  int64_t highest = a < b ? b : a;
+  int64_t bits = highest < 0l ? (b < a ? b : a) : highest;
+  int64_t t = int64_t(bits == -1l ? 0x7ffffffffffffffful : uint64_t(bits));
+  int64_t a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   int64_t z_bits = doubleBitsToInt64(z);
   int64_t b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  int64_t t3 = a_2 < b_2 ? b_2 : a_2;
-  int64_t higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return uint64BitsToDouble(higher_2 == -1l ? 0x7ffffffffffffffful : uint64_t(higher_2));
+  int64_t highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int64_t bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return uint64BitsToDouble(bits_2 == -1l ? 0x7ffffffffffffffful : uint64_t(bits_2));
 }
 dvec2 bi_max3(dvec2 x, dvec2 y, dvec2 z) {
   i64vec2 x_bits = doubleBitsToInt64(x);
@@ -13823,18 +13885,19 @@ dvec2 bi_max3(dvec2 x, dvec2 y, dvec2 z) {
   i64vec2 y_bits = doubleBitsToInt64(y);
   bvec2 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
   i64vec2 b = mix(y_bits, i64vec2(-1l), t2);
-  i64vec2 t3 = mix(a, b, lessThan(a, b));
-  i64vec2 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec2(0l)));
-  u64vec2 t4 = mix(u64vec2(higher), u64vec2(0x7ffffffffffffffful), equal(higher, i64vec2(-1l)));
-  i64vec2 t5 = i64vec2(t4);
-  i64vec2 a_2 = mix(t5, i64vec2(-1l), greaterThan(t5 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l)));
+  i64vec2 highest = mix(a, b, lessThan(a, b));
+  i64vec2 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec2(0l)));
+  u64vec2 t3 = mix(u64vec2(bits), u64vec2(0x7ffffffffffffffful), equal(bits, i64vec2(-1l)));
+  i64vec2 t4 = i64vec2(t3);
+  i64vec2 a_2 = mix(t4, i64vec2(-1l), greaterThan(t4 & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l)));
   i64vec2 z_bits = doubleBitsToInt64(z);
-  bvec2 t6 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
-  i64vec2 b_2 = mix(z_bits, i64vec2(-1l), t6);
-  i64vec2 t7 = mix(a_2, b_2, lessThan(a_2, b_2));
-  i64vec2 higher_2 = mix(t7, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t7, i64vec2(0l)));
-  u64vec2 t8 = mix(u64vec2(higher_2), u64vec2(0x7ffffffffffffffful), equal(higher_2, i64vec2(-1l)));
-  return uint64BitsToDouble(t8);
+  bvec2 t5 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec2(0x7ff0000000000000l));
+  i64vec2 b_2 = mix(z_bits, i64vec2(-1l), t5);
+  i64vec2 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec2 t6 = mix(a_2, b_2, lessThan(b_2, a_2));
+  i64vec2 bits_2 = mix(highest_2, t6, lessThan(highest_2, i64vec2(0l)));
+  u64vec2 t7 = mix(u64vec2(bits_2), u64vec2(0x7ffffffffffffffful), equal(bits_2, i64vec2(-1l)));
+  return uint64BitsToDouble(t7);
 }
 dvec3 bi_max3(dvec3 x, dvec3 y, dvec3 z) {
   i64vec3 x_bits = doubleBitsToInt64(x);
@@ -13843,18 +13906,19 @@ dvec3 bi_max3(dvec3 x, dvec3 y, dvec3 z) {
   i64vec3 y_bits = doubleBitsToInt64(y);
   bvec3 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
   i64vec3 b = mix(y_bits, i64vec3(-1l), t2);
-  i64vec3 t3 = mix(a, b, lessThan(a, b));
-  i64vec3 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec3(0l)));
-  u64vec3 t4 = mix(u64vec3(higher), u64vec3(0x7ffffffffffffffful), equal(higher, i64vec3(-1l)));
-  i64vec3 t5 = i64vec3(t4);
-  i64vec3 a_2 = mix(t5, i64vec3(-1l), greaterThan(t5 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l)));
+  i64vec3 highest = mix(a, b, lessThan(a, b));
+  i64vec3 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec3(0l)));
+  u64vec3 t3 = mix(u64vec3(bits), u64vec3(0x7ffffffffffffffful), equal(bits, i64vec3(-1l)));
+  i64vec3 t4 = i64vec3(t3);
+  i64vec3 a_2 = mix(t4, i64vec3(-1l), greaterThan(t4 & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l)));
   i64vec3 z_bits = doubleBitsToInt64(z);
-  bvec3 t6 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
-  i64vec3 b_2 = mix(z_bits, i64vec3(-1l), t6);
-  i64vec3 t7 = mix(a_2, b_2, lessThan(a_2, b_2));
-  i64vec3 higher_2 = mix(t7, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t7, i64vec3(0l)));
-  u64vec3 t8 = mix(u64vec3(higher_2), u64vec3(0x7ffffffffffffffful), equal(higher_2, i64vec3(-1l)));
-  return uint64BitsToDouble(t8);
+  bvec3 t5 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec3(0x7ff0000000000000l));
+  i64vec3 b_2 = mix(z_bits, i64vec3(-1l), t5);
+  i64vec3 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec3 t6 = mix(a_2, b_2, lessThan(b_2, a_2));
+  i64vec3 bits_2 = mix(highest_2, t6, lessThan(highest_2, i64vec3(0l)));
+  u64vec3 t7 = mix(u64vec3(bits_2), u64vec3(0x7ffffffffffffffful), equal(bits_2, i64vec3(-1l)));
+  return uint64BitsToDouble(t7);
 }
 dvec4 bi_max3(dvec4 x, dvec4 y, dvec4 z) {
   i64vec4 x_bits = doubleBitsToInt64(x);
@@ -13863,18 +13927,19 @@ dvec4 bi_max3(dvec4 x, dvec4 y, dvec4 z) {
   i64vec4 y_bits = doubleBitsToInt64(y);
   bvec4 t2 = greaterThan(y_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
   i64vec4 b = mix(y_bits, i64vec4(-1l), t2);
-  i64vec4 t3 = mix(a, b, lessThan(a, b));
-  i64vec4 higher = mix(t3, mix(a, b, lessThan(b, a)), lessThan(t3, i64vec4(0l)));
-  u64vec4 t4 = mix(u64vec4(higher), u64vec4(0x7ffffffffffffffful), equal(higher, i64vec4(-1l)));
-  i64vec4 t5 = i64vec4(t4);
-  i64vec4 a_2 = mix(t5, i64vec4(-1l), greaterThan(t5 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l)));
+  i64vec4 highest = mix(a, b, lessThan(a, b));
+  i64vec4 bits = mix(highest, mix(a, b, lessThan(b, a)), lessThan(highest, i64vec4(0l)));
+  u64vec4 t3 = mix(u64vec4(bits), u64vec4(0x7ffffffffffffffful), equal(bits, i64vec4(-1l)));
+  i64vec4 t4 = i64vec4(t3);
+  i64vec4 a_2 = mix(t4, i64vec4(-1l), greaterThan(t4 & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l)));
   i64vec4 z_bits = doubleBitsToInt64(z);
-  bvec4 t6 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
-  i64vec4 b_2 = mix(z_bits, i64vec4(-1l), t6);
-  i64vec4 t7 = mix(a_2, b_2, lessThan(a_2, b_2));
-  i64vec4 higher_2 = mix(t7, mix(a_2, b_2, lessThan(b_2, a_2)), lessThan(t7, i64vec4(0l)));
-  u64vec4 t8 = mix(u64vec4(higher_2), u64vec4(0x7ffffffffffffffful), equal(higher_2, i64vec4(-1l)));
-  return uint64BitsToDouble(t8);
+  bvec4 t5 = greaterThan(z_bits & 0x7fffffffffffffffl, i64vec4(0x7ff0000000000000l));
+  i64vec4 b_2 = mix(z_bits, i64vec4(-1l), t5);
+  i64vec4 highest_2 = mix(a_2, b_2, lessThan(a_2, b_2));
+  i64vec4 t6 = mix(a_2, b_2, lessThan(b_2, a_2));
+  i64vec4 bits_2 = mix(highest_2, t6, lessThan(highest_2, i64vec4(0l)));
+  u64vec4 t7 = mix(u64vec4(bits_2), u64vec4(0x7ffffffffffffffful), equal(bits_2, i64vec4(-1l)));
+  return uint64BitsToDouble(t7);
 }
 #endif
 #if defined(BUILTINS_INT8)

@@ -3026,154 +3026,154 @@ BUILTINS_EXPORT float bi_clamp(float x, float lo, float hi) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = as_int(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int t = a < b ? b : a;
-  int higher = t < 0 ? (b < a ? b : a) : t;
-  int t2 = (int)(higher == -1 ? 0x7fffffffu : (uint)higher);
-  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  int t = (int)(bits == -1 ? 0x7fffffffu : (uint)bits);
+  int a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = as_int(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float2 bi_clamp(float2 x, float2 lo, float2 hi) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int2 lo_bits = as_int2(lo);
   int2 b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int2 t = a < b ? b : a;
-  int2 higher = t < 0 ? (b < a ? b : a) : t;
-  int2 t2 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int2 highest = a < b ? b : a;
+  int2 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int2 t = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int2 hi_bits = as_int2(hi);
   int2 b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int2 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float2(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float2(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float2 bi_clamp(float2 x, float lo, float hi) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = as_int(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int2 t = a < b ? b : a;
-  int2 higher = t < 0 ? (b < a ? b : a) : t;
-  int2 t2 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int2 highest = a < b ? b : a;
+  int2 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int2 t = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = as_int(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int2 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float2(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float2(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float3 bi_clamp(float3 x, float3 lo, float3 hi) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int3 lo_bits = as_int3(lo);
   int3 b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int3 t = a < b ? b : a;
-  int3 higher = t < 0 ? (b < a ? b : a) : t;
-  int3 t2 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int3 highest = a < b ? b : a;
+  int3 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int3 t = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int3 hi_bits = as_int3(hi);
   int3 b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int3 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float3(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float3(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float3 bi_clamp(float3 x, float lo, float hi) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = as_int(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int3 t = a < b ? b : a;
-  int3 higher = t < 0 ? (b < a ? b : a) : t;
-  int3 t2 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int3 highest = a < b ? b : a;
+  int3 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int3 t = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = as_int(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int3 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float3(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float3(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float4 bi_clamp(float4 x, float4 lo, float4 hi) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int4 lo_bits = as_int4(lo);
   int4 b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int4 t = a < b ? b : a;
-  int4 higher = t < 0 ? (b < a ? b : a) : t;
-  int4 t2 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int4 highest = a < b ? b : a;
+  int4 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int4 t = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int4 hi_bits = as_int4(hi);
   int4 b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int4 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float4(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float4(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float4 bi_clamp(float4 x, float lo, float hi) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = as_int(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int4 t = a < b ? b : a;
-  int4 higher = t < 0 ? (b < a ? b : a) : t;
-  int4 t2 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int4 highest = a < b ? b : a;
+  int4 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int4 t = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = as_int(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int4 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float4(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float4(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float8 bi_clamp(float8 x, float8 lo, float8 hi) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int8 lo_bits = as_int8(lo);
   int8 b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int8 t = a < b ? b : a;
-  int8 higher = t < 0 ? (b < a ? b : a) : t;
-  int8 t2 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int8 highest = a < b ? b : a;
+  int8 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int8 t = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int8 hi_bits = as_int8(hi);
   int8 b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int8 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float8(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float8(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float8 bi_clamp(float8 x, float lo, float hi) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = as_int(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int8 t = a < b ? b : a;
-  int8 higher = t < 0 ? (b < a ? b : a) : t;
-  int8 t2 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int8 highest = a < b ? b : a;
+  int8 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int8 t = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = as_int(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int8 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float8(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float8(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float16 bi_clamp(float16 x, float16 lo, float16 hi) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int16 lo_bits = as_int16(lo);
   int16 b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int16 t = a < b ? b : a;
-  int16 higher = t < 0 ? (b < a ? b : a) : t;
-  int16 t2 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int16 highest = a < b ? b : a;
+  int16 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int16 t = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int16 hi_bits = as_int16(hi);
   int16 b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int16 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float16(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float16(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float16 bi_clamp(float16 x, float lo, float hi) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int lo_bits = as_int(lo);
   int b = (lo_bits & 0x7fffffff) > 0x7f800000 ? -1 : lo_bits;
-  int16 t = a < b ? b : a;
-  int16 higher = t < 0 ? (b < a ? b : a) : t;
-  int16 t2 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int16 highest = a < b ? b : a;
+  int16 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int16 t = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int hi_bits = as_int(hi);
   int b_2 = (hi_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : hi_bits;
-  int16 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float16(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float16(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_clamp(half x, half lo, half hi) {
@@ -3181,154 +3181,154 @@ BUILTINS_EXPORT half bi_clamp(half x, half lo, half hi) {
   short a = (x_bits & 0x7fff) > 0x7c00 ? -1 : x_bits;
   short lo_bits = as_short(lo);
   short b = (lo_bits & 0x7fff) > 0x7c00 ? -1 : lo_bits;
-  short t = a < b ? b : a;
-  short higher = t < 0 ? (b < a ? b : a) : t;
-  short t2 = (short)(higher == -1 ? 0x7fff : (ushort)higher);
-  short a_2 = (t2 & 0x7fff) > 0x7c00 ? 0x7fff : t2;
+  short highest = a < b ? b : a;
+  short bits = highest < 0 ? (b < a ? b : a) : highest;
+  short t = (short)(bits == -1 ? 0x7fff : (ushort)bits);
+  short a_2 = (t & 0x7fff) > 0x7c00 ? 0x7fff : t;
   short hi_bits = as_short(hi);
   short b_2 = (hi_bits & 0x7fff) > 0x7c00 ? 0x7fff : hi_bits;
-  short t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half((short)(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2));
+  short highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half((short)(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2));
 }
 BUILTINS_EXPORT half2 bi_clamp(half2 x, half2 lo, half2 hi) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short2 lo_bits = as_short2(lo);
   short2 b = (lo_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : lo_bits;
-  short2 t = a < b ? b : a;
-  short2 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short2 t2 = as_short2(higher == (short)-1 ? (ushort)0x7fff : as_ushort2(higher));
-  short2 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short2 highest = a < b ? b : a;
+  short2 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short2 t = as_short2(bits == (short)-1 ? (ushort)0x7fff : as_ushort2(bits));
+  short2 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short2 hi_bits = as_short2(hi);
   short2 b_2 = (hi_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : hi_bits;
-  short2 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half2(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half2(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half2 bi_clamp(half2 x, half lo, half hi) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short lo_bits = as_short(lo);
   short b = (lo_bits & 0x7fff) > 0x7c00 ? -1 : lo_bits;
-  short2 t = a < b ? b : a;
-  short2 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short2 t2 = as_short2(higher == (short)-1 ? (ushort)0x7fff : as_ushort2(higher));
-  short2 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short2 highest = a < b ? b : a;
+  short2 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short2 t = as_short2(bits == (short)-1 ? (ushort)0x7fff : as_ushort2(bits));
+  short2 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short hi_bits = as_short(hi);
   short b_2 = (hi_bits & 0x7fff) > 0x7c00 ? 0x7fff : hi_bits;
-  short2 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half2(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half2(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half3 bi_clamp(half3 x, half3 lo, half3 hi) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short3 lo_bits = as_short3(lo);
   short3 b = (lo_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : lo_bits;
-  short3 t = a < b ? b : a;
-  short3 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short3 t2 = as_short3(higher == (short)-1 ? (ushort)0x7fff : as_ushort3(higher));
-  short3 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short3 highest = a < b ? b : a;
+  short3 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short3 t = as_short3(bits == (short)-1 ? (ushort)0x7fff : as_ushort3(bits));
+  short3 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short3 hi_bits = as_short3(hi);
   short3 b_2 = (hi_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : hi_bits;
-  short3 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half3(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half3(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half3 bi_clamp(half3 x, half lo, half hi) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short lo_bits = as_short(lo);
   short b = (lo_bits & 0x7fff) > 0x7c00 ? -1 : lo_bits;
-  short3 t = a < b ? b : a;
-  short3 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short3 t2 = as_short3(higher == (short)-1 ? (ushort)0x7fff : as_ushort3(higher));
-  short3 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short3 highest = a < b ? b : a;
+  short3 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short3 t = as_short3(bits == (short)-1 ? (ushort)0x7fff : as_ushort3(bits));
+  short3 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short hi_bits = as_short(hi);
   short b_2 = (hi_bits & 0x7fff) > 0x7c00 ? 0x7fff : hi_bits;
-  short3 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half3(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half3(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half4 bi_clamp(half4 x, half4 lo, half4 hi) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short4 lo_bits = as_short4(lo);
   short4 b = (lo_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : lo_bits;
-  short4 t = a < b ? b : a;
-  short4 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short4 t2 = as_short4(higher == (short)-1 ? (ushort)0x7fff : as_ushort4(higher));
-  short4 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short4 highest = a < b ? b : a;
+  short4 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short4 t = as_short4(bits == (short)-1 ? (ushort)0x7fff : as_ushort4(bits));
+  short4 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short4 hi_bits = as_short4(hi);
   short4 b_2 = (hi_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : hi_bits;
-  short4 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half4(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half4(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half4 bi_clamp(half4 x, half lo, half hi) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short lo_bits = as_short(lo);
   short b = (lo_bits & 0x7fff) > 0x7c00 ? -1 : lo_bits;
-  short4 t = a < b ? b : a;
-  short4 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short4 t2 = as_short4(higher == (short)-1 ? (ushort)0x7fff : as_ushort4(higher));
-  short4 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short4 highest = a < b ? b : a;
+  short4 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short4 t = as_short4(bits == (short)-1 ? (ushort)0x7fff : as_ushort4(bits));
+  short4 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short hi_bits = as_short(hi);
   short b_2 = (hi_bits & 0x7fff) > 0x7c00 ? 0x7fff : hi_bits;
-  short4 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half4(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half4(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half8 bi_clamp(half8 x, half8 lo, half8 hi) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short8 lo_bits = as_short8(lo);
   short8 b = (lo_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : lo_bits;
-  short8 t = a < b ? b : a;
-  short8 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short8 t2 = as_short8(higher == (short)-1 ? (ushort)0x7fff : as_ushort8(higher));
-  short8 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short8 highest = a < b ? b : a;
+  short8 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short8 t = as_short8(bits == (short)-1 ? (ushort)0x7fff : as_ushort8(bits));
+  short8 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short8 hi_bits = as_short8(hi);
   short8 b_2 = (hi_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : hi_bits;
-  short8 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half8(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half8(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half8 bi_clamp(half8 x, half lo, half hi) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short lo_bits = as_short(lo);
   short b = (lo_bits & 0x7fff) > 0x7c00 ? -1 : lo_bits;
-  short8 t = a < b ? b : a;
-  short8 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short8 t2 = as_short8(higher == (short)-1 ? (ushort)0x7fff : as_ushort8(higher));
-  short8 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short8 highest = a < b ? b : a;
+  short8 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short8 t = as_short8(bits == (short)-1 ? (ushort)0x7fff : as_ushort8(bits));
+  short8 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short hi_bits = as_short(hi);
   short b_2 = (hi_bits & 0x7fff) > 0x7c00 ? 0x7fff : hi_bits;
-  short8 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half8(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half8(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half16 bi_clamp(half16 x, half16 lo, half16 hi) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short16 lo_bits = as_short16(lo);
   short16 b = (lo_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : lo_bits;
-  short16 t = a < b ? b : a;
-  short16 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short16 t2 = as_short16(higher == (short)-1 ? (ushort)0x7fff : as_ushort16(higher));
-  short16 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short16 highest = a < b ? b : a;
+  short16 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short16 t = as_short16(bits == (short)-1 ? (ushort)0x7fff : as_ushort16(bits));
+  short16 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short16 hi_bits = as_short16(hi);
   short16 b_2 = (hi_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : hi_bits;
-  short16 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half16(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half16(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half16 bi_clamp(half16 x, half lo, half hi) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short lo_bits = as_short(lo);
   short b = (lo_bits & 0x7fff) > 0x7c00 ? -1 : lo_bits;
-  short16 t = a < b ? b : a;
-  short16 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short16 t2 = as_short16(higher == (short)-1 ? (ushort)0x7fff : as_ushort16(higher));
-  short16 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short16 highest = a < b ? b : a;
+  short16 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short16 t = as_short16(bits == (short)-1 ? (ushort)0x7fff : as_ushort16(bits));
+  short16 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short hi_bits = as_short(hi);
   short b_2 = (hi_bits & 0x7fff) > 0x7c00 ? 0x7fff : hi_bits;
-  short16 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half16(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half16(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -3337,165 +3337,165 @@ BUILTINS_EXPORT double bi_clamp(double x, double lo, double hi) {
   long a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long lo_bits = as_long(lo);
   long b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long t = a < b ? b : a;
-  long higher = t < 0l ? (b < a ? b : a) : t;
-  long t2 = (long)(higher == -1l ? 0x7ffffffffffffffful : (ulong)higher);
-  long a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long highest = a < b ? b : a;
+  long bits = highest < 0l ? (b < a ? b : a) : highest;
+  long t = (long)(bits == -1l ? 0x7ffffffffffffffful : (ulong)bits);
+  long a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long hi_bits = as_long(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double2 bi_clamp(double2 x, double2 lo, double2 hi) {
   long2 x_bits = as_long2(x);
   long2 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long2 lo_bits = as_long2(lo);
   long2 b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long2 t = a < b ? b : a;
-  long2 higher = t < 0l ? (b < a ? b : a) : t;
-  long2 t2 = as_long2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
-  long2 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long2 highest = a < b ? b : a;
+  long2 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long2 t = as_long2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
+  long2 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long2 hi_bits = as_long2(hi);
-  long2 t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long2 b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long2 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double2(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  long2 t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long2 b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double2(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double2 bi_clamp(double2 x, double lo, double hi) {
   long2 x_bits = as_long2(x);
   long2 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long lo_bits = as_long(lo);
   long b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long2 t = a < b ? b : a;
-  long2 higher = t < 0l ? (b < a ? b : a) : t;
-  long2 t2 = as_long2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
-  long2 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long2 highest = a < b ? b : a;
+  long2 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long2 t = as_long2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
+  long2 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long hi_bits = as_long(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long2 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double2(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double2(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double3 bi_clamp(double3 x, double3 lo, double3 hi) {
   long3 x_bits = as_long3(x);
   long3 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long3 lo_bits = as_long3(lo);
   long3 b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long3 t = a < b ? b : a;
-  long3 higher = t < 0l ? (b < a ? b : a) : t;
-  long3 t2 = as_long3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
-  long3 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long3 highest = a < b ? b : a;
+  long3 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long3 t = as_long3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
+  long3 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long3 hi_bits = as_long3(hi);
-  long3 t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long3 b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long3 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double3(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  long3 t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long3 b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double3(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double3 bi_clamp(double3 x, double lo, double hi) {
   long3 x_bits = as_long3(x);
   long3 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long lo_bits = as_long(lo);
   long b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long3 t = a < b ? b : a;
-  long3 higher = t < 0l ? (b < a ? b : a) : t;
-  long3 t2 = as_long3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
-  long3 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long3 highest = a < b ? b : a;
+  long3 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long3 t = as_long3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
+  long3 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long hi_bits = as_long(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long3 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double3(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double3(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double4 bi_clamp(double4 x, double4 lo, double4 hi) {
   long4 x_bits = as_long4(x);
   long4 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long4 lo_bits = as_long4(lo);
   long4 b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long4 t = a < b ? b : a;
-  long4 higher = t < 0l ? (b < a ? b : a) : t;
-  long4 t2 = as_long4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
-  long4 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long4 highest = a < b ? b : a;
+  long4 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long4 t = as_long4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
+  long4 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long4 hi_bits = as_long4(hi);
-  long4 t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long4 b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long4 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double4(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  long4 t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long4 b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double4(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double4 bi_clamp(double4 x, double lo, double hi) {
   long4 x_bits = as_long4(x);
   long4 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long lo_bits = as_long(lo);
   long b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long4 t = a < b ? b : a;
-  long4 higher = t < 0l ? (b < a ? b : a) : t;
-  long4 t2 = as_long4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
-  long4 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long4 highest = a < b ? b : a;
+  long4 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long4 t = as_long4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
+  long4 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long hi_bits = as_long(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long4 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double4(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double4(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double8 bi_clamp(double8 x, double8 lo, double8 hi) {
   long8 x_bits = as_long8(x);
   long8 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long8 lo_bits = as_long8(lo);
   long8 b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long8 t = a < b ? b : a;
-  long8 higher = t < 0l ? (b < a ? b : a) : t;
-  long8 t2 = as_long8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
-  long8 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long8 highest = a < b ? b : a;
+  long8 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long8 t = as_long8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
+  long8 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long8 hi_bits = as_long8(hi);
-  long8 t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long8 b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long8 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double8(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  long8 t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long8 b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double8(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double8 bi_clamp(double8 x, double lo, double hi) {
   long8 x_bits = as_long8(x);
   long8 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long lo_bits = as_long(lo);
   long b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long8 t = a < b ? b : a;
-  long8 higher = t < 0l ? (b < a ? b : a) : t;
-  long8 t2 = as_long8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
-  long8 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long8 highest = a < b ? b : a;
+  long8 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long8 t = as_long8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
+  long8 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long hi_bits = as_long(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long8 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double8(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double8(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double16 bi_clamp(double16 x, double16 lo, double16 hi) {
   long16 x_bits = as_long16(x);
   long16 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long16 lo_bits = as_long16(lo);
   long16 b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long16 t = a < b ? b : a;
-  long16 higher = t < 0l ? (b < a ? b : a) : t;
-  long16 t2 = as_long16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
-  long16 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long16 highest = a < b ? b : a;
+  long16 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long16 t = as_long16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
+  long16 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long16 hi_bits = as_long16(hi);
-  long16 t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long16 b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long16 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double16(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  long16 t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long16 b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double16(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double16 bi_clamp(double16 x, double lo, double hi) {
   long16 x_bits = as_long16(x);
   long16 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long lo_bits = as_long(lo);
   long b = (lo_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : lo_bits;
-  long16 t = a < b ? b : a;
-  long16 higher = t < 0l ? (b < a ? b : a) : t;
-  long16 t2 = as_long16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
-  long16 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long16 highest = a < b ? b : a;
+  long16 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long16 t = as_long16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
+  long16 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t;
   long hi_bits = as_long(hi);
-  bool t3 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t3 ? 0x7fffffffffffffffl : hi_bits;
-  long16 t4 = a_2 < b_2 ? b_2 : a_2;
-  return as_double16(t4 < 0l ? t4 : b_2 < a_2 ? b_2 : a_2);
+  bool t2 = (hi_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t2 ? 0x7fffffffffffffffl : hi_bits;
+  long16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double16(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 #endif
 
@@ -6382,133 +6382,133 @@ BUILTINS_EXPORT float bi_smoothstep(float edge0, float edge1, float x) {
   #pragma OPENCL FP_CONTRACT OFF
   int t = as_int((x - edge0) / (edge1 - edge0));
   int a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int t2 = a < 0 ? 0 : a;
-  int higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int t3 = (int)(higher == -1 ? 0x7fffffffu : (uint)higher);
-  int a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float t5 = as_float(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int highest = a < 0 ? 0 : a;
+  int bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int t2 = (int)(bits == -1 ? 0x7fffffffu : (uint)bits);
+  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float t3 = as_float(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float2 bi_smoothstep(float2 edge0, float2 edge1, float2 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int2 t = as_int2((x - edge0) / (edge1 - edge0));
   int2 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int2 t2 = a < 0 ? 0 : a;
-  int2 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int2 t3 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int2 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float2 t5 = as_float2(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int2 highest = a < 0 ? 0 : a;
+  int2 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int2 t2 = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int2 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float2 t3 = as_float2(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float2 bi_smoothstep(float edge0, float edge1, float2 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int2 t = as_int2((x - edge0) / (edge1 - edge0));
   int2 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int2 t2 = a < 0 ? 0 : a;
-  int2 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int2 t3 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int2 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float2 t5 = as_float2(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int2 highest = a < 0 ? 0 : a;
+  int2 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int2 t2 = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int2 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float2 t3 = as_float2(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float3 bi_smoothstep(float3 edge0, float3 edge1, float3 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int3 t = as_int3((x - edge0) / (edge1 - edge0));
   int3 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int3 t2 = a < 0 ? 0 : a;
-  int3 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int3 t3 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int3 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float3 t5 = as_float3(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int3 highest = a < 0 ? 0 : a;
+  int3 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int3 t2 = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int3 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float3 t3 = as_float3(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float3 bi_smoothstep(float edge0, float edge1, float3 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int3 t = as_int3((x - edge0) / (edge1 - edge0));
   int3 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int3 t2 = a < 0 ? 0 : a;
-  int3 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int3 t3 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int3 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float3 t5 = as_float3(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int3 highest = a < 0 ? 0 : a;
+  int3 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int3 t2 = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int3 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float3 t3 = as_float3(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float4 bi_smoothstep(float4 edge0, float4 edge1, float4 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int4 t = as_int4((x - edge0) / (edge1 - edge0));
   int4 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int4 t2 = a < 0 ? 0 : a;
-  int4 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int4 t3 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int4 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float4 t5 = as_float4(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int4 highest = a < 0 ? 0 : a;
+  int4 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int4 t2 = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int4 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float4 t3 = as_float4(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float4 bi_smoothstep(float edge0, float edge1, float4 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int4 t = as_int4((x - edge0) / (edge1 - edge0));
   int4 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int4 t2 = a < 0 ? 0 : a;
-  int4 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int4 t3 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int4 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float4 t5 = as_float4(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int4 highest = a < 0 ? 0 : a;
+  int4 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int4 t2 = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int4 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float4 t3 = as_float4(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float8 bi_smoothstep(float8 edge0, float8 edge1, float8 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int8 t = as_int8((x - edge0) / (edge1 - edge0));
   int8 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int8 t2 = a < 0 ? 0 : a;
-  int8 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int8 t3 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int8 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float8 t5 = as_float8(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int8 highest = a < 0 ? 0 : a;
+  int8 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int8 t2 = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int8 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float8 t3 = as_float8(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float8 bi_smoothstep(float edge0, float edge1, float8 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int8 t = as_int8((x - edge0) / (edge1 - edge0));
   int8 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int8 t2 = a < 0 ? 0 : a;
-  int8 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int8 t3 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int8 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float8 t5 = as_float8(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int8 highest = a < 0 ? 0 : a;
+  int8 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int8 t2 = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int8 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float8 t3 = as_float8(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float16 bi_smoothstep(float16 edge0, float16 edge1, float16 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int16 t = as_int16((x - edge0) / (edge1 - edge0));
   int16 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int16 t2 = a < 0 ? 0 : a;
-  int16 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int16 t3 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int16 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float16 t5 = as_float16(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int16 highest = a < 0 ? 0 : a;
+  int16 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int16 t2 = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int16 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float16 t3 = as_float16(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 BUILTINS_EXPORT float16 bi_smoothstep(float edge0, float edge1, float16 x) {
   #pragma OPENCL FP_CONTRACT OFF
   int16 t = as_int16((x - edge0) / (edge1 - edge0));
   int16 a = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
-  int16 t2 = a < 0 ? 0 : a;
-  int16 higher = t2 < 0 ? (0 < a ? 0 : a) : t2;
-  int16 t3 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t3 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t3;
-  int16 t4 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float16 t5 = as_float16(t4 < 0 ? t4 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  return t5 * t5 * (t5 * -2.0f + 3.0f);
+  int16 highest = a < 0 ? 0 : a;
+  int16 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int16 t2 = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int16 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float16 t3 = as_float16(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  return t3 * t3 * (t3 * -2.0f + 3.0f);
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_smoothstep(half edge0, half edge1, half x) {
@@ -6609,35 +6609,35 @@ BUILTINS_EXPORT half bi_smoothstep(half edge0, half edge1, half x) {
   float t43 = as_float(t15 > 0x7c00 ? 0x7fffffffu : t28) - t14;
   int t44 = as_int((as_float(t29 > 0x7c00 ? 0x7fffffffu : t42) - t14) / t43);
   int a = (t44 & 0x7fffffff) > 0x7f800000 ? -1 : t44;
-  int t45 = a < 0 ? 0 : a;
-  int higher = t45 < 0 ? (0 < a ? 0 : a) : t45;
-  int t46 = (int)(higher == -1 ? 0x7fffffffu : (uint)higher);
-  int a_2 = (t46 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t46;
-  int t47 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float t48 = as_float(t47 < 0 ? t47 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float t49 = t48 * t48 * (t48 * -2.0f + 3.0f);
-  uint fraction_4 = as_uint(t49) << 8u;
-  int t50 = as_int(t49);
-  int t51 = t50 & 0x7fffffff;
-  uint t52 = t51 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  bool t53 = t50 < 0;
-  int t54 = t51 >> 23;
-  uint t55 = (uint)(t54 < 1 ? 1 : t54) - 0x7fu;
-  uint t56 = t55 + 15u;
-  int t57 = (int)(1u - t56);
-  uint t58 = (uint)(t57 < 0 ? 0 : t57) + 21u;
-  int excess_4 = (int)t58;
-  int t59 = (int)(t56 - 1u);
-  bool t60 = excess_4 < 32;
-  uint kept_4 = t60 ? t52 >> (t58 & 31u) : 0u;
-  uint t61 = excess_4 == 32 ? t52 : 1u < t52 ? 1u : t52;
-  uint dropped_4 = t60 ? (t52 << 1u) << ((31u - t58) & 31u) : t61;
+  int highest = a < 0 ? 0 : a;
+  int bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int t45 = (int)(bits == -1 ? 0x7fffffffu : (uint)bits);
+  int a_2 = (t45 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t45;
+  int highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float t46 = as_float(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float t47 = t46 * t46 * (t46 * -2.0f + 3.0f);
+  uint fraction_4 = as_uint(t47) << 8u;
+  int t48 = as_int(t47);
+  int t49 = t48 & 0x7fffffff;
+  uint t50 = t49 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  bool t51 = t48 < 0;
+  int t52 = t49 >> 23;
+  uint t53 = (uint)(t52 < 1 ? 1 : t52) - 0x7fu;
+  uint t54 = t53 + 15u;
+  int t55 = (int)(1u - t54);
+  uint t56 = (uint)(t55 < 0 ? 0 : t55) + 21u;
+  int excess_4 = (int)t56;
+  int t57 = (int)(t54 - 1u);
+  bool t58 = excess_4 < 32;
+  uint kept_4 = t58 ? t50 >> (t56 & 31u) : 0u;
+  uint t59 = excess_4 == 32 ? t50 : 1u < t50 ? 1u : t50;
+  uint dropped_4 = t58 ? (t50 << 1u) << ((31u - t56) & 31u) : t59;
   bool round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint finite_4 = ((uint)(t59 < 0 ? 0 : t59) << 10u) + (kept_4 + (round_up_4 ? 1u : 0u));
-  ushort unsigned_v_4 = t52 == 0u ? 0 : (int)t55 > 15 ? 0x7c00 : (ushort)finite_4;
-  ushort t62 = unsigned_v_4 | (ushort)((t53 ? 1 : 0) << 15);
-  ushort t63 = t51 > 0x7f800000 ? 0x7fff : t51 == 0x7f800000 ? (t53 ? 0xfc00 : 0x7c00) : t62;
-  return as_half(t63);
+  uint finite_4 = ((uint)(t57 < 0 ? 0 : t57) << 10u) + (kept_4 + (round_up_4 ? 1u : 0u));
+  ushort unsigned_v_4 = t50 == 0u ? 0 : (int)t53 > 15 ? 0x7c00 : (ushort)finite_4;
+  ushort t60 = unsigned_v_4 | (ushort)((t51 ? 1 : 0) << 15);
+  ushort t61 = t49 > 0x7f800000 ? 0x7fff : t49 == 0x7f800000 ? (t51 ? 0xfc00 : 0x7c00) : t60;
+  return as_half(t61);
 }
 BUILTINS_EXPORT half2 bi_smoothstep(half2 edge0, half2 edge1, half2 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -6748,37 +6748,37 @@ BUILTINS_EXPORT half2 bi_smoothstep(half2 edge0, half2 edge1, half2 x) {
   float2 t54 = as_float2(__builtin_convertvector(t19 > (short)0x7c00, int2) ? 0x7fffffffu : t35);
   int2 t55 = as_int2((t53 - t18) / (t54 - t18));
   int2 a = (t55 & 0x7fffffff) > 0x7f800000 ? -1 : t55;
-  int2 t56 = a < 0 ? 0 : a;
-  int2 higher = t56 < 0 ? (0 < a ? 0 : a) : t56;
-  int2 t57 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t57 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t57;
-  int2 t58 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float2 t59 = as_float2(t58 < 0 ? t58 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float2 t60 = t59 * t59 * (t59 * -2.0f + 3.0f);
-  uint2 fraction_4 = as_uint2(t60) << 8u;
-  int2 t61 = as_int2(t60);
-  int2 t62 = t61 & 0x7fffffff;
-  uint2 t63 = t62 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int2 t64 = t61 < 0;
-  int2 t65 = t62 >> 23;
-  uint2 t66 = as_uint2(t65 < 1 ? 1 : t65) - 0x7fu;
-  uint2 t67 = t66 + 15u;
-  int2 t68 = as_int2(1u - t67);
-  uint2 t69 = as_uint2(t68 < 0 ? 0 : t68) + 21u;
-  int2 excess_4 = as_int2(t69);
-  int2 t70 = as_int2(t67 - 1u);
-  int2 t71 = excess_4 < 32;
-  uint2 kept_4 = t71 ? t63 >> (t69 & 31u) : 0u;
-  uint2 t72 = excess_4 == 32 ? t63 : 1u < t63 ? 1u : t63;
-  uint2 dropped_4 = t71 ? (t63 << 1u) << ((31u - t69) & 31u) : t72;
+  int2 highest = a < 0 ? 0 : a;
+  int2 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int2 t56 = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t56 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t56;
+  int2 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float2 t57 = as_float2(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float2 t58 = t57 * t57 * (t57 * -2.0f + 3.0f);
+  uint2 fraction_4 = as_uint2(t58) << 8u;
+  int2 t59 = as_int2(t58);
+  int2 t60 = t59 & 0x7fffffff;
+  uint2 t61 = t60 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int2 t62 = t59 < 0;
+  int2 t63 = t60 >> 23;
+  uint2 t64 = as_uint2(t63 < 1 ? 1 : t63) - 0x7fu;
+  uint2 t65 = t64 + 15u;
+  int2 t66 = as_int2(1u - t65);
+  uint2 t67 = as_uint2(t66 < 0 ? 0 : t66) + 21u;
+  int2 excess_4 = as_int2(t67);
+  int2 t68 = as_int2(t65 - 1u);
+  int2 t69 = excess_4 < 32;
+  uint2 kept_4 = t69 ? t61 >> (t67 & 31u) : 0u;
+  uint2 t70 = excess_4 == 32 ? t61 : 1u < t61 ? 1u : t61;
+  uint2 dropped_4 = t69 ? (t61 << 1u) << ((31u - t67) & 31u) : t70;
   int2 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint2 finite_4 = (as_uint2(t70 < 0 ? 0 : t70) << 10u) + (kept_4 + as_uint2(-round_up_4));
-  ushort2 t73 = __builtin_convertvector(as_int2(t66) > 15, short2) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort2);
-  ushort2 unsigned_v_4 = __builtin_convertvector(t63 == 0u, short2) ? (ushort)0 : t73;
-  ushort2 t74 = __builtin_convertvector(t64, short2) ? (ushort2)(0xfc00) : (ushort)0x7c00;
-  ushort2 t75 = unsigned_v_4 | (as_ushort2(-__builtin_convertvector(t64, short2)) << 15);
-  ushort2 t76 = __builtin_convertvector(t62 == 0x7f800000, short2) ? t74 : t75;
-  return as_half2(__builtin_convertvector(t62 > 0x7f800000, short2) ? (ushort)0x7fff : t76);
+  uint2 finite_4 = (as_uint2(t68 < 0 ? 0 : t68) << 10u) + (kept_4 + as_uint2(-round_up_4));
+  ushort2 t71 = __builtin_convertvector(as_int2(t64) > 15, short2) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort2);
+  ushort2 unsigned_v_4 = __builtin_convertvector(t61 == 0u, short2) ? (ushort)0 : t71;
+  ushort2 t72 = __builtin_convertvector(t62, short2) ? (ushort2)(0xfc00) : (ushort)0x7c00;
+  ushort2 t73 = unsigned_v_4 | (as_ushort2(-__builtin_convertvector(t62, short2)) << 15);
+  ushort2 t74 = __builtin_convertvector(t60 == 0x7f800000, short2) ? t72 : t73;
+  return as_half2(__builtin_convertvector(t60 > 0x7f800000, short2) ? (ushort)0x7fff : t74);
 }
 BUILTINS_EXPORT half2 bi_smoothstep(half edge0, half edge1, half2 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -6881,37 +6881,37 @@ BUILTINS_EXPORT half2 bi_smoothstep(half edge0, half edge1, half2 x) {
   float2 t46 = as_float2(__builtin_convertvector(t29 > (short)0x7c00, int2) ? 0x7fffffffu : t45);
   int2 t47 = as_int2((t46 - t14) / (as_float(t15 > 0x7c00 ? 0x7fffffffu : t28) - t14));
   int2 a = (t47 & 0x7fffffff) > 0x7f800000 ? -1 : t47;
-  int2 t48 = a < 0 ? 0 : a;
-  int2 higher = t48 < 0 ? (0 < a ? 0 : a) : t48;
-  int2 t49 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t49 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t49;
-  int2 t50 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float2 t51 = as_float2(t50 < 0 ? t50 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float2 t52 = t51 * t51 * (t51 * -2.0f + 3.0f);
-  uint2 fraction_4 = as_uint2(t52) << 8u;
-  int2 t53 = as_int2(t52);
-  int2 t54 = t53 & 0x7fffffff;
-  uint2 t55 = t54 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int2 t56 = t53 < 0;
-  int2 t57 = t54 >> 23;
-  uint2 t58 = as_uint2(t57 < 1 ? 1 : t57) - 0x7fu;
-  uint2 t59 = t58 + 15u;
-  int2 t60 = as_int2(1u - t59);
-  uint2 t61 = as_uint2(t60 < 0 ? 0 : t60) + 21u;
-  int2 excess_4 = as_int2(t61);
-  int2 t62 = as_int2(t59 - 1u);
-  int2 t63 = excess_4 < 32;
-  uint2 kept_4 = t63 ? t55 >> (t61 & 31u) : 0u;
-  uint2 t64 = excess_4 == 32 ? t55 : 1u < t55 ? 1u : t55;
-  uint2 dropped_4 = t63 ? (t55 << 1u) << ((31u - t61) & 31u) : t64;
+  int2 highest = a < 0 ? 0 : a;
+  int2 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int2 t48 = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t48 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t48;
+  int2 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float2 t49 = as_float2(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float2 t50 = t49 * t49 * (t49 * -2.0f + 3.0f);
+  uint2 fraction_4 = as_uint2(t50) << 8u;
+  int2 t51 = as_int2(t50);
+  int2 t52 = t51 & 0x7fffffff;
+  uint2 t53 = t52 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int2 t54 = t51 < 0;
+  int2 t55 = t52 >> 23;
+  uint2 t56 = as_uint2(t55 < 1 ? 1 : t55) - 0x7fu;
+  uint2 t57 = t56 + 15u;
+  int2 t58 = as_int2(1u - t57);
+  uint2 t59 = as_uint2(t58 < 0 ? 0 : t58) + 21u;
+  int2 excess_4 = as_int2(t59);
+  int2 t60 = as_int2(t57 - 1u);
+  int2 t61 = excess_4 < 32;
+  uint2 kept_4 = t61 ? t53 >> (t59 & 31u) : 0u;
+  uint2 t62 = excess_4 == 32 ? t53 : 1u < t53 ? 1u : t53;
+  uint2 dropped_4 = t61 ? (t53 << 1u) << ((31u - t59) & 31u) : t62;
   int2 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint2 finite_4 = (as_uint2(t62 < 0 ? 0 : t62) << 10u) + (kept_4 + as_uint2(-round_up_4));
-  ushort2 t65 = __builtin_convertvector(as_int2(t58) > 15, short2) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort2);
-  ushort2 unsigned_v_4 = __builtin_convertvector(t55 == 0u, short2) ? (ushort)0 : t65;
-  ushort2 t66 = __builtin_convertvector(t56, short2) ? (ushort2)(0xfc00) : (ushort)0x7c00;
-  ushort2 t67 = unsigned_v_4 | (as_ushort2(-__builtin_convertvector(t56, short2)) << 15);
-  ushort2 t68 = __builtin_convertvector(t54 == 0x7f800000, short2) ? t66 : t67;
-  return as_half2(__builtin_convertvector(t54 > 0x7f800000, short2) ? (ushort)0x7fff : t68);
+  uint2 finite_4 = (as_uint2(t60 < 0 ? 0 : t60) << 10u) + (kept_4 + as_uint2(-round_up_4));
+  ushort2 t63 = __builtin_convertvector(as_int2(t56) > 15, short2) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort2);
+  ushort2 unsigned_v_4 = __builtin_convertvector(t53 == 0u, short2) ? (ushort)0 : t63;
+  ushort2 t64 = __builtin_convertvector(t54, short2) ? (ushort2)(0xfc00) : (ushort)0x7c00;
+  ushort2 t65 = unsigned_v_4 | (as_ushort2(-__builtin_convertvector(t54, short2)) << 15);
+  ushort2 t66 = __builtin_convertvector(t52 == 0x7f800000, short2) ? t64 : t65;
+  return as_half2(__builtin_convertvector(t52 > 0x7f800000, short2) ? (ushort)0x7fff : t66);
 }
 BUILTINS_EXPORT half3 bi_smoothstep(half3 edge0, half3 edge1, half3 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7022,37 +7022,37 @@ BUILTINS_EXPORT half3 bi_smoothstep(half3 edge0, half3 edge1, half3 x) {
   float3 t54 = as_float3(__builtin_convertvector(t19 > (short)0x7c00, int3) ? 0x7fffffffu : t35);
   int3 t55 = as_int3((t53 - t18) / (t54 - t18));
   int3 a = (t55 & 0x7fffffff) > 0x7f800000 ? -1 : t55;
-  int3 t56 = a < 0 ? 0 : a;
-  int3 higher = t56 < 0 ? (0 < a ? 0 : a) : t56;
-  int3 t57 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t57 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t57;
-  int3 t58 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float3 t59 = as_float3(t58 < 0 ? t58 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float3 t60 = t59 * t59 * (t59 * -2.0f + 3.0f);
-  uint3 fraction_4 = as_uint3(t60) << 8u;
-  int3 t61 = as_int3(t60);
-  int3 t62 = t61 & 0x7fffffff;
-  uint3 t63 = t62 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int3 t64 = t61 < 0;
-  int3 t65 = t62 >> 23;
-  uint3 t66 = as_uint3(t65 < 1 ? 1 : t65) - 0x7fu;
-  uint3 t67 = t66 + 15u;
-  int3 t68 = as_int3(1u - t67);
-  uint3 t69 = as_uint3(t68 < 0 ? 0 : t68) + 21u;
-  int3 excess_4 = as_int3(t69);
-  int3 t70 = as_int3(t67 - 1u);
-  int3 t71 = excess_4 < 32;
-  uint3 kept_4 = t71 ? t63 >> (t69 & 31u) : 0u;
-  uint3 t72 = excess_4 == 32 ? t63 : 1u < t63 ? 1u : t63;
-  uint3 dropped_4 = t71 ? (t63 << 1u) << ((31u - t69) & 31u) : t72;
+  int3 highest = a < 0 ? 0 : a;
+  int3 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int3 t56 = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t56 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t56;
+  int3 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float3 t57 = as_float3(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float3 t58 = t57 * t57 * (t57 * -2.0f + 3.0f);
+  uint3 fraction_4 = as_uint3(t58) << 8u;
+  int3 t59 = as_int3(t58);
+  int3 t60 = t59 & 0x7fffffff;
+  uint3 t61 = t60 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int3 t62 = t59 < 0;
+  int3 t63 = t60 >> 23;
+  uint3 t64 = as_uint3(t63 < 1 ? 1 : t63) - 0x7fu;
+  uint3 t65 = t64 + 15u;
+  int3 t66 = as_int3(1u - t65);
+  uint3 t67 = as_uint3(t66 < 0 ? 0 : t66) + 21u;
+  int3 excess_4 = as_int3(t67);
+  int3 t68 = as_int3(t65 - 1u);
+  int3 t69 = excess_4 < 32;
+  uint3 kept_4 = t69 ? t61 >> (t67 & 31u) : 0u;
+  uint3 t70 = excess_4 == 32 ? t61 : 1u < t61 ? 1u : t61;
+  uint3 dropped_4 = t69 ? (t61 << 1u) << ((31u - t67) & 31u) : t70;
   int3 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint3 finite_4 = (as_uint3(t70 < 0 ? 0 : t70) << 10u) + (kept_4 + as_uint3(-round_up_4));
-  ushort3 t73 = __builtin_convertvector(as_int3(t66) > 15, short3) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort3);
-  ushort3 unsigned_v_4 = __builtin_convertvector(t63 == 0u, short3) ? (ushort)0 : t73;
-  ushort3 t74 = __builtin_convertvector(t64, short3) ? (ushort3)(0xfc00) : (ushort)0x7c00;
-  ushort3 t75 = unsigned_v_4 | (as_ushort3(-__builtin_convertvector(t64, short3)) << 15);
-  ushort3 t76 = __builtin_convertvector(t62 == 0x7f800000, short3) ? t74 : t75;
-  return as_half3(__builtin_convertvector(t62 > 0x7f800000, short3) ? (ushort)0x7fff : t76);
+  uint3 finite_4 = (as_uint3(t68 < 0 ? 0 : t68) << 10u) + (kept_4 + as_uint3(-round_up_4));
+  ushort3 t71 = __builtin_convertvector(as_int3(t64) > 15, short3) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort3);
+  ushort3 unsigned_v_4 = __builtin_convertvector(t61 == 0u, short3) ? (ushort)0 : t71;
+  ushort3 t72 = __builtin_convertvector(t62, short3) ? (ushort3)(0xfc00) : (ushort)0x7c00;
+  ushort3 t73 = unsigned_v_4 | (as_ushort3(-__builtin_convertvector(t62, short3)) << 15);
+  ushort3 t74 = __builtin_convertvector(t60 == 0x7f800000, short3) ? t72 : t73;
+  return as_half3(__builtin_convertvector(t60 > 0x7f800000, short3) ? (ushort)0x7fff : t74);
 }
 BUILTINS_EXPORT half3 bi_smoothstep(half edge0, half edge1, half3 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7155,37 +7155,37 @@ BUILTINS_EXPORT half3 bi_smoothstep(half edge0, half edge1, half3 x) {
   float3 t46 = as_float3(__builtin_convertvector(t29 > (short)0x7c00, int3) ? 0x7fffffffu : t45);
   int3 t47 = as_int3((t46 - t14) / (as_float(t15 > 0x7c00 ? 0x7fffffffu : t28) - t14));
   int3 a = (t47 & 0x7fffffff) > 0x7f800000 ? -1 : t47;
-  int3 t48 = a < 0 ? 0 : a;
-  int3 higher = t48 < 0 ? (0 < a ? 0 : a) : t48;
-  int3 t49 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t49 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t49;
-  int3 t50 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float3 t51 = as_float3(t50 < 0 ? t50 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float3 t52 = t51 * t51 * (t51 * -2.0f + 3.0f);
-  uint3 fraction_4 = as_uint3(t52) << 8u;
-  int3 t53 = as_int3(t52);
-  int3 t54 = t53 & 0x7fffffff;
-  uint3 t55 = t54 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int3 t56 = t53 < 0;
-  int3 t57 = t54 >> 23;
-  uint3 t58 = as_uint3(t57 < 1 ? 1 : t57) - 0x7fu;
-  uint3 t59 = t58 + 15u;
-  int3 t60 = as_int3(1u - t59);
-  uint3 t61 = as_uint3(t60 < 0 ? 0 : t60) + 21u;
-  int3 excess_4 = as_int3(t61);
-  int3 t62 = as_int3(t59 - 1u);
-  int3 t63 = excess_4 < 32;
-  uint3 kept_4 = t63 ? t55 >> (t61 & 31u) : 0u;
-  uint3 t64 = excess_4 == 32 ? t55 : 1u < t55 ? 1u : t55;
-  uint3 dropped_4 = t63 ? (t55 << 1u) << ((31u - t61) & 31u) : t64;
+  int3 highest = a < 0 ? 0 : a;
+  int3 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int3 t48 = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t48 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t48;
+  int3 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float3 t49 = as_float3(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float3 t50 = t49 * t49 * (t49 * -2.0f + 3.0f);
+  uint3 fraction_4 = as_uint3(t50) << 8u;
+  int3 t51 = as_int3(t50);
+  int3 t52 = t51 & 0x7fffffff;
+  uint3 t53 = t52 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int3 t54 = t51 < 0;
+  int3 t55 = t52 >> 23;
+  uint3 t56 = as_uint3(t55 < 1 ? 1 : t55) - 0x7fu;
+  uint3 t57 = t56 + 15u;
+  int3 t58 = as_int3(1u - t57);
+  uint3 t59 = as_uint3(t58 < 0 ? 0 : t58) + 21u;
+  int3 excess_4 = as_int3(t59);
+  int3 t60 = as_int3(t57 - 1u);
+  int3 t61 = excess_4 < 32;
+  uint3 kept_4 = t61 ? t53 >> (t59 & 31u) : 0u;
+  uint3 t62 = excess_4 == 32 ? t53 : 1u < t53 ? 1u : t53;
+  uint3 dropped_4 = t61 ? (t53 << 1u) << ((31u - t59) & 31u) : t62;
   int3 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint3 finite_4 = (as_uint3(t62 < 0 ? 0 : t62) << 10u) + (kept_4 + as_uint3(-round_up_4));
-  ushort3 t65 = __builtin_convertvector(as_int3(t58) > 15, short3) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort3);
-  ushort3 unsigned_v_4 = __builtin_convertvector(t55 == 0u, short3) ? (ushort)0 : t65;
-  ushort3 t66 = __builtin_convertvector(t56, short3) ? (ushort3)(0xfc00) : (ushort)0x7c00;
-  ushort3 t67 = unsigned_v_4 | (as_ushort3(-__builtin_convertvector(t56, short3)) << 15);
-  ushort3 t68 = __builtin_convertvector(t54 == 0x7f800000, short3) ? t66 : t67;
-  return as_half3(__builtin_convertvector(t54 > 0x7f800000, short3) ? (ushort)0x7fff : t68);
+  uint3 finite_4 = (as_uint3(t60 < 0 ? 0 : t60) << 10u) + (kept_4 + as_uint3(-round_up_4));
+  ushort3 t63 = __builtin_convertvector(as_int3(t56) > 15, short3) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort3);
+  ushort3 unsigned_v_4 = __builtin_convertvector(t53 == 0u, short3) ? (ushort)0 : t63;
+  ushort3 t64 = __builtin_convertvector(t54, short3) ? (ushort3)(0xfc00) : (ushort)0x7c00;
+  ushort3 t65 = unsigned_v_4 | (as_ushort3(-__builtin_convertvector(t54, short3)) << 15);
+  ushort3 t66 = __builtin_convertvector(t52 == 0x7f800000, short3) ? t64 : t65;
+  return as_half3(__builtin_convertvector(t52 > 0x7f800000, short3) ? (ushort)0x7fff : t66);
 }
 BUILTINS_EXPORT half4 bi_smoothstep(half4 edge0, half4 edge1, half4 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7296,37 +7296,37 @@ BUILTINS_EXPORT half4 bi_smoothstep(half4 edge0, half4 edge1, half4 x) {
   float4 t54 = as_float4(__builtin_convertvector(t19 > (short)0x7c00, int4) ? 0x7fffffffu : t35);
   int4 t55 = as_int4((t53 - t18) / (t54 - t18));
   int4 a = (t55 & 0x7fffffff) > 0x7f800000 ? -1 : t55;
-  int4 t56 = a < 0 ? 0 : a;
-  int4 higher = t56 < 0 ? (0 < a ? 0 : a) : t56;
-  int4 t57 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t57 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t57;
-  int4 t58 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float4 t59 = as_float4(t58 < 0 ? t58 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float4 t60 = t59 * t59 * (t59 * -2.0f + 3.0f);
-  uint4 fraction_4 = as_uint4(t60) << 8u;
-  int4 t61 = as_int4(t60);
-  int4 t62 = t61 & 0x7fffffff;
-  uint4 t63 = t62 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int4 t64 = t61 < 0;
-  int4 t65 = t62 >> 23;
-  uint4 t66 = as_uint4(t65 < 1 ? 1 : t65) - 0x7fu;
-  uint4 t67 = t66 + 15u;
-  int4 t68 = as_int4(1u - t67);
-  uint4 t69 = as_uint4(t68 < 0 ? 0 : t68) + 21u;
-  int4 excess_4 = as_int4(t69);
-  int4 t70 = as_int4(t67 - 1u);
-  int4 t71 = excess_4 < 32;
-  uint4 kept_4 = t71 ? t63 >> (t69 & 31u) : 0u;
-  uint4 t72 = excess_4 == 32 ? t63 : 1u < t63 ? 1u : t63;
-  uint4 dropped_4 = t71 ? (t63 << 1u) << ((31u - t69) & 31u) : t72;
+  int4 highest = a < 0 ? 0 : a;
+  int4 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int4 t56 = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t56 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t56;
+  int4 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float4 t57 = as_float4(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float4 t58 = t57 * t57 * (t57 * -2.0f + 3.0f);
+  uint4 fraction_4 = as_uint4(t58) << 8u;
+  int4 t59 = as_int4(t58);
+  int4 t60 = t59 & 0x7fffffff;
+  uint4 t61 = t60 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int4 t62 = t59 < 0;
+  int4 t63 = t60 >> 23;
+  uint4 t64 = as_uint4(t63 < 1 ? 1 : t63) - 0x7fu;
+  uint4 t65 = t64 + 15u;
+  int4 t66 = as_int4(1u - t65);
+  uint4 t67 = as_uint4(t66 < 0 ? 0 : t66) + 21u;
+  int4 excess_4 = as_int4(t67);
+  int4 t68 = as_int4(t65 - 1u);
+  int4 t69 = excess_4 < 32;
+  uint4 kept_4 = t69 ? t61 >> (t67 & 31u) : 0u;
+  uint4 t70 = excess_4 == 32 ? t61 : 1u < t61 ? 1u : t61;
+  uint4 dropped_4 = t69 ? (t61 << 1u) << ((31u - t67) & 31u) : t70;
   int4 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint4 finite_4 = (as_uint4(t70 < 0 ? 0 : t70) << 10u) + (kept_4 + as_uint4(-round_up_4));
-  ushort4 t73 = __builtin_convertvector(as_int4(t66) > 15, short4) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort4);
-  ushort4 unsigned_v_4 = __builtin_convertvector(t63 == 0u, short4) ? (ushort)0 : t73;
-  ushort4 t74 = __builtin_convertvector(t64, short4) ? (ushort4)(0xfc00) : (ushort)0x7c00;
-  ushort4 t75 = unsigned_v_4 | (as_ushort4(-__builtin_convertvector(t64, short4)) << 15);
-  ushort4 t76 = __builtin_convertvector(t62 == 0x7f800000, short4) ? t74 : t75;
-  return as_half4(__builtin_convertvector(t62 > 0x7f800000, short4) ? (ushort)0x7fff : t76);
+  uint4 finite_4 = (as_uint4(t68 < 0 ? 0 : t68) << 10u) + (kept_4 + as_uint4(-round_up_4));
+  ushort4 t71 = __builtin_convertvector(as_int4(t64) > 15, short4) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort4);
+  ushort4 unsigned_v_4 = __builtin_convertvector(t61 == 0u, short4) ? (ushort)0 : t71;
+  ushort4 t72 = __builtin_convertvector(t62, short4) ? (ushort4)(0xfc00) : (ushort)0x7c00;
+  ushort4 t73 = unsigned_v_4 | (as_ushort4(-__builtin_convertvector(t62, short4)) << 15);
+  ushort4 t74 = __builtin_convertvector(t60 == 0x7f800000, short4) ? t72 : t73;
+  return as_half4(__builtin_convertvector(t60 > 0x7f800000, short4) ? (ushort)0x7fff : t74);
 }
 BUILTINS_EXPORT half4 bi_smoothstep(half edge0, half edge1, half4 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7429,37 +7429,37 @@ BUILTINS_EXPORT half4 bi_smoothstep(half edge0, half edge1, half4 x) {
   float4 t46 = as_float4(__builtin_convertvector(t29 > (short)0x7c00, int4) ? 0x7fffffffu : t45);
   int4 t47 = as_int4((t46 - t14) / (as_float(t15 > 0x7c00 ? 0x7fffffffu : t28) - t14));
   int4 a = (t47 & 0x7fffffff) > 0x7f800000 ? -1 : t47;
-  int4 t48 = a < 0 ? 0 : a;
-  int4 higher = t48 < 0 ? (0 < a ? 0 : a) : t48;
-  int4 t49 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t49 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t49;
-  int4 t50 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float4 t51 = as_float4(t50 < 0 ? t50 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float4 t52 = t51 * t51 * (t51 * -2.0f + 3.0f);
-  uint4 fraction_4 = as_uint4(t52) << 8u;
-  int4 t53 = as_int4(t52);
-  int4 t54 = t53 & 0x7fffffff;
-  uint4 t55 = t54 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int4 t56 = t53 < 0;
-  int4 t57 = t54 >> 23;
-  uint4 t58 = as_uint4(t57 < 1 ? 1 : t57) - 0x7fu;
-  uint4 t59 = t58 + 15u;
-  int4 t60 = as_int4(1u - t59);
-  uint4 t61 = as_uint4(t60 < 0 ? 0 : t60) + 21u;
-  int4 excess_4 = as_int4(t61);
-  int4 t62 = as_int4(t59 - 1u);
-  int4 t63 = excess_4 < 32;
-  uint4 kept_4 = t63 ? t55 >> (t61 & 31u) : 0u;
-  uint4 t64 = excess_4 == 32 ? t55 : 1u < t55 ? 1u : t55;
-  uint4 dropped_4 = t63 ? (t55 << 1u) << ((31u - t61) & 31u) : t64;
+  int4 highest = a < 0 ? 0 : a;
+  int4 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int4 t48 = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t48 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t48;
+  int4 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float4 t49 = as_float4(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float4 t50 = t49 * t49 * (t49 * -2.0f + 3.0f);
+  uint4 fraction_4 = as_uint4(t50) << 8u;
+  int4 t51 = as_int4(t50);
+  int4 t52 = t51 & 0x7fffffff;
+  uint4 t53 = t52 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int4 t54 = t51 < 0;
+  int4 t55 = t52 >> 23;
+  uint4 t56 = as_uint4(t55 < 1 ? 1 : t55) - 0x7fu;
+  uint4 t57 = t56 + 15u;
+  int4 t58 = as_int4(1u - t57);
+  uint4 t59 = as_uint4(t58 < 0 ? 0 : t58) + 21u;
+  int4 excess_4 = as_int4(t59);
+  int4 t60 = as_int4(t57 - 1u);
+  int4 t61 = excess_4 < 32;
+  uint4 kept_4 = t61 ? t53 >> (t59 & 31u) : 0u;
+  uint4 t62 = excess_4 == 32 ? t53 : 1u < t53 ? 1u : t53;
+  uint4 dropped_4 = t61 ? (t53 << 1u) << ((31u - t59) & 31u) : t62;
   int4 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint4 finite_4 = (as_uint4(t62 < 0 ? 0 : t62) << 10u) + (kept_4 + as_uint4(-round_up_4));
-  ushort4 t65 = __builtin_convertvector(as_int4(t58) > 15, short4) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort4);
-  ushort4 unsigned_v_4 = __builtin_convertvector(t55 == 0u, short4) ? (ushort)0 : t65;
-  ushort4 t66 = __builtin_convertvector(t56, short4) ? (ushort4)(0xfc00) : (ushort)0x7c00;
-  ushort4 t67 = unsigned_v_4 | (as_ushort4(-__builtin_convertvector(t56, short4)) << 15);
-  ushort4 t68 = __builtin_convertvector(t54 == 0x7f800000, short4) ? t66 : t67;
-  return as_half4(__builtin_convertvector(t54 > 0x7f800000, short4) ? (ushort)0x7fff : t68);
+  uint4 finite_4 = (as_uint4(t60 < 0 ? 0 : t60) << 10u) + (kept_4 + as_uint4(-round_up_4));
+  ushort4 t63 = __builtin_convertvector(as_int4(t56) > 15, short4) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort4);
+  ushort4 unsigned_v_4 = __builtin_convertvector(t53 == 0u, short4) ? (ushort)0 : t63;
+  ushort4 t64 = __builtin_convertvector(t54, short4) ? (ushort4)(0xfc00) : (ushort)0x7c00;
+  ushort4 t65 = unsigned_v_4 | (as_ushort4(-__builtin_convertvector(t54, short4)) << 15);
+  ushort4 t66 = __builtin_convertvector(t52 == 0x7f800000, short4) ? t64 : t65;
+  return as_half4(__builtin_convertvector(t52 > 0x7f800000, short4) ? (ushort)0x7fff : t66);
 }
 BUILTINS_EXPORT half8 bi_smoothstep(half8 edge0, half8 edge1, half8 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7570,37 +7570,37 @@ BUILTINS_EXPORT half8 bi_smoothstep(half8 edge0, half8 edge1, half8 x) {
   float8 t54 = as_float8(__builtin_convertvector(t19 > (short)0x7c00, int8) ? 0x7fffffffu : t35);
   int8 t55 = as_int8((t53 - t18) / (t54 - t18));
   int8 a = (t55 & 0x7fffffff) > 0x7f800000 ? -1 : t55;
-  int8 t56 = a < 0 ? 0 : a;
-  int8 higher = t56 < 0 ? (0 < a ? 0 : a) : t56;
-  int8 t57 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t57 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t57;
-  int8 t58 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float8 t59 = as_float8(t58 < 0 ? t58 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float8 t60 = t59 * t59 * (t59 * -2.0f + 3.0f);
-  uint8 fraction_4 = as_uint8(t60) << 8u;
-  int8 t61 = as_int8(t60);
-  int8 t62 = t61 & 0x7fffffff;
-  uint8 t63 = t62 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int8 t64 = t61 < 0;
-  int8 t65 = t62 >> 23;
-  uint8 t66 = as_uint8(t65 < 1 ? 1 : t65) - 0x7fu;
-  uint8 t67 = t66 + 15u;
-  int8 t68 = as_int8(1u - t67);
-  uint8 t69 = as_uint8(t68 < 0 ? 0 : t68) + 21u;
-  int8 excess_4 = as_int8(t69);
-  int8 t70 = as_int8(t67 - 1u);
-  int8 t71 = excess_4 < 32;
-  uint8 kept_4 = t71 ? t63 >> (t69 & 31u) : 0u;
-  uint8 t72 = excess_4 == 32 ? t63 : 1u < t63 ? 1u : t63;
-  uint8 dropped_4 = t71 ? (t63 << 1u) << ((31u - t69) & 31u) : t72;
+  int8 highest = a < 0 ? 0 : a;
+  int8 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int8 t56 = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t56 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t56;
+  int8 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float8 t57 = as_float8(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float8 t58 = t57 * t57 * (t57 * -2.0f + 3.0f);
+  uint8 fraction_4 = as_uint8(t58) << 8u;
+  int8 t59 = as_int8(t58);
+  int8 t60 = t59 & 0x7fffffff;
+  uint8 t61 = t60 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int8 t62 = t59 < 0;
+  int8 t63 = t60 >> 23;
+  uint8 t64 = as_uint8(t63 < 1 ? 1 : t63) - 0x7fu;
+  uint8 t65 = t64 + 15u;
+  int8 t66 = as_int8(1u - t65);
+  uint8 t67 = as_uint8(t66 < 0 ? 0 : t66) + 21u;
+  int8 excess_4 = as_int8(t67);
+  int8 t68 = as_int8(t65 - 1u);
+  int8 t69 = excess_4 < 32;
+  uint8 kept_4 = t69 ? t61 >> (t67 & 31u) : 0u;
+  uint8 t70 = excess_4 == 32 ? t61 : 1u < t61 ? 1u : t61;
+  uint8 dropped_4 = t69 ? (t61 << 1u) << ((31u - t67) & 31u) : t70;
   int8 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint8 finite_4 = (as_uint8(t70 < 0 ? 0 : t70) << 10u) + (kept_4 + as_uint8(-round_up_4));
-  ushort8 t73 = __builtin_convertvector(as_int8(t66) > 15, short8) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort8);
-  ushort8 unsigned_v_4 = __builtin_convertvector(t63 == 0u, short8) ? (ushort)0 : t73;
-  ushort8 t74 = __builtin_convertvector(t64, short8) ? (ushort8)(0xfc00) : (ushort)0x7c00;
-  ushort8 t75 = unsigned_v_4 | (as_ushort8(-__builtin_convertvector(t64, short8)) << 15);
-  ushort8 t76 = __builtin_convertvector(t62 == 0x7f800000, short8) ? t74 : t75;
-  return as_half8(__builtin_convertvector(t62 > 0x7f800000, short8) ? (ushort)0x7fff : t76);
+  uint8 finite_4 = (as_uint8(t68 < 0 ? 0 : t68) << 10u) + (kept_4 + as_uint8(-round_up_4));
+  ushort8 t71 = __builtin_convertvector(as_int8(t64) > 15, short8) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort8);
+  ushort8 unsigned_v_4 = __builtin_convertvector(t61 == 0u, short8) ? (ushort)0 : t71;
+  ushort8 t72 = __builtin_convertvector(t62, short8) ? (ushort8)(0xfc00) : (ushort)0x7c00;
+  ushort8 t73 = unsigned_v_4 | (as_ushort8(-__builtin_convertvector(t62, short8)) << 15);
+  ushort8 t74 = __builtin_convertvector(t60 == 0x7f800000, short8) ? t72 : t73;
+  return as_half8(__builtin_convertvector(t60 > 0x7f800000, short8) ? (ushort)0x7fff : t74);
 }
 BUILTINS_EXPORT half8 bi_smoothstep(half edge0, half edge1, half8 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7703,37 +7703,37 @@ BUILTINS_EXPORT half8 bi_smoothstep(half edge0, half edge1, half8 x) {
   float8 t46 = as_float8(__builtin_convertvector(t29 > (short)0x7c00, int8) ? 0x7fffffffu : t45);
   int8 t47 = as_int8((t46 - t14) / (as_float(t15 > 0x7c00 ? 0x7fffffffu : t28) - t14));
   int8 a = (t47 & 0x7fffffff) > 0x7f800000 ? -1 : t47;
-  int8 t48 = a < 0 ? 0 : a;
-  int8 higher = t48 < 0 ? (0 < a ? 0 : a) : t48;
-  int8 t49 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t49 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t49;
-  int8 t50 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float8 t51 = as_float8(t50 < 0 ? t50 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float8 t52 = t51 * t51 * (t51 * -2.0f + 3.0f);
-  uint8 fraction_4 = as_uint8(t52) << 8u;
-  int8 t53 = as_int8(t52);
-  int8 t54 = t53 & 0x7fffffff;
-  uint8 t55 = t54 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int8 t56 = t53 < 0;
-  int8 t57 = t54 >> 23;
-  uint8 t58 = as_uint8(t57 < 1 ? 1 : t57) - 0x7fu;
-  uint8 t59 = t58 + 15u;
-  int8 t60 = as_int8(1u - t59);
-  uint8 t61 = as_uint8(t60 < 0 ? 0 : t60) + 21u;
-  int8 excess_4 = as_int8(t61);
-  int8 t62 = as_int8(t59 - 1u);
-  int8 t63 = excess_4 < 32;
-  uint8 kept_4 = t63 ? t55 >> (t61 & 31u) : 0u;
-  uint8 t64 = excess_4 == 32 ? t55 : 1u < t55 ? 1u : t55;
-  uint8 dropped_4 = t63 ? (t55 << 1u) << ((31u - t61) & 31u) : t64;
+  int8 highest = a < 0 ? 0 : a;
+  int8 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int8 t48 = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t48 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t48;
+  int8 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float8 t49 = as_float8(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float8 t50 = t49 * t49 * (t49 * -2.0f + 3.0f);
+  uint8 fraction_4 = as_uint8(t50) << 8u;
+  int8 t51 = as_int8(t50);
+  int8 t52 = t51 & 0x7fffffff;
+  uint8 t53 = t52 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int8 t54 = t51 < 0;
+  int8 t55 = t52 >> 23;
+  uint8 t56 = as_uint8(t55 < 1 ? 1 : t55) - 0x7fu;
+  uint8 t57 = t56 + 15u;
+  int8 t58 = as_int8(1u - t57);
+  uint8 t59 = as_uint8(t58 < 0 ? 0 : t58) + 21u;
+  int8 excess_4 = as_int8(t59);
+  int8 t60 = as_int8(t57 - 1u);
+  int8 t61 = excess_4 < 32;
+  uint8 kept_4 = t61 ? t53 >> (t59 & 31u) : 0u;
+  uint8 t62 = excess_4 == 32 ? t53 : 1u < t53 ? 1u : t53;
+  uint8 dropped_4 = t61 ? (t53 << 1u) << ((31u - t59) & 31u) : t62;
   int8 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint8 finite_4 = (as_uint8(t62 < 0 ? 0 : t62) << 10u) + (kept_4 + as_uint8(-round_up_4));
-  ushort8 t65 = __builtin_convertvector(as_int8(t58) > 15, short8) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort8);
-  ushort8 unsigned_v_4 = __builtin_convertvector(t55 == 0u, short8) ? (ushort)0 : t65;
-  ushort8 t66 = __builtin_convertvector(t56, short8) ? (ushort8)(0xfc00) : (ushort)0x7c00;
-  ushort8 t67 = unsigned_v_4 | (as_ushort8(-__builtin_convertvector(t56, short8)) << 15);
-  ushort8 t68 = __builtin_convertvector(t54 == 0x7f800000, short8) ? t66 : t67;
-  return as_half8(__builtin_convertvector(t54 > 0x7f800000, short8) ? (ushort)0x7fff : t68);
+  uint8 finite_4 = (as_uint8(t60 < 0 ? 0 : t60) << 10u) + (kept_4 + as_uint8(-round_up_4));
+  ushort8 t63 = __builtin_convertvector(as_int8(t56) > 15, short8) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort8);
+  ushort8 unsigned_v_4 = __builtin_convertvector(t53 == 0u, short8) ? (ushort)0 : t63;
+  ushort8 t64 = __builtin_convertvector(t54, short8) ? (ushort8)(0xfc00) : (ushort)0x7c00;
+  ushort8 t65 = unsigned_v_4 | (as_ushort8(-__builtin_convertvector(t54, short8)) << 15);
+  ushort8 t66 = __builtin_convertvector(t52 == 0x7f800000, short8) ? t64 : t65;
+  return as_half8(__builtin_convertvector(t52 > 0x7f800000, short8) ? (ushort)0x7fff : t66);
 }
 BUILTINS_EXPORT half16 bi_smoothstep(half16 edge0, half16 edge1, half16 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7844,38 +7844,38 @@ BUILTINS_EXPORT half16 bi_smoothstep(half16 edge0, half16 edge1, half16 x) {
   float16 t54 = as_float16(__builtin_convertvector(t19 > (short)0x7c00, int16) ? 0x7fffffffu : t35);
   int16 t55 = as_int16((t53 - t18) / (t54 - t18));
   int16 a = (t55 & 0x7fffffff) > 0x7f800000 ? -1 : t55;
-  int16 t56 = a < 0 ? 0 : a;
-  int16 higher = t56 < 0 ? (0 < a ? 0 : a) : t56;
-  int16 t57 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t57 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t57;
-  int16 t58 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float16 t59 = as_float16(t58 < 0 ? t58 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float16 t60 = t59 * t59 * (t59 * -2.0f + 3.0f);
-  uint16 fraction_4 = as_uint16(t60) << 8u;
-  int16 t61 = as_int16(t60);
-  int16 t62 = t61 & 0x7fffffff;
-  uint16 t63 = t62 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int16 t64 = t61 < 0;
-  int16 t65 = t62 >> 23;
-  uint16 t66 = as_uint16(t65 < 1 ? 1 : t65) - 0x7fu;
-  uint16 t67 = t66 + 15u;
-  int16 t68 = as_int16(1u - t67);
-  uint16 t69 = as_uint16(t68 < 0 ? 0 : t68) + 21u;
-  int16 excess_4 = as_int16(t69);
-  int16 t70 = as_int16(t67 - 1u);
-  int16 t71 = excess_4 < 32;
-  uint16 kept_4 = t71 ? t63 >> (t69 & 31u) : 0u;
-  uint16 t72 = excess_4 == 32 ? t63 : 1u < t63 ? 1u : t63;
-  uint16 dropped_4 = t71 ? (t63 << 1u) << ((31u - t69) & 31u) : t72;
+  int16 highest = a < 0 ? 0 : a;
+  int16 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int16 t56 = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t56 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t56;
+  int16 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float16 t57 = as_float16(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float16 t58 = t57 * t57 * (t57 * -2.0f + 3.0f);
+  uint16 fraction_4 = as_uint16(t58) << 8u;
+  int16 t59 = as_int16(t58);
+  int16 t60 = t59 & 0x7fffffff;
+  uint16 t61 = t60 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int16 t62 = t59 < 0;
+  int16 t63 = t60 >> 23;
+  uint16 t64 = as_uint16(t63 < 1 ? 1 : t63) - 0x7fu;
+  uint16 t65 = t64 + 15u;
+  int16 t66 = as_int16(1u - t65);
+  uint16 t67 = as_uint16(t66 < 0 ? 0 : t66) + 21u;
+  int16 excess_4 = as_int16(t67);
+  int16 t68 = as_int16(t65 - 1u);
+  int16 t69 = excess_4 < 32;
+  uint16 kept_4 = t69 ? t61 >> (t67 & 31u) : 0u;
+  uint16 t70 = excess_4 == 32 ? t61 : 1u < t61 ? 1u : t61;
+  uint16 dropped_4 = t69 ? (t61 << 1u) << ((31u - t67) & 31u) : t70;
   int16 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint16 finite_4 = (as_uint16(t70 < 0 ? 0 : t70) << 10u) + (kept_4 + as_uint16(-round_up_4));
-  ushort16 t73 = __builtin_convertvector(as_int16(t66) > 15, short16) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort16);
-  ushort16 unsigned_v_4 = __builtin_convertvector(t63 == 0u, short16) ? (ushort)0 : t73;
-  ushort16 t74 = __builtin_convertvector(t64, short16) ? (ushort16)(0xfc00) : (ushort)0x7c00;
-  ushort16 t75 = unsigned_v_4 | (as_ushort16(-__builtin_convertvector(t64, short16)) << 15);
-  ushort16 t76 = __builtin_convertvector(t62 == 0x7f800000, short16) ? t74 : t75;
-  ushort16 t77 = __builtin_convertvector(t62 > 0x7f800000, short16) ? (ushort)0x7fff : t76;
-  return as_half16(t77);
+  uint16 finite_4 = (as_uint16(t68 < 0 ? 0 : t68) << 10u) + (kept_4 + as_uint16(-round_up_4));
+  ushort16 t71 = __builtin_convertvector(as_int16(t64) > 15, short16) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort16);
+  ushort16 unsigned_v_4 = __builtin_convertvector(t61 == 0u, short16) ? (ushort)0 : t71;
+  ushort16 t72 = __builtin_convertvector(t62, short16) ? (ushort16)(0xfc00) : (ushort)0x7c00;
+  ushort16 t73 = unsigned_v_4 | (as_ushort16(-__builtin_convertvector(t62, short16)) << 15);
+  ushort16 t74 = __builtin_convertvector(t60 == 0x7f800000, short16) ? t72 : t73;
+  ushort16 t75 = __builtin_convertvector(t60 > 0x7f800000, short16) ? (ushort)0x7fff : t74;
+  return as_half16(t75);
 }
 BUILTINS_EXPORT half16 bi_smoothstep(half edge0, half edge1, half16 x) {
   #pragma OPENCL FP_CONTRACT OFF
@@ -7978,38 +7978,38 @@ BUILTINS_EXPORT half16 bi_smoothstep(half edge0, half edge1, half16 x) {
   float16 t46 = as_float16(__builtin_convertvector(t29 > (short)0x7c00, int16) ? 0x7fffffffu : t45);
   int16 t47 = as_int16((t46 - t14) / (as_float(t15 > 0x7c00 ? 0x7fffffffu : t28) - t14));
   int16 a = (t47 & 0x7fffffff) > 0x7f800000 ? -1 : t47;
-  int16 t48 = a < 0 ? 0 : a;
-  int16 higher = t48 < 0 ? (0 < a ? 0 : a) : t48;
-  int16 t49 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t49 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t49;
-  int16 t50 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
-  float16 t51 = as_float16(t50 < 0 ? t50 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
-  float16 t52 = t51 * t51 * (t51 * -2.0f + 3.0f);
-  uint16 fraction_4 = as_uint16(t52) << 8u;
-  int16 t53 = as_int16(t52);
-  int16 t54 = t53 & 0x7fffffff;
-  uint16 t55 = t54 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
-  int16 t56 = t53 < 0;
-  int16 t57 = t54 >> 23;
-  uint16 t58 = as_uint16(t57 < 1 ? 1 : t57) - 0x7fu;
-  uint16 t59 = t58 + 15u;
-  int16 t60 = as_int16(1u - t59);
-  uint16 t61 = as_uint16(t60 < 0 ? 0 : t60) + 21u;
-  int16 excess_4 = as_int16(t61);
-  int16 t62 = as_int16(t59 - 1u);
-  int16 t63 = excess_4 < 32;
-  uint16 kept_4 = t63 ? t55 >> (t61 & 31u) : 0u;
-  uint16 t64 = excess_4 == 32 ? t55 : 1u < t55 ? 1u : t55;
-  uint16 dropped_4 = t63 ? (t55 << 1u) << ((31u - t61) & 31u) : t64;
+  int16 highest = a < 0 ? 0 : a;
+  int16 bits = highest < 0 ? (0 < a ? 0 : a) : highest;
+  int16 t48 = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t48 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t48;
+  int16 highest_2 = a_2 < 0x3f800000 ? 0x3f800000 : a_2;
+  float16 t49 = as_float16(highest_2 < 0 ? highest_2 : 0x3f800000 < a_2 ? 0x3f800000 : a_2);
+  float16 t50 = t49 * t49 * (t49 * -2.0f + 3.0f);
+  uint16 fraction_4 = as_uint16(t50) << 8u;
+  int16 t51 = as_int16(t50);
+  int16 t52 = t51 & 0x7fffffff;
+  uint16 t53 = t52 < 0x800000 ? fraction_4 : fraction_4 | 0x80000000u;
+  int16 t54 = t51 < 0;
+  int16 t55 = t52 >> 23;
+  uint16 t56 = as_uint16(t55 < 1 ? 1 : t55) - 0x7fu;
+  uint16 t57 = t56 + 15u;
+  int16 t58 = as_int16(1u - t57);
+  uint16 t59 = as_uint16(t58 < 0 ? 0 : t58) + 21u;
+  int16 excess_4 = as_int16(t59);
+  int16 t60 = as_int16(t57 - 1u);
+  int16 t61 = excess_4 < 32;
+  uint16 kept_4 = t61 ? t53 >> (t59 & 31u) : 0u;
+  uint16 t62 = excess_4 == 32 ? t53 : 1u < t53 ? 1u : t53;
+  uint16 dropped_4 = t61 ? (t53 << 1u) << ((31u - t59) & 31u) : t62;
   int16 round_up_4 = dropped_4 > 0x80000000u - (kept_4 & 1u);
-  uint16 finite_4 = (as_uint16(t62 < 0 ? 0 : t62) << 10u) + (kept_4 + as_uint16(-round_up_4));
-  ushort16 t65 = __builtin_convertvector(as_int16(t58) > 15, short16) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort16);
-  ushort16 unsigned_v_4 = __builtin_convertvector(t55 == 0u, short16) ? (ushort)0 : t65;
-  ushort16 t66 = __builtin_convertvector(t56, short16) ? (ushort16)(0xfc00) : (ushort)0x7c00;
-  ushort16 t67 = unsigned_v_4 | (as_ushort16(-__builtin_convertvector(t56, short16)) << 15);
-  ushort16 t68 = __builtin_convertvector(t54 == 0x7f800000, short16) ? t66 : t67;
-  ushort16 t69 = __builtin_convertvector(t54 > 0x7f800000, short16) ? (ushort)0x7fff : t68;
-  return as_half16(t69);
+  uint16 finite_4 = (as_uint16(t60 < 0 ? 0 : t60) << 10u) + (kept_4 + as_uint16(-round_up_4));
+  ushort16 t63 = __builtin_convertvector(as_int16(t56) > 15, short16) ? (ushort)0x7c00 : __builtin_convertvector(finite_4, ushort16);
+  ushort16 unsigned_v_4 = __builtin_convertvector(t53 == 0u, short16) ? (ushort)0 : t63;
+  ushort16 t64 = __builtin_convertvector(t54, short16) ? (ushort16)(0xfc00) : (ushort)0x7c00;
+  ushort16 t65 = unsigned_v_4 | (as_ushort16(-__builtin_convertvector(t54, short16)) << 15);
+  ushort16 t66 = __builtin_convertvector(t52 == 0x7f800000, short16) ? t64 : t65;
+  ushort16 t67 = __builtin_convertvector(t52 > 0x7f800000, short16) ? (ushort)0x7fff : t66;
+  return as_half16(t67);
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -8017,133 +8017,144 @@ BUILTINS_EXPORT double bi_smoothstep(double edge0, double edge1, double x) {
   #pragma OPENCL FP_CONTRACT OFF
   long t = as_long((x - edge0) / (edge1 - edge0));
   long a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long t2 = a < 0l ? 0l : a;
-  long higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long t3 = (long)(higher == -1l ? 0x7ffffffffffffffful : (ulong)higher);
-  long a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double t5 = as_double(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long highest = a < 0l ? 0l : a;
+  long bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long t2 = (long)(bits == -1l ? 0x7ffffffffffffffful : (ulong)bits);
+  long a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double t4 = as_double(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double2 bi_smoothstep(double2 edge0, double2 edge1, double2 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long2 t = as_long2((x - edge0) / (edge1 - edge0));
   long2 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long2 t2 = a < 0l ? 0l : a;
-  long2 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long2 t3 = as_long2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
-  long2 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long2 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double2 t5 = as_double2(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long2 highest = a < 0l ? 0l : a;
+  long2 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long2 t2 = as_long2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
+  long2 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long2 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long2 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double2 t4 = as_double2(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double2 bi_smoothstep(double edge0, double edge1, double2 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long2 t = as_long2((x - edge0) / (edge1 - edge0));
   long2 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long2 t2 = a < 0l ? 0l : a;
-  long2 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long2 t3 = as_long2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
-  long2 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long2 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double2 t5 = as_double2(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long2 highest = a < 0l ? 0l : a;
+  long2 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long2 t2 = as_long2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
+  long2 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long2 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long2 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double2 t4 = as_double2(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double3 bi_smoothstep(double3 edge0, double3 edge1, double3 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long3 t = as_long3((x - edge0) / (edge1 - edge0));
   long3 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long3 t2 = a < 0l ? 0l : a;
-  long3 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long3 t3 = as_long3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
-  long3 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long3 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double3 t5 = as_double3(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long3 highest = a < 0l ? 0l : a;
+  long3 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long3 t2 = as_long3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
+  long3 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long3 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long3 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double3 t4 = as_double3(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double3 bi_smoothstep(double edge0, double edge1, double3 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long3 t = as_long3((x - edge0) / (edge1 - edge0));
   long3 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long3 t2 = a < 0l ? 0l : a;
-  long3 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long3 t3 = as_long3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
-  long3 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long3 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double3 t5 = as_double3(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long3 highest = a < 0l ? 0l : a;
+  long3 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long3 t2 = as_long3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
+  long3 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long3 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long3 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double3 t4 = as_double3(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double4 bi_smoothstep(double4 edge0, double4 edge1, double4 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long4 t = as_long4((x - edge0) / (edge1 - edge0));
   long4 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long4 t2 = a < 0l ? 0l : a;
-  long4 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long4 t3 = as_long4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
-  long4 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long4 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double4 t5 = as_double4(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long4 highest = a < 0l ? 0l : a;
+  long4 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long4 t2 = as_long4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
+  long4 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long4 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long4 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double4 t4 = as_double4(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double4 bi_smoothstep(double edge0, double edge1, double4 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long4 t = as_long4((x - edge0) / (edge1 - edge0));
   long4 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long4 t2 = a < 0l ? 0l : a;
-  long4 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long4 t3 = as_long4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
-  long4 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long4 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double4 t5 = as_double4(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long4 highest = a < 0l ? 0l : a;
+  long4 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long4 t2 = as_long4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
+  long4 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long4 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long4 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double4 t4 = as_double4(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double8 bi_smoothstep(double8 edge0, double8 edge1, double8 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long8 t = as_long8((x - edge0) / (edge1 - edge0));
   long8 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long8 t2 = a < 0l ? 0l : a;
-  long8 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long8 t3 = as_long8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
-  long8 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long8 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double8 t5 = as_double8(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long8 highest = a < 0l ? 0l : a;
+  long8 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long8 t2 = as_long8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
+  long8 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long8 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long8 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double8 t4 = as_double8(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double8 bi_smoothstep(double edge0, double edge1, double8 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long8 t = as_long8((x - edge0) / (edge1 - edge0));
   long8 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long8 t2 = a < 0l ? 0l : a;
-  long8 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long8 t3 = as_long8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
-  long8 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long8 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double8 t5 = as_double8(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long8 highest = a < 0l ? 0l : a;
+  long8 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long8 t2 = as_long8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
+  long8 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long8 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long8 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double8 t4 = as_double8(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double16 bi_smoothstep(double16 edge0, double16 edge1, double16 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long16 t = as_long16((x - edge0) / (edge1 - edge0));
   long16 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long16 t2 = a < 0l ? 0l : a;
-  long16 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long16 t3 = as_long16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
-  long16 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long16 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double16 t5 = as_double16(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long16 highest = a < 0l ? 0l : a;
+  long16 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long16 t2 = as_long16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
+  long16 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long16 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long16 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double16 t4 = as_double16(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 BUILTINS_EXPORT double16 bi_smoothstep(double edge0, double edge1, double16 x) {
   #pragma OPENCL FP_CONTRACT OFF
   long16 t = as_long16((x - edge0) / (edge1 - edge0));
   long16 a = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
-  long16 t2 = a < 0l ? 0l : a;
-  long16 higher = t2 < 0l ? (0l < a ? 0l : a) : t2;
-  long16 t3 = as_long16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
-  long16 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
-  long16 t4 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
-  double16 t5 = as_double16(t4 < 0l ? t4 : 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2);
-  return t5 * t5 * (t5 * -2.0 + 3.0);
+  long16 highest = a < 0l ? 0l : a;
+  long16 bits = highest < 0l ? (0l < a ? 0l : a) : highest;
+  long16 t2 = as_long16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
+  long16 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t2;
+  long16 highest_2 = a_2 < 0x3ff0000000000000l ? 0x3ff0000000000000l : a_2;
+  long16 t3 = 0x3ff0000000000000l < a_2 ? 0x3ff0000000000000l : a_2;
+  double16 t4 = as_double16(highest_2 < 0l ? highest_2 : t3);
+  return t4 * t4 * (t4 * -2.0 + 3.0);
 }
 #endif
 
@@ -13674,88 +13685,88 @@ BUILTINS_EXPORT float bi_fmin(float x, float y) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int t = a < b ? b : a;
-  return as_float(t < 0 ? t : b < a ? b : a);
+  int highest = a < b ? b : a;
+  return as_float(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float2 bi_fmin(float2 x, float2 y) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int2 y_bits = as_int2(y);
   int2 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int2 t = a < b ? b : a;
-  return as_float2(t < 0 ? t : b < a ? b : a);
+  int2 highest = a < b ? b : a;
+  return as_float2(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float2 bi_fmin(float2 x, float y) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int2 t = a < b ? b : a;
-  return as_float2(t < 0 ? t : b < a ? b : a);
+  int2 highest = a < b ? b : a;
+  return as_float2(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float3 bi_fmin(float3 x, float3 y) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int3 y_bits = as_int3(y);
   int3 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int3 t = a < b ? b : a;
-  return as_float3(t < 0 ? t : b < a ? b : a);
+  int3 highest = a < b ? b : a;
+  return as_float3(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float3 bi_fmin(float3 x, float y) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int3 t = a < b ? b : a;
-  return as_float3(t < 0 ? t : b < a ? b : a);
+  int3 highest = a < b ? b : a;
+  return as_float3(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float4 bi_fmin(float4 x, float4 y) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int4 y_bits = as_int4(y);
   int4 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int4 t = a < b ? b : a;
-  return as_float4(t < 0 ? t : b < a ? b : a);
+  int4 highest = a < b ? b : a;
+  return as_float4(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float4 bi_fmin(float4 x, float y) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int4 t = a < b ? b : a;
-  return as_float4(t < 0 ? t : b < a ? b : a);
+  int4 highest = a < b ? b : a;
+  return as_float4(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float8 bi_fmin(float8 x, float8 y) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int8 y_bits = as_int8(y);
   int8 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int8 t = a < b ? b : a;
-  return as_float8(t < 0 ? t : b < a ? b : a);
+  int8 highest = a < b ? b : a;
+  return as_float8(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float8 bi_fmin(float8 x, float y) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int8 t = a < b ? b : a;
-  return as_float8(t < 0 ? t : b < a ? b : a);
+  int8 highest = a < b ? b : a;
+  return as_float8(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float16 bi_fmin(float16 x, float16 y) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int16 y_bits = as_int16(y);
   int16 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int16 t = a < b ? b : a;
-  return as_float16(t < 0 ? t : b < a ? b : a);
+  int16 highest = a < b ? b : a;
+  return as_float16(highest < 0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT float16 bi_fmin(float16 x, float y) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int16 t = a < b ? b : a;
-  return as_float16(t < 0 ? t : b < a ? b : a);
+  int16 highest = a < b ? b : a;
+  return as_float16(highest < 0 ? highest : b < a ? b : a);
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_fmin(half x, half y) {
@@ -13763,88 +13774,88 @@ BUILTINS_EXPORT half bi_fmin(half x, half y) {
   short a = (x_bits & 0x7fff) > 0x7c00 ? 0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short t = a < b ? b : a;
-  return as_half((short)(t < 0 ? t : b < a ? b : a));
+  short highest = a < b ? b : a;
+  return as_half((short)(highest < 0 ? highest : b < a ? b : a));
 }
 BUILTINS_EXPORT half2 bi_fmin(half2 x, half2 y) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short2 y_bits = as_short2(y);
   short2 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short2 t = a < b ? b : a;
-  return as_half2(t < (short)0 ? t : b < a ? b : a);
+  short2 highest = a < b ? b : a;
+  return as_half2(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half2 bi_fmin(half2 x, half y) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short2 t = a < b ? b : a;
-  return as_half2(t < (short)0 ? t : b < a ? b : a);
+  short2 highest = a < b ? b : a;
+  return as_half2(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half3 bi_fmin(half3 x, half3 y) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short3 y_bits = as_short3(y);
   short3 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short3 t = a < b ? b : a;
-  return as_half3(t < (short)0 ? t : b < a ? b : a);
+  short3 highest = a < b ? b : a;
+  return as_half3(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half3 bi_fmin(half3 x, half y) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short3 t = a < b ? b : a;
-  return as_half3(t < (short)0 ? t : b < a ? b : a);
+  short3 highest = a < b ? b : a;
+  return as_half3(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half4 bi_fmin(half4 x, half4 y) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short4 y_bits = as_short4(y);
   short4 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short4 t = a < b ? b : a;
-  return as_half4(t < (short)0 ? t : b < a ? b : a);
+  short4 highest = a < b ? b : a;
+  return as_half4(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half4 bi_fmin(half4 x, half y) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short4 t = a < b ? b : a;
-  return as_half4(t < (short)0 ? t : b < a ? b : a);
+  short4 highest = a < b ? b : a;
+  return as_half4(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half8 bi_fmin(half8 x, half8 y) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short8 y_bits = as_short8(y);
   short8 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short8 t = a < b ? b : a;
-  return as_half8(t < (short)0 ? t : b < a ? b : a);
+  short8 highest = a < b ? b : a;
+  return as_half8(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half8 bi_fmin(half8 x, half y) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short8 t = a < b ? b : a;
-  return as_half8(t < (short)0 ? t : b < a ? b : a);
+  short8 highest = a < b ? b : a;
+  return as_half8(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half16 bi_fmin(half16 x, half16 y) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short16 y_bits = as_short16(y);
   short16 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short16 t = a < b ? b : a;
-  return as_half16(t < (short)0 ? t : b < a ? b : a);
+  short16 highest = a < b ? b : a;
+  return as_half16(highest < (short)0 ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT half16 bi_fmin(half16 x, half y) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short16 t = a < b ? b : a;
-  return as_half16(t < (short)0 ? t : b < a ? b : a);
+  short16 highest = a < b ? b : a;
+  return as_half16(highest < (short)0 ? highest : b < a ? b : a);
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -13855,8 +13866,8 @@ BUILTINS_EXPORT double bi_fmin(double x, double y) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long t3 = a < b ? b : a;
-  return as_double(t3 < 0l ? t3 : b < a ? b : a);
+  long highest = a < b ? b : a;
+  return as_double(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double2 bi_fmin(double2 x, double2 y) {
   long2 x_bits = as_long2(x);
@@ -13865,8 +13876,8 @@ BUILTINS_EXPORT double2 bi_fmin(double2 x, double2 y) {
   long2 y_bits = as_long2(y);
   long2 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long2 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long2 t3 = a < b ? b : a;
-  return as_double2(t3 < 0l ? t3 : b < a ? b : a);
+  long2 highest = a < b ? b : a;
+  return as_double2(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double2 bi_fmin(double2 x, double y) {
   long2 x_bits = as_long2(x);
@@ -13875,8 +13886,8 @@ BUILTINS_EXPORT double2 bi_fmin(double2 x, double y) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long2 t3 = a < b ? b : a;
-  return as_double2(t3 < 0l ? t3 : b < a ? b : a);
+  long2 highest = a < b ? b : a;
+  return as_double2(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double3 bi_fmin(double3 x, double3 y) {
   long3 x_bits = as_long3(x);
@@ -13885,8 +13896,8 @@ BUILTINS_EXPORT double3 bi_fmin(double3 x, double3 y) {
   long3 y_bits = as_long3(y);
   long3 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long3 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long3 t3 = a < b ? b : a;
-  return as_double3(t3 < 0l ? t3 : b < a ? b : a);
+  long3 highest = a < b ? b : a;
+  return as_double3(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double3 bi_fmin(double3 x, double y) {
   long3 x_bits = as_long3(x);
@@ -13895,8 +13906,8 @@ BUILTINS_EXPORT double3 bi_fmin(double3 x, double y) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long3 t3 = a < b ? b : a;
-  return as_double3(t3 < 0l ? t3 : b < a ? b : a);
+  long3 highest = a < b ? b : a;
+  return as_double3(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double4 bi_fmin(double4 x, double4 y) {
   long4 x_bits = as_long4(x);
@@ -13905,8 +13916,8 @@ BUILTINS_EXPORT double4 bi_fmin(double4 x, double4 y) {
   long4 y_bits = as_long4(y);
   long4 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long4 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long4 t3 = a < b ? b : a;
-  return as_double4(t3 < 0l ? t3 : b < a ? b : a);
+  long4 highest = a < b ? b : a;
+  return as_double4(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double4 bi_fmin(double4 x, double y) {
   long4 x_bits = as_long4(x);
@@ -13915,8 +13926,8 @@ BUILTINS_EXPORT double4 bi_fmin(double4 x, double y) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long4 t3 = a < b ? b : a;
-  return as_double4(t3 < 0l ? t3 : b < a ? b : a);
+  long4 highest = a < b ? b : a;
+  return as_double4(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double8 bi_fmin(double8 x, double8 y) {
   long8 x_bits = as_long8(x);
@@ -13925,8 +13936,8 @@ BUILTINS_EXPORT double8 bi_fmin(double8 x, double8 y) {
   long8 y_bits = as_long8(y);
   long8 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long8 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long8 t3 = a < b ? b : a;
-  return as_double8(t3 < 0l ? t3 : b < a ? b : a);
+  long8 highest = a < b ? b : a;
+  return as_double8(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double8 bi_fmin(double8 x, double y) {
   long8 x_bits = as_long8(x);
@@ -13935,8 +13946,8 @@ BUILTINS_EXPORT double8 bi_fmin(double8 x, double y) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long8 t3 = a < b ? b : a;
-  return as_double8(t3 < 0l ? t3 : b < a ? b : a);
+  long8 highest = a < b ? b : a;
+  return as_double8(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double16 bi_fmin(double16 x, double16 y) {
   long16 x_bits = as_long16(x);
@@ -13945,8 +13956,8 @@ BUILTINS_EXPORT double16 bi_fmin(double16 x, double16 y) {
   long16 y_bits = as_long16(y);
   long16 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long16 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long16 t3 = a < b ? b : a;
-  return as_double16(t3 < 0l ? t3 : b < a ? b : a);
+  long16 highest = a < b ? b : a;
+  return as_double16(highest < 0l ? highest : b < a ? b : a);
 }
 BUILTINS_EXPORT double16 bi_fmin(double16 x, double y) {
   long16 x_bits = as_long16(x);
@@ -13955,8 +13966,8 @@ BUILTINS_EXPORT double16 bi_fmin(double16 x, double y) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long16 t3 = a < b ? b : a;
-  return as_double16(t3 < 0l ? t3 : b < a ? b : a);
+  long16 highest = a < b ? b : a;
+  return as_double16(highest < 0l ? highest : b < a ? b : a);
 }
 #endif
 
@@ -13969,99 +13980,99 @@ BUILTINS_EXPORT float bi_fmax(float x, float y) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int t = a < b ? b : a;
-  int higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float(higher == -1 ? 0x7fffffffu : (uint)higher);
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float(bits == -1 ? 0x7fffffffu : (uint)bits);
 }
 BUILTINS_EXPORT float2 bi_fmax(float2 x, float2 y) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int2 y_bits = as_int2(y);
   int2 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int2 t = a < b ? b : a;
-  int2 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
+  int2 highest = a < b ? b : a;
+  int2 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
 }
 BUILTINS_EXPORT float2 bi_fmax(float2 x, float y) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int2 t = a < b ? b : a;
-  int2 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
+  int2 highest = a < b ? b : a;
+  int2 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
 }
 BUILTINS_EXPORT float3 bi_fmax(float3 x, float3 y) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int3 y_bits = as_int3(y);
   int3 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int3 t = a < b ? b : a;
-  int3 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
+  int3 highest = a < b ? b : a;
+  int3 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
 }
 BUILTINS_EXPORT float3 bi_fmax(float3 x, float y) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int3 t = a < b ? b : a;
-  int3 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
+  int3 highest = a < b ? b : a;
+  int3 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
 }
 BUILTINS_EXPORT float4 bi_fmax(float4 x, float4 y) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int4 y_bits = as_int4(y);
   int4 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int4 t = a < b ? b : a;
-  int4 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
+  int4 highest = a < b ? b : a;
+  int4 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
 }
 BUILTINS_EXPORT float4 bi_fmax(float4 x, float y) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int4 t = a < b ? b : a;
-  int4 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
+  int4 highest = a < b ? b : a;
+  int4 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
 }
 BUILTINS_EXPORT float8 bi_fmax(float8 x, float8 y) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int8 y_bits = as_int8(y);
   int8 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int8 t = a < b ? b : a;
-  int8 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
+  int8 highest = a < b ? b : a;
+  int8 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
 }
 BUILTINS_EXPORT float8 bi_fmax(float8 x, float y) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int8 t = a < b ? b : a;
-  int8 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
+  int8 highest = a < b ? b : a;
+  int8 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
 }
 BUILTINS_EXPORT float16 bi_fmax(float16 x, float16 y) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int16 y_bits = as_int16(y);
   int16 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int16 t = a < b ? b : a;
-  int16 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
+  int16 highest = a < b ? b : a;
+  int16 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
 }
 BUILTINS_EXPORT float16 bi_fmax(float16 x, float y) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int16 t = a < b ? b : a;
-  int16 higher = t < 0 ? (b < a ? b : a) : t;
-  return as_float16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
+  int16 highest = a < b ? b : a;
+  int16 bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_float16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_fmax(half x, half y) {
@@ -14069,99 +14080,99 @@ BUILTINS_EXPORT half bi_fmax(half x, half y) {
   short a = (x_bits & 0x7fff) > 0x7c00 ? -1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short t = a < b ? b : a;
-  short higher = t < 0 ? (b < a ? b : a) : t;
-  return as_half((ushort)(higher == -1 ? 0x7fff : (ushort)higher));
+  short highest = a < b ? b : a;
+  short bits = highest < 0 ? (b < a ? b : a) : highest;
+  return as_half((ushort)(bits == -1 ? 0x7fff : (ushort)bits));
 }
 BUILTINS_EXPORT half2 bi_fmax(half2 x, half2 y) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short2 y_bits = as_short2(y);
   short2 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short2 t = a < b ? b : a;
-  short2 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half2(higher == (short)-1 ? (ushort)0x7fff : as_ushort2(higher));
+  short2 highest = a < b ? b : a;
+  short2 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half2(bits == (short)-1 ? (ushort)0x7fff : as_ushort2(bits));
 }
 BUILTINS_EXPORT half2 bi_fmax(half2 x, half y) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short2 t = a < b ? b : a;
-  short2 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half2(higher == (short)-1 ? (ushort)0x7fff : as_ushort2(higher));
+  short2 highest = a < b ? b : a;
+  short2 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half2(bits == (short)-1 ? (ushort)0x7fff : as_ushort2(bits));
 }
 BUILTINS_EXPORT half3 bi_fmax(half3 x, half3 y) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short3 y_bits = as_short3(y);
   short3 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short3 t = a < b ? b : a;
-  short3 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half3(higher == (short)-1 ? (ushort)0x7fff : as_ushort3(higher));
+  short3 highest = a < b ? b : a;
+  short3 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half3(bits == (short)-1 ? (ushort)0x7fff : as_ushort3(bits));
 }
 BUILTINS_EXPORT half3 bi_fmax(half3 x, half y) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short3 t = a < b ? b : a;
-  short3 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half3(higher == (short)-1 ? (ushort)0x7fff : as_ushort3(higher));
+  short3 highest = a < b ? b : a;
+  short3 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half3(bits == (short)-1 ? (ushort)0x7fff : as_ushort3(bits));
 }
 BUILTINS_EXPORT half4 bi_fmax(half4 x, half4 y) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short4 y_bits = as_short4(y);
   short4 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short4 t = a < b ? b : a;
-  short4 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half4(higher == (short)-1 ? (ushort)0x7fff : as_ushort4(higher));
+  short4 highest = a < b ? b : a;
+  short4 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half4(bits == (short)-1 ? (ushort)0x7fff : as_ushort4(bits));
 }
 BUILTINS_EXPORT half4 bi_fmax(half4 x, half y) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short4 t = a < b ? b : a;
-  short4 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half4(higher == (short)-1 ? (ushort)0x7fff : as_ushort4(higher));
+  short4 highest = a < b ? b : a;
+  short4 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half4(bits == (short)-1 ? (ushort)0x7fff : as_ushort4(bits));
 }
 BUILTINS_EXPORT half8 bi_fmax(half8 x, half8 y) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short8 y_bits = as_short8(y);
   short8 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short8 t = a < b ? b : a;
-  short8 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half8(higher == (short)-1 ? (ushort)0x7fff : as_ushort8(higher));
+  short8 highest = a < b ? b : a;
+  short8 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half8(bits == (short)-1 ? (ushort)0x7fff : as_ushort8(bits));
 }
 BUILTINS_EXPORT half8 bi_fmax(half8 x, half y) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short8 t = a < b ? b : a;
-  short8 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half8(higher == (short)-1 ? (ushort)0x7fff : as_ushort8(higher));
+  short8 highest = a < b ? b : a;
+  short8 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half8(bits == (short)-1 ? (ushort)0x7fff : as_ushort8(bits));
 }
 BUILTINS_EXPORT half16 bi_fmax(half16 x, half16 y) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short16 y_bits = as_short16(y);
   short16 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short16 t = a < b ? b : a;
-  short16 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half16(higher == (short)-1 ? (ushort)0x7fff : as_ushort16(higher));
+  short16 highest = a < b ? b : a;
+  short16 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half16(bits == (short)-1 ? (ushort)0x7fff : as_ushort16(bits));
 }
 BUILTINS_EXPORT half16 bi_fmax(half16 x, half y) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short16 t = a < b ? b : a;
-  short16 higher = t < (short)0 ? (b < a ? b : a) : t;
-  return as_half16(higher == (short)-1 ? (ushort)0x7fff : as_ushort16(higher));
+  short16 highest = a < b ? b : a;
+  short16 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  return as_half16(bits == (short)-1 ? (ushort)0x7fff : as_ushort16(bits));
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -14170,99 +14181,99 @@ BUILTINS_EXPORT double bi_fmax(double x, double y) {
   long a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long t = a < b ? b : a;
-  long higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double(higher == -1l ? 0x7ffffffffffffffful : (ulong)higher);
+  long highest = a < b ? b : a;
+  long bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double(bits == -1l ? 0x7ffffffffffffffful : (ulong)bits);
 }
 BUILTINS_EXPORT double2 bi_fmax(double2 x, double2 y) {
   long2 x_bits = as_long2(x);
   long2 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long2 y_bits = as_long2(y);
   long2 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long2 t = a < b ? b : a;
-  long2 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
+  long2 highest = a < b ? b : a;
+  long2 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
 }
 BUILTINS_EXPORT double2 bi_fmax(double2 x, double y) {
   long2 x_bits = as_long2(x);
   long2 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long2 t = a < b ? b : a;
-  long2 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
+  long2 highest = a < b ? b : a;
+  long2 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
 }
 BUILTINS_EXPORT double3 bi_fmax(double3 x, double3 y) {
   long3 x_bits = as_long3(x);
   long3 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long3 y_bits = as_long3(y);
   long3 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long3 t = a < b ? b : a;
-  long3 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
+  long3 highest = a < b ? b : a;
+  long3 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
 }
 BUILTINS_EXPORT double3 bi_fmax(double3 x, double y) {
   long3 x_bits = as_long3(x);
   long3 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long3 t = a < b ? b : a;
-  long3 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
+  long3 highest = a < b ? b : a;
+  long3 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
 }
 BUILTINS_EXPORT double4 bi_fmax(double4 x, double4 y) {
   long4 x_bits = as_long4(x);
   long4 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long4 y_bits = as_long4(y);
   long4 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long4 t = a < b ? b : a;
-  long4 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
+  long4 highest = a < b ? b : a;
+  long4 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
 }
 BUILTINS_EXPORT double4 bi_fmax(double4 x, double y) {
   long4 x_bits = as_long4(x);
   long4 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long4 t = a < b ? b : a;
-  long4 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
+  long4 highest = a < b ? b : a;
+  long4 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
 }
 BUILTINS_EXPORT double8 bi_fmax(double8 x, double8 y) {
   long8 x_bits = as_long8(x);
   long8 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long8 y_bits = as_long8(y);
   long8 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long8 t = a < b ? b : a;
-  long8 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
+  long8 highest = a < b ? b : a;
+  long8 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
 }
 BUILTINS_EXPORT double8 bi_fmax(double8 x, double y) {
   long8 x_bits = as_long8(x);
   long8 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long8 t = a < b ? b : a;
-  long8 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
+  long8 highest = a < b ? b : a;
+  long8 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
 }
 BUILTINS_EXPORT double16 bi_fmax(double16 x, double16 y) {
   long16 x_bits = as_long16(x);
   long16 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long16 y_bits = as_long16(y);
   long16 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long16 t = a < b ? b : a;
-  long16 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
+  long16 highest = a < b ? b : a;
+  long16 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
 }
 BUILTINS_EXPORT double16 bi_fmax(double16 x, double y) {
   long16 x_bits = as_long16(x);
   long16 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long16 t = a < b ? b : a;
-  long16 higher = t < 0l ? (b < a ? b : a) : t;
-  return as_double16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
+  long16 highest = a < b ? b : a;
+  long16 bits = highest < 0l ? (b < a ? b : a) : highest;
+  return as_double16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
 }
 #endif
 
@@ -14663,10 +14674,10 @@ BUILTINS_EXPORT float bi_maxmag(float x, float y) {
   int t8 = t2 < 0 ? (int)(0u - (uint)t5) : t5;
   int a = t > 0x7f800000 ? -1 : x_bits;
   int b = t2 > 0x7f800000 ? -1 : y_bits;
-  int t9 = a < b ? b : a;
-  int higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint t10 = t6 && t4 && t8 > t7 ? as_uint(y) : higher == -1 ? 0x7fffffffu : (uint)higher;
-  return as_float(t4 && t6 && t7 > t8 ? as_uint(x) : t10);
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint t9 = t6 && t4 && t8 > t7 ? as_uint(y) : bits == -1 ? 0x7fffffffu : (uint)bits;
+  return as_float(t4 && t6 && t7 > t8 ? as_uint(x) : t9);
 }
 BUILTINS_EXPORT float2 bi_maxmag(float2 x, float2 y) {
   int2 x_bits = as_int2(x);
@@ -14681,11 +14692,10 @@ BUILTINS_EXPORT float2 bi_maxmag(float2 x, float2 y) {
   int2 t8 = t2 < 0 ? as_int2(0u - as_uint2(t5)) : t5;
   int2 a = t > 0x7f800000 ? -1 : x_bits;
   int2 b = t2 > 0x7f800000 ? -1 : y_bits;
-  int2 t9 = a < b ? b : a;
-  int2 higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint2 t10 = higher == -1 ? 0x7fffffffu : as_uint2(higher);
-  uint2 t11 = (t4 & t6 & (t7 > t8)) ? as_uint2(x) : (t6 & t4 & (t8 > t7)) ? as_uint2(y) : t10;
-  return as_float2(t11);
+  int2 highest = a < b ? b : a;
+  int2 bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint2 t9 = (t6 & t4 & (t8 > t7)) ? as_uint2(y) : bits == -1 ? 0x7fffffffu : as_uint2(bits);
+  return as_float2((t4 & t6 & (t7 > t8)) ? as_uint2(x) : t9);
 }
 BUILTINS_EXPORT float3 bi_maxmag(float3 x, float3 y) {
   int3 x_bits = as_int3(x);
@@ -14700,11 +14710,10 @@ BUILTINS_EXPORT float3 bi_maxmag(float3 x, float3 y) {
   int3 t8 = t2 < 0 ? as_int3(0u - as_uint3(t5)) : t5;
   int3 a = t > 0x7f800000 ? -1 : x_bits;
   int3 b = t2 > 0x7f800000 ? -1 : y_bits;
-  int3 t9 = a < b ? b : a;
-  int3 higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint3 t10 = higher == -1 ? 0x7fffffffu : as_uint3(higher);
-  uint3 t11 = (t4 & t6 & (t7 > t8)) ? as_uint3(x) : (t6 & t4 & (t8 > t7)) ? as_uint3(y) : t10;
-  return as_float3(t11);
+  int3 highest = a < b ? b : a;
+  int3 bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint3 t9 = (t6 & t4 & (t8 > t7)) ? as_uint3(y) : bits == -1 ? 0x7fffffffu : as_uint3(bits);
+  return as_float3((t4 & t6 & (t7 > t8)) ? as_uint3(x) : t9);
 }
 BUILTINS_EXPORT float4 bi_maxmag(float4 x, float4 y) {
   int4 x_bits = as_int4(x);
@@ -14719,11 +14728,10 @@ BUILTINS_EXPORT float4 bi_maxmag(float4 x, float4 y) {
   int4 t8 = t2 < 0 ? as_int4(0u - as_uint4(t5)) : t5;
   int4 a = t > 0x7f800000 ? -1 : x_bits;
   int4 b = t2 > 0x7f800000 ? -1 : y_bits;
-  int4 t9 = a < b ? b : a;
-  int4 higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint4 t10 = higher == -1 ? 0x7fffffffu : as_uint4(higher);
-  uint4 t11 = (t4 & t6 & (t7 > t8)) ? as_uint4(x) : (t6 & t4 & (t8 > t7)) ? as_uint4(y) : t10;
-  return as_float4(t11);
+  int4 highest = a < b ? b : a;
+  int4 bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint4 t9 = (t6 & t4 & (t8 > t7)) ? as_uint4(y) : bits == -1 ? 0x7fffffffu : as_uint4(bits);
+  return as_float4((t4 & t6 & (t7 > t8)) ? as_uint4(x) : t9);
 }
 BUILTINS_EXPORT float8 bi_maxmag(float8 x, float8 y) {
   int8 x_bits = as_int8(x);
@@ -14738,11 +14746,10 @@ BUILTINS_EXPORT float8 bi_maxmag(float8 x, float8 y) {
   int8 t8 = t2 < 0 ? as_int8(0u - as_uint8(t5)) : t5;
   int8 a = t > 0x7f800000 ? -1 : x_bits;
   int8 b = t2 > 0x7f800000 ? -1 : y_bits;
-  int8 t9 = a < b ? b : a;
-  int8 higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint8 t10 = higher == -1 ? 0x7fffffffu : as_uint8(higher);
-  uint8 t11 = (t4 & t6 & (t7 > t8)) ? as_uint8(x) : (t6 & t4 & (t8 > t7)) ? as_uint8(y) : t10;
-  return as_float8(t11);
+  int8 highest = a < b ? b : a;
+  int8 bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint8 t9 = (t6 & t4 & (t8 > t7)) ? as_uint8(y) : bits == -1 ? 0x7fffffffu : as_uint8(bits);
+  return as_float8((t4 & t6 & (t7 > t8)) ? as_uint8(x) : t9);
 }
 BUILTINS_EXPORT float16 bi_maxmag(float16 x, float16 y) {
   int16 x_bits = as_int16(x);
@@ -14757,11 +14764,11 @@ BUILTINS_EXPORT float16 bi_maxmag(float16 x, float16 y) {
   int16 t8 = t2 < 0 ? as_int16(0u - as_uint16(t5)) : t5;
   int16 a = t > 0x7f800000 ? -1 : x_bits;
   int16 b = t2 > 0x7f800000 ? -1 : y_bits;
-  int16 t9 = a < b ? b : a;
-  int16 higher = t9 < 0 ? (b < a ? b : a) : t9;
-  uint16 t10 = higher == -1 ? 0x7fffffffu : as_uint16(higher);
-  uint16 t11 = (t6 & t4 & (t8 > t7)) ? as_uint16(y) : t10;
-  return as_float16((t4 & t6 & (t7 > t8)) ? as_uint16(x) : t11);
+  int16 highest = a < b ? b : a;
+  int16 bits = highest < 0 ? (b < a ? b : a) : highest;
+  uint16 t9 = bits == -1 ? 0x7fffffffu : as_uint16(bits);
+  uint16 t10 = (t4 & t6 & (t7 > t8)) ? as_uint16(x) : (t6 & t4 & (t8 > t7)) ? as_uint16(y) : t9;
+  return as_float16(t10);
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_maxmag(half x, half y) {
@@ -14777,10 +14784,10 @@ BUILTINS_EXPORT half bi_maxmag(half x, half y) {
   short t8 = t2 < 0 ? (short)(0 - t5) : t5;
   short a = t > 0x7c00 ? -1 : x_bits;
   short b = t2 > 0x7c00 ? -1 : y_bits;
-  short t9 = a < b ? b : a;
-  short higher = t9 < 0 ? (b < a ? b : a) : t9;
-  ushort t10 = t6 && t4 && t8 > t7 ? as_ushort(y) : higher == -1 ? 0x7fff : (ushort)higher;
-  return as_half((ushort)(t4 && t6 && t7 > t8 ? as_ushort(x) : t10));
+  short highest = a < b ? b : a;
+  short bits = highest < 0 ? (b < a ? b : a) : highest;
+  ushort t9 = t6 && t4 && t8 > t7 ? as_ushort(y) : bits == -1 ? 0x7fff : (ushort)bits;
+  return as_half((ushort)(t4 && t6 && t7 > t8 ? as_ushort(x) : t9));
 }
 BUILTINS_EXPORT half2 bi_maxmag(half2 x, half2 y) {
   short2 x_bits = as_short2(x);
@@ -14795,11 +14802,11 @@ BUILTINS_EXPORT half2 bi_maxmag(half2 x, half2 y) {
   short2 t8 = t2 < (short)0 ? as_short2((ushort)0 - as_ushort2(t5)) : t5;
   short2 a = t > (short)0x7c00 ? (short)-1 : x_bits;
   short2 b = t2 > (short)0x7c00 ? (short)-1 : y_bits;
-  short2 t9 = a < b ? b : a;
-  short2 higher = t9 < (short)0 ? (b < a ? b : a) : t9;
-  ushort2 t10 = higher == (short)-1 ? (ushort)0x7fff : as_ushort2(higher);
-  ushort2 t11 = (t6 & t4 & (t8 > t7)) ? as_ushort2(y) : t10;
-  return as_half2((t4 & t6 & (t7 > t8)) ? as_ushort2(x) : t11);
+  short2 highest = a < b ? b : a;
+  short2 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  ushort2 t9 = bits == (short)-1 ? (ushort)0x7fff : as_ushort2(bits);
+  ushort2 t10 = (t6 & t4 & (t8 > t7)) ? as_ushort2(y) : t9;
+  return as_half2((t4 & t6 & (t7 > t8)) ? as_ushort2(x) : t10);
 }
 BUILTINS_EXPORT half3 bi_maxmag(half3 x, half3 y) {
   short3 x_bits = as_short3(x);
@@ -14814,11 +14821,11 @@ BUILTINS_EXPORT half3 bi_maxmag(half3 x, half3 y) {
   short3 t8 = t2 < (short)0 ? as_short3((ushort)0 - as_ushort3(t5)) : t5;
   short3 a = t > (short)0x7c00 ? (short)-1 : x_bits;
   short3 b = t2 > (short)0x7c00 ? (short)-1 : y_bits;
-  short3 t9 = a < b ? b : a;
-  short3 higher = t9 < (short)0 ? (b < a ? b : a) : t9;
-  ushort3 t10 = higher == (short)-1 ? (ushort)0x7fff : as_ushort3(higher);
-  ushort3 t11 = (t6 & t4 & (t8 > t7)) ? as_ushort3(y) : t10;
-  return as_half3((t4 & t6 & (t7 > t8)) ? as_ushort3(x) : t11);
+  short3 highest = a < b ? b : a;
+  short3 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  ushort3 t9 = bits == (short)-1 ? (ushort)0x7fff : as_ushort3(bits);
+  ushort3 t10 = (t6 & t4 & (t8 > t7)) ? as_ushort3(y) : t9;
+  return as_half3((t4 & t6 & (t7 > t8)) ? as_ushort3(x) : t10);
 }
 BUILTINS_EXPORT half4 bi_maxmag(half4 x, half4 y) {
   short4 x_bits = as_short4(x);
@@ -14833,11 +14840,11 @@ BUILTINS_EXPORT half4 bi_maxmag(half4 x, half4 y) {
   short4 t8 = t2 < (short)0 ? as_short4((ushort)0 - as_ushort4(t5)) : t5;
   short4 a = t > (short)0x7c00 ? (short)-1 : x_bits;
   short4 b = t2 > (short)0x7c00 ? (short)-1 : y_bits;
-  short4 t9 = a < b ? b : a;
-  short4 higher = t9 < (short)0 ? (b < a ? b : a) : t9;
-  ushort4 t10 = higher == (short)-1 ? (ushort)0x7fff : as_ushort4(higher);
-  ushort4 t11 = (t6 & t4 & (t8 > t7)) ? as_ushort4(y) : t10;
-  return as_half4((t4 & t6 & (t7 > t8)) ? as_ushort4(x) : t11);
+  short4 highest = a < b ? b : a;
+  short4 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  ushort4 t9 = bits == (short)-1 ? (ushort)0x7fff : as_ushort4(bits);
+  ushort4 t10 = (t6 & t4 & (t8 > t7)) ? as_ushort4(y) : t9;
+  return as_half4((t4 & t6 & (t7 > t8)) ? as_ushort4(x) : t10);
 }
 BUILTINS_EXPORT half8 bi_maxmag(half8 x, half8 y) {
   short8 x_bits = as_short8(x);
@@ -14852,11 +14859,11 @@ BUILTINS_EXPORT half8 bi_maxmag(half8 x, half8 y) {
   short8 t8 = t2 < (short)0 ? as_short8((ushort)0 - as_ushort8(t5)) : t5;
   short8 a = t > (short)0x7c00 ? (short)-1 : x_bits;
   short8 b = t2 > (short)0x7c00 ? (short)-1 : y_bits;
-  short8 t9 = a < b ? b : a;
-  short8 higher = t9 < (short)0 ? (b < a ? b : a) : t9;
-  ushort8 t10 = higher == (short)-1 ? (ushort)0x7fff : as_ushort8(higher);
-  ushort8 t11 = (t6 & t4 & (t8 > t7)) ? as_ushort8(y) : t10;
-  return as_half8((t4 & t6 & (t7 > t8)) ? as_ushort8(x) : t11);
+  short8 highest = a < b ? b : a;
+  short8 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  ushort8 t9 = bits == (short)-1 ? (ushort)0x7fff : as_ushort8(bits);
+  ushort8 t10 = (t6 & t4 & (t8 > t7)) ? as_ushort8(y) : t9;
+  return as_half8((t4 & t6 & (t7 > t8)) ? as_ushort8(x) : t10);
 }
 BUILTINS_EXPORT half16 bi_maxmag(half16 x, half16 y) {
   short16 x_bits = as_short16(x);
@@ -14871,11 +14878,11 @@ BUILTINS_EXPORT half16 bi_maxmag(half16 x, half16 y) {
   short16 t8 = t2 < (short)0 ? as_short16((ushort)0 - as_ushort16(t5)) : t5;
   short16 a = t > (short)0x7c00 ? (short)-1 : x_bits;
   short16 b = t2 > (short)0x7c00 ? (short)-1 : y_bits;
-  short16 t9 = a < b ? b : a;
-  short16 higher = t9 < (short)0 ? (b < a ? b : a) : t9;
-  ushort16 t10 = higher == (short)-1 ? (ushort)0x7fff : as_ushort16(higher);
-  ushort16 t11 = (t6 & t4 & (t8 > t7)) ? as_ushort16(y) : t10;
-  return as_half16((t4 & t6 & (t7 > t8)) ? as_ushort16(x) : t11);
+  short16 highest = a < b ? b : a;
+  short16 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  ushort16 t9 = bits == (short)-1 ? (ushort)0x7fff : as_ushort16(bits);
+  ushort16 t10 = (t6 & t4 & (t8 > t7)) ? as_ushort16(y) : t9;
+  return as_half16((t4 & t6 & (t7 > t8)) ? as_ushort16(x) : t10);
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -14892,11 +14899,11 @@ BUILTINS_EXPORT double bi_maxmag(double x, double y) {
   long t8 = t2 < 0l ? (long)(0ul - (ulong)t5) : t5;
   long a = t > 0x7ff0000000000000l ? -1l : x_bits;
   long b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  long t9 = a < b ? b : a;
-  long higher = t9 < 0l ? (b < a ? b : a) : t9;
-  ulong t10 = higher == -1l ? 0x7ffffffffffffffful : (ulong)higher;
-  ulong t11 = t4 && t6 && t7 > t8 ? as_ulong(x) : t6 && t4 && t8 > t7 ? as_ulong(y) : t10;
-  return as_double(t11);
+  long highest = a < b ? b : a;
+  long bits = highest < 0l ? (b < a ? b : a) : highest;
+  ulong t9 = bits == -1l ? 0x7ffffffffffffffful : (ulong)bits;
+  ulong t10 = t4 && t6 && t7 > t8 ? as_ulong(x) : t6 && t4 && t8 > t7 ? as_ulong(y) : t9;
+  return as_double(t10);
 }
 BUILTINS_EXPORT double2 bi_maxmag(double2 x, double2 y) {
   long2 x_bits = as_long2(x);
@@ -14911,11 +14918,11 @@ BUILTINS_EXPORT double2 bi_maxmag(double2 x, double2 y) {
   long2 t8 = t2 < 0l ? as_long2(0ul - as_ulong2(t5)) : t5;
   long2 a = t > 0x7ff0000000000000l ? -1l : x_bits;
   long2 b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  long2 t9 = a < b ? b : a;
-  long2 higher = t9 < 0l ? (b < a ? b : a) : t9;
-  ulong2 t10 = higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher);
-  ulong2 t11 = (t6 & t4 & (t8 > t7)) ? as_ulong2(y) : t10;
-  return as_double2((t4 & t6 & (t7 > t8)) ? as_ulong2(x) : t11);
+  long2 highest = a < b ? b : a;
+  long2 bits = highest < 0l ? (b < a ? b : a) : highest;
+  ulong2 t9 = bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits);
+  ulong2 t10 = (t4 & t6 & (t7 > t8)) ? as_ulong2(x) : (t6 & t4 & (t8 > t7)) ? as_ulong2(y) : t9;
+  return as_double2(t10);
 }
 BUILTINS_EXPORT double3 bi_maxmag(double3 x, double3 y) {
   long3 x_bits = as_long3(x);
@@ -14930,11 +14937,11 @@ BUILTINS_EXPORT double3 bi_maxmag(double3 x, double3 y) {
   long3 t8 = t2 < 0l ? as_long3(0ul - as_ulong3(t5)) : t5;
   long3 a = t > 0x7ff0000000000000l ? -1l : x_bits;
   long3 b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  long3 t9 = a < b ? b : a;
-  long3 higher = t9 < 0l ? (b < a ? b : a) : t9;
-  ulong3 t10 = higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher);
-  ulong3 t11 = (t6 & t4 & (t8 > t7)) ? as_ulong3(y) : t10;
-  return as_double3((t4 & t6 & (t7 > t8)) ? as_ulong3(x) : t11);
+  long3 highest = a < b ? b : a;
+  long3 bits = highest < 0l ? (b < a ? b : a) : highest;
+  ulong3 t9 = bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits);
+  ulong3 t10 = (t4 & t6 & (t7 > t8)) ? as_ulong3(x) : (t6 & t4 & (t8 > t7)) ? as_ulong3(y) : t9;
+  return as_double3(t10);
 }
 BUILTINS_EXPORT double4 bi_maxmag(double4 x, double4 y) {
   long4 x_bits = as_long4(x);
@@ -14949,11 +14956,11 @@ BUILTINS_EXPORT double4 bi_maxmag(double4 x, double4 y) {
   long4 t8 = t2 < 0l ? as_long4(0ul - as_ulong4(t5)) : t5;
   long4 a = t > 0x7ff0000000000000l ? -1l : x_bits;
   long4 b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  long4 t9 = a < b ? b : a;
-  long4 higher = t9 < 0l ? (b < a ? b : a) : t9;
-  ulong4 t10 = higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher);
-  ulong4 t11 = (t6 & t4 & (t8 > t7)) ? as_ulong4(y) : t10;
-  return as_double4((t4 & t6 & (t7 > t8)) ? as_ulong4(x) : t11);
+  long4 highest = a < b ? b : a;
+  long4 bits = highest < 0l ? (b < a ? b : a) : highest;
+  ulong4 t9 = bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits);
+  ulong4 t10 = (t4 & t6 & (t7 > t8)) ? as_ulong4(x) : (t6 & t4 & (t8 > t7)) ? as_ulong4(y) : t9;
+  return as_double4(t10);
 }
 BUILTINS_EXPORT double8 bi_maxmag(double8 x, double8 y) {
   long8 x_bits = as_long8(x);
@@ -14968,11 +14975,11 @@ BUILTINS_EXPORT double8 bi_maxmag(double8 x, double8 y) {
   long8 t8 = t2 < 0l ? as_long8(0ul - as_ulong8(t5)) : t5;
   long8 a = t > 0x7ff0000000000000l ? -1l : x_bits;
   long8 b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  long8 t9 = a < b ? b : a;
-  long8 higher = t9 < 0l ? (b < a ? b : a) : t9;
-  ulong8 t10 = higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher);
-  ulong8 t11 = (t6 & t4 & (t8 > t7)) ? as_ulong8(y) : t10;
-  return as_double8((t4 & t6 & (t7 > t8)) ? as_ulong8(x) : t11);
+  long8 highest = a < b ? b : a;
+  long8 bits = highest < 0l ? (b < a ? b : a) : highest;
+  ulong8 t9 = bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits);
+  ulong8 t10 = (t4 & t6 & (t7 > t8)) ? as_ulong8(x) : (t6 & t4 & (t8 > t7)) ? as_ulong8(y) : t9;
+  return as_double8(t10);
 }
 BUILTINS_EXPORT double16 bi_maxmag(double16 x, double16 y) {
   long16 x_bits = as_long16(x);
@@ -14987,11 +14994,11 @@ BUILTINS_EXPORT double16 bi_maxmag(double16 x, double16 y) {
   long16 t8 = t2 < 0l ? as_long16(0ul - as_ulong16(t5)) : t5;
   long16 a = t > 0x7ff0000000000000l ? -1l : x_bits;
   long16 b = t2 > 0x7ff0000000000000l ? -1l : y_bits;
-  long16 t9 = a < b ? b : a;
-  long16 higher = t9 < 0l ? (b < a ? b : a) : t9;
-  ulong16 t10 = higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher);
-  ulong16 t11 = (t6 & t4 & (t8 > t7)) ? as_ulong16(y) : t10;
-  return as_double16((t4 & t6 & (t7 > t8)) ? as_ulong16(x) : t11);
+  long16 highest = a < b ? b : a;
+  long16 bits = highest < 0l ? (b < a ? b : a) : highest;
+  ulong16 t9 = bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits);
+  ulong16 t10 = (t6 & t4 & (t8 > t7)) ? as_ulong16(y) : t9;
+  return as_double16((t4 & t6 & (t7 > t8)) ? as_ulong16(x) : t10);
 }
 #endif
 
@@ -15009,9 +15016,9 @@ BUILTINS_EXPORT float bi_minmag(float x, float y) {
   int t8 = t2 < 0 ? (int)(0u - (uint)t5) : t5;
   int a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int t9 = a < b ? b : a;
-  uint t10 = t6 && t4 && t8 < t7 ? as_uint(y) : (uint)(t9 < 0 ? t9 : b < a ? b : a);
-  return as_float(t4 && t6 && t7 < t8 ? as_uint(x) : t10);
+  int highest = a < b ? b : a;
+  uint t9 = (uint)(highest < 0 ? highest : b < a ? b : a);
+  return as_float(t4 && t6 && t7 < t8 ? as_uint(x) : t6 && t4 && t8 < t7 ? as_uint(y) : t9);
 }
 BUILTINS_EXPORT float2 bi_minmag(float2 x, float2 y) {
   int2 x_bits = as_int2(x);
@@ -15026,9 +15033,10 @@ BUILTINS_EXPORT float2 bi_minmag(float2 x, float2 y) {
   int2 t8 = t2 < 0 ? as_int2(0u - as_uint2(t5)) : t5;
   int2 a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int2 b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int2 t9 = a < b ? b : a;
-  uint2 t10 = (t6 & t4 & (t8 < t7)) ? as_uint2(y) : as_uint2(t9 < 0 ? t9 : b < a ? b : a);
-  return as_float2((t4 & t6 & (t7 < t8)) ? as_uint2(x) : t10);
+  int2 highest = a < b ? b : a;
+  uint2 t9 = as_uint2(highest < 0 ? highest : b < a ? b : a);
+  uint2 t10 = (t4 & t6 & (t7 < t8)) ? as_uint2(x) : (t6 & t4 & (t8 < t7)) ? as_uint2(y) : t9;
+  return as_float2(t10);
 }
 BUILTINS_EXPORT float3 bi_minmag(float3 x, float3 y) {
   int3 x_bits = as_int3(x);
@@ -15043,9 +15051,10 @@ BUILTINS_EXPORT float3 bi_minmag(float3 x, float3 y) {
   int3 t8 = t2 < 0 ? as_int3(0u - as_uint3(t5)) : t5;
   int3 a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int3 b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int3 t9 = a < b ? b : a;
-  uint3 t10 = (t6 & t4 & (t8 < t7)) ? as_uint3(y) : as_uint3(t9 < 0 ? t9 : b < a ? b : a);
-  return as_float3((t4 & t6 & (t7 < t8)) ? as_uint3(x) : t10);
+  int3 highest = a < b ? b : a;
+  uint3 t9 = as_uint3(highest < 0 ? highest : b < a ? b : a);
+  uint3 t10 = (t4 & t6 & (t7 < t8)) ? as_uint3(x) : (t6 & t4 & (t8 < t7)) ? as_uint3(y) : t9;
+  return as_float3(t10);
 }
 BUILTINS_EXPORT float4 bi_minmag(float4 x, float4 y) {
   int4 x_bits = as_int4(x);
@@ -15060,9 +15069,10 @@ BUILTINS_EXPORT float4 bi_minmag(float4 x, float4 y) {
   int4 t8 = t2 < 0 ? as_int4(0u - as_uint4(t5)) : t5;
   int4 a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int4 b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int4 t9 = a < b ? b : a;
-  uint4 t10 = (t6 & t4 & (t8 < t7)) ? as_uint4(y) : as_uint4(t9 < 0 ? t9 : b < a ? b : a);
-  return as_float4((t4 & t6 & (t7 < t8)) ? as_uint4(x) : t10);
+  int4 highest = a < b ? b : a;
+  uint4 t9 = as_uint4(highest < 0 ? highest : b < a ? b : a);
+  uint4 t10 = (t4 & t6 & (t7 < t8)) ? as_uint4(x) : (t6 & t4 & (t8 < t7)) ? as_uint4(y) : t9;
+  return as_float4(t10);
 }
 BUILTINS_EXPORT float8 bi_minmag(float8 x, float8 y) {
   int8 x_bits = as_int8(x);
@@ -15077,9 +15087,10 @@ BUILTINS_EXPORT float8 bi_minmag(float8 x, float8 y) {
   int8 t8 = t2 < 0 ? as_int8(0u - as_uint8(t5)) : t5;
   int8 a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int8 b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int8 t9 = a < b ? b : a;
-  uint8 t10 = (t6 & t4 & (t8 < t7)) ? as_uint8(y) : as_uint8(t9 < 0 ? t9 : b < a ? b : a);
-  return as_float8((t4 & t6 & (t7 < t8)) ? as_uint8(x) : t10);
+  int8 highest = a < b ? b : a;
+  uint8 t9 = as_uint8(highest < 0 ? highest : b < a ? b : a);
+  uint8 t10 = (t4 & t6 & (t7 < t8)) ? as_uint8(x) : (t6 & t4 & (t8 < t7)) ? as_uint8(y) : t9;
+  return as_float8(t10);
 }
 BUILTINS_EXPORT float16 bi_minmag(float16 x, float16 y) {
   int16 x_bits = as_int16(x);
@@ -15094,9 +15105,10 @@ BUILTINS_EXPORT float16 bi_minmag(float16 x, float16 y) {
   int16 t8 = t2 < 0 ? as_int16(0u - as_uint16(t5)) : t5;
   int16 a = t > 0x7f800000 ? 0x7fffffff : x_bits;
   int16 b = t2 > 0x7f800000 ? 0x7fffffff : y_bits;
-  int16 t9 = a < b ? b : a;
-  uint16 t10 = (t6 & t4 & (t8 < t7)) ? as_uint16(y) : as_uint16(t9 < 0 ? t9 : b < a ? b : a);
-  return as_float16((t4 & t6 & (t7 < t8)) ? as_uint16(x) : t10);
+  int16 highest = a < b ? b : a;
+  uint16 t9 = as_uint16(highest < 0 ? highest : b < a ? b : a);
+  uint16 t10 = (t4 & t6 & (t7 < t8)) ? as_uint16(x) : (t6 & t4 & (t8 < t7)) ? as_uint16(y) : t9;
+  return as_float16(t10);
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_minmag(half x, half y) {
@@ -15112,9 +15124,10 @@ BUILTINS_EXPORT half bi_minmag(half x, half y) {
   short t8 = t2 < 0 ? (short)(0 - t5) : t5;
   short a = t > 0x7c00 ? 0x7fff : x_bits;
   short b = t2 > 0x7c00 ? 0x7fff : y_bits;
-  short t9 = a < b ? b : a;
-  ushort t10 = t6 && t4 && t8 < t7 ? as_ushort(y) : (ushort)(t9 < 0 ? t9 : b < a ? b : a);
-  return as_half((ushort)(t4 && t6 && t7 < t8 ? as_ushort(x) : t10));
+  short highest = a < b ? b : a;
+  ushort t9 = (ushort)(highest < 0 ? highest : b < a ? b : a);
+  ushort t10 = t4 && t6 && t7 < t8 ? as_ushort(x) : t6 && t4 && t8 < t7 ? as_ushort(y) : t9;
+  return as_half(t10);
 }
 BUILTINS_EXPORT half2 bi_minmag(half2 x, half2 y) {
   short2 x_bits = as_short2(x);
@@ -15129,10 +15142,10 @@ BUILTINS_EXPORT half2 bi_minmag(half2 x, half2 y) {
   short2 t8 = t2 < (short)0 ? as_short2((ushort)0 - as_ushort2(t5)) : t5;
   short2 a = t > (short)0x7c00 ? (short)0x7fff : x_bits;
   short2 b = t2 > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short2 t9 = a < b ? b : a;
-  ushort2 t10 = as_ushort2(t9 < (short)0 ? t9 : b < a ? b : a);
-  ushort2 t11 = (t6 & t4 & (t8 < t7)) ? as_ushort2(y) : t10;
-  return as_half2((t4 & t6 & (t7 < t8)) ? as_ushort2(x) : t11);
+  short2 highest = a < b ? b : a;
+  ushort2 t9 = as_ushort2(highest < (short)0 ? highest : b < a ? b : a);
+  ushort2 t10 = (t6 & t4 & (t8 < t7)) ? as_ushort2(y) : t9;
+  return as_half2((t4 & t6 & (t7 < t8)) ? as_ushort2(x) : t10);
 }
 BUILTINS_EXPORT half3 bi_minmag(half3 x, half3 y) {
   short3 x_bits = as_short3(x);
@@ -15147,10 +15160,10 @@ BUILTINS_EXPORT half3 bi_minmag(half3 x, half3 y) {
   short3 t8 = t2 < (short)0 ? as_short3((ushort)0 - as_ushort3(t5)) : t5;
   short3 a = t > (short)0x7c00 ? (short)0x7fff : x_bits;
   short3 b = t2 > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short3 t9 = a < b ? b : a;
-  ushort3 t10 = as_ushort3(t9 < (short)0 ? t9 : b < a ? b : a);
-  ushort3 t11 = (t6 & t4 & (t8 < t7)) ? as_ushort3(y) : t10;
-  return as_half3((t4 & t6 & (t7 < t8)) ? as_ushort3(x) : t11);
+  short3 highest = a < b ? b : a;
+  ushort3 t9 = as_ushort3(highest < (short)0 ? highest : b < a ? b : a);
+  ushort3 t10 = (t6 & t4 & (t8 < t7)) ? as_ushort3(y) : t9;
+  return as_half3((t4 & t6 & (t7 < t8)) ? as_ushort3(x) : t10);
 }
 BUILTINS_EXPORT half4 bi_minmag(half4 x, half4 y) {
   short4 x_bits = as_short4(x);
@@ -15165,10 +15178,10 @@ BUILTINS_EXPORT half4 bi_minmag(half4 x, half4 y) {
   short4 t8 = t2 < (short)0 ? as_short4((ushort)0 - as_ushort4(t5)) : t5;
   short4 a = t > (short)0x7c00 ? (short)0x7fff : x_bits;
   short4 b = t2 > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short4 t9 = a < b ? b : a;
-  ushort4 t10 = as_ushort4(t9 < (short)0 ? t9 : b < a ? b : a);
-  ushort4 t11 = (t6 & t4 & (t8 < t7)) ? as_ushort4(y) : t10;
-  return as_half4((t4 & t6 & (t7 < t8)) ? as_ushort4(x) : t11);
+  short4 highest = a < b ? b : a;
+  ushort4 t9 = as_ushort4(highest < (short)0 ? highest : b < a ? b : a);
+  ushort4 t10 = (t6 & t4 & (t8 < t7)) ? as_ushort4(y) : t9;
+  return as_half4((t4 & t6 & (t7 < t8)) ? as_ushort4(x) : t10);
 }
 BUILTINS_EXPORT half8 bi_minmag(half8 x, half8 y) {
   short8 x_bits = as_short8(x);
@@ -15183,10 +15196,10 @@ BUILTINS_EXPORT half8 bi_minmag(half8 x, half8 y) {
   short8 t8 = t2 < (short)0 ? as_short8((ushort)0 - as_ushort8(t5)) : t5;
   short8 a = t > (short)0x7c00 ? (short)0x7fff : x_bits;
   short8 b = t2 > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short8 t9 = a < b ? b : a;
-  ushort8 t10 = as_ushort8(t9 < (short)0 ? t9 : b < a ? b : a);
-  ushort8 t11 = (t6 & t4 & (t8 < t7)) ? as_ushort8(y) : t10;
-  return as_half8((t4 & t6 & (t7 < t8)) ? as_ushort8(x) : t11);
+  short8 highest = a < b ? b : a;
+  ushort8 t9 = as_ushort8(highest < (short)0 ? highest : b < a ? b : a);
+  ushort8 t10 = (t6 & t4 & (t8 < t7)) ? as_ushort8(y) : t9;
+  return as_half8((t4 & t6 & (t7 < t8)) ? as_ushort8(x) : t10);
 }
 BUILTINS_EXPORT half16 bi_minmag(half16 x, half16 y) {
   short16 x_bits = as_short16(x);
@@ -15201,10 +15214,10 @@ BUILTINS_EXPORT half16 bi_minmag(half16 x, half16 y) {
   short16 t8 = t2 < (short)0 ? as_short16((ushort)0 - as_ushort16(t5)) : t5;
   short16 a = t > (short)0x7c00 ? (short)0x7fff : x_bits;
   short16 b = t2 > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short16 t9 = a < b ? b : a;
-  ushort16 t10 = as_ushort16(t9 < (short)0 ? t9 : b < a ? b : a);
-  ushort16 t11 = (t6 & t4 & (t8 < t7)) ? as_ushort16(y) : t10;
-  return as_half16((t4 & t6 & (t7 < t8)) ? as_ushort16(x) : t11);
+  short16 highest = a < b ? b : a;
+  ushort16 t9 = as_ushort16(highest < (short)0 ? highest : b < a ? b : a);
+  ushort16 t10 = (t6 & t4 & (t8 < t7)) ? as_ushort16(y) : t9;
+  return as_half16((t4 & t6 & (t7 < t8)) ? as_ushort16(x) : t10);
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -15221,9 +15234,10 @@ BUILTINS_EXPORT double bi_minmag(double x, double y) {
   long t8 = t2 < 0l ? (long)(0ul - (ulong)t5) : t5;
   long a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   long b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  long t9 = a < b ? b : a;
-  ulong t10 = t6 && t4 && t8 < t7 ? as_ulong(y) : (ulong)(t9 < 0l ? t9 : b < a ? b : a);
-  return as_double(t4 && t6 && t7 < t8 ? as_ulong(x) : t10);
+  long highest = a < b ? b : a;
+  ulong t9 = (ulong)(highest < 0l ? highest : b < a ? b : a);
+  ulong t10 = t4 && t6 && t7 < t8 ? as_ulong(x) : t6 && t4 && t8 < t7 ? as_ulong(y) : t9;
+  return as_double(t10);
 }
 BUILTINS_EXPORT double2 bi_minmag(double2 x, double2 y) {
   long2 x_bits = as_long2(x);
@@ -15238,9 +15252,10 @@ BUILTINS_EXPORT double2 bi_minmag(double2 x, double2 y) {
   long2 t8 = t2 < 0l ? as_long2(0ul - as_ulong2(t5)) : t5;
   long2 a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   long2 b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  long2 t9 = a < b ? b : a;
-  ulong2 t10 = (t6 & t4 & (t8 < t7)) ? as_ulong2(y) : as_ulong2(t9 < 0l ? t9 : b < a ? b : a);
-  return as_double2((t4 & t6 & (t7 < t8)) ? as_ulong2(x) : t10);
+  long2 highest = a < b ? b : a;
+  ulong2 t9 = as_ulong2(highest < 0l ? highest : b < a ? b : a);
+  ulong2 t10 = (t4 & t6 & (t7 < t8)) ? as_ulong2(x) : (t6 & t4 & (t8 < t7)) ? as_ulong2(y) : t9;
+  return as_double2(t10);
 }
 BUILTINS_EXPORT double3 bi_minmag(double3 x, double3 y) {
   long3 x_bits = as_long3(x);
@@ -15255,9 +15270,10 @@ BUILTINS_EXPORT double3 bi_minmag(double3 x, double3 y) {
   long3 t8 = t2 < 0l ? as_long3(0ul - as_ulong3(t5)) : t5;
   long3 a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   long3 b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  long3 t9 = a < b ? b : a;
-  ulong3 t10 = (t6 & t4 & (t8 < t7)) ? as_ulong3(y) : as_ulong3(t9 < 0l ? t9 : b < a ? b : a);
-  return as_double3((t4 & t6 & (t7 < t8)) ? as_ulong3(x) : t10);
+  long3 highest = a < b ? b : a;
+  ulong3 t9 = as_ulong3(highest < 0l ? highest : b < a ? b : a);
+  ulong3 t10 = (t4 & t6 & (t7 < t8)) ? as_ulong3(x) : (t6 & t4 & (t8 < t7)) ? as_ulong3(y) : t9;
+  return as_double3(t10);
 }
 BUILTINS_EXPORT double4 bi_minmag(double4 x, double4 y) {
   long4 x_bits = as_long4(x);
@@ -15272,9 +15288,10 @@ BUILTINS_EXPORT double4 bi_minmag(double4 x, double4 y) {
   long4 t8 = t2 < 0l ? as_long4(0ul - as_ulong4(t5)) : t5;
   long4 a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   long4 b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  long4 t9 = a < b ? b : a;
-  ulong4 t10 = (t6 & t4 & (t8 < t7)) ? as_ulong4(y) : as_ulong4(t9 < 0l ? t9 : b < a ? b : a);
-  return as_double4((t4 & t6 & (t7 < t8)) ? as_ulong4(x) : t10);
+  long4 highest = a < b ? b : a;
+  ulong4 t9 = as_ulong4(highest < 0l ? highest : b < a ? b : a);
+  ulong4 t10 = (t4 & t6 & (t7 < t8)) ? as_ulong4(x) : (t6 & t4 & (t8 < t7)) ? as_ulong4(y) : t9;
+  return as_double4(t10);
 }
 BUILTINS_EXPORT double8 bi_minmag(double8 x, double8 y) {
   long8 x_bits = as_long8(x);
@@ -15289,9 +15306,10 @@ BUILTINS_EXPORT double8 bi_minmag(double8 x, double8 y) {
   long8 t8 = t2 < 0l ? as_long8(0ul - as_ulong8(t5)) : t5;
   long8 a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   long8 b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  long8 t9 = a < b ? b : a;
-  ulong8 t10 = (t6 & t4 & (t8 < t7)) ? as_ulong8(y) : as_ulong8(t9 < 0l ? t9 : b < a ? b : a);
-  return as_double8((t4 & t6 & (t7 < t8)) ? as_ulong8(x) : t10);
+  long8 highest = a < b ? b : a;
+  ulong8 t9 = as_ulong8(highest < 0l ? highest : b < a ? b : a);
+  ulong8 t10 = (t4 & t6 & (t7 < t8)) ? as_ulong8(x) : (t6 & t4 & (t8 < t7)) ? as_ulong8(y) : t9;
+  return as_double8(t10);
 }
 BUILTINS_EXPORT double16 bi_minmag(double16 x, double16 y) {
   long16 x_bits = as_long16(x);
@@ -15306,8 +15324,9 @@ BUILTINS_EXPORT double16 bi_minmag(double16 x, double16 y) {
   long16 t8 = t2 < 0l ? as_long16(0ul - as_ulong16(t5)) : t5;
   long16 a = t > 0x7ff0000000000000l ? 0x7fffffffffffffffl : x_bits;
   long16 b = t2 > 0x7ff0000000000000l ? 0x7fffffffffffffffl : y_bits;
-  long16 t9 = a < b ? b : a;
-  ulong16 t10 = (t6 & t4 & (t8 < t7)) ? as_ulong16(y) : as_ulong16(t9 < 0l ? t9 : b < a ? b : a);
+  long16 highest = a < b ? b : a;
+  ulong16 t9 = as_ulong16(highest < 0l ? highest : b < a ? b : a);
+  ulong16 t10 = (t6 & t4 & (t8 < t7)) ? as_ulong16(y) : t9;
   return as_double16((t4 & t6 & (t7 < t8)) ? as_ulong16(x) : t10);
 }
 #endif
@@ -19540,78 +19559,78 @@ BUILTINS_EXPORT float bi_min3(float x, float y, float z) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int t = a < b ? b : a;
-  int t2 = t < 0 ? t : b < a ? b : a;
-  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int highest = a < b ? b : a;
+  int t = highest < 0 ? highest : b < a ? b : a;
+  int a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int z_bits = as_int(z);
   int b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float2 bi_min3(float2 x, float2 y, float2 z) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int2 y_bits = as_int2(y);
   int2 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int2 t = a < b ? b : a;
-  int2 t2 = t < 0 ? t : b < a ? b : a;
-  int2 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int2 highest = a < b ? b : a;
+  int2 t = highest < 0 ? highest : b < a ? b : a;
+  int2 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int2 z_bits = as_int2(z);
   int2 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int2 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float2(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float2(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float3 bi_min3(float3 x, float3 y, float3 z) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int3 y_bits = as_int3(y);
   int3 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int3 t = a < b ? b : a;
-  int3 t2 = t < 0 ? t : b < a ? b : a;
-  int3 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int3 highest = a < b ? b : a;
+  int3 t = highest < 0 ? highest : b < a ? b : a;
+  int3 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int3 z_bits = as_int3(z);
   int3 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int3 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float3(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float3(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float4 bi_min3(float4 x, float4 y, float4 z) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int4 y_bits = as_int4(y);
   int4 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int4 t = a < b ? b : a;
-  int4 t2 = t < 0 ? t : b < a ? b : a;
-  int4 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int4 highest = a < b ? b : a;
+  int4 t = highest < 0 ? highest : b < a ? b : a;
+  int4 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int4 z_bits = as_int4(z);
   int4 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int4 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float4(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float4(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float8 bi_min3(float8 x, float8 y, float8 z) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int8 y_bits = as_int8(y);
   int8 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int8 t = a < b ? b : a;
-  int8 t2 = t < 0 ? t : b < a ? b : a;
-  int8 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int8 highest = a < b ? b : a;
+  int8 t = highest < 0 ? highest : b < a ? b : a;
+  int8 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int8 z_bits = as_int8(z);
   int8 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int8 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float8(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float8(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT float16 bi_min3(float16 x, float16 y, float16 z) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : x_bits;
   int16 y_bits = as_int16(y);
   int16 b = (y_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : y_bits;
-  int16 t = a < b ? b : a;
-  int16 t2 = t < 0 ? t : b < a ? b : a;
-  int16 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t2;
+  int16 highest = a < b ? b : a;
+  int16 t = highest < 0 ? highest : b < a ? b : a;
+  int16 a_2 = (t & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : t;
   int16 z_bits = as_int16(z);
   int16 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : z_bits;
-  int16 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_float16(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  int16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_float16(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_min3(half x, half y, half z) {
@@ -19619,78 +19638,78 @@ BUILTINS_EXPORT half bi_min3(half x, half y, half z) {
   short a = (x_bits & 0x7fff) > 0x7c00 ? 0x7fff : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? 0x7fff : y_bits;
-  short t = a < b ? b : a;
-  short t2 = t < 0 ? t : b < a ? b : a;
-  short a_2 = (t2 & 0x7fff) > 0x7c00 ? 0x7fff : t2;
+  short highest = a < b ? b : a;
+  short t = highest < 0 ? highest : b < a ? b : a;
+  short a_2 = (t & 0x7fff) > 0x7c00 ? 0x7fff : t;
   short z_bits = as_short(z);
   short b_2 = (z_bits & 0x7fff) > 0x7c00 ? 0x7fff : z_bits;
-  short t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half((short)(t3 < 0 ? t3 : b_2 < a_2 ? b_2 : a_2));
+  short highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half((short)(highest_2 < 0 ? highest_2 : b_2 < a_2 ? b_2 : a_2));
 }
 BUILTINS_EXPORT half2 bi_min3(half2 x, half2 y, half2 z) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short2 y_bits = as_short2(y);
   short2 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short2 t = a < b ? b : a;
-  short2 t2 = t < (short)0 ? t : b < a ? b : a;
-  short2 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short2 highest = a < b ? b : a;
+  short2 t = highest < (short)0 ? highest : b < a ? b : a;
+  short2 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short2 z_bits = as_short2(z);
   short2 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : z_bits;
-  short2 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half2(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half2(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half3 bi_min3(half3 x, half3 y, half3 z) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short3 y_bits = as_short3(y);
   short3 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short3 t = a < b ? b : a;
-  short3 t2 = t < (short)0 ? t : b < a ? b : a;
-  short3 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short3 highest = a < b ? b : a;
+  short3 t = highest < (short)0 ? highest : b < a ? b : a;
+  short3 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short3 z_bits = as_short3(z);
   short3 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : z_bits;
-  short3 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half3(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half3(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half4 bi_min3(half4 x, half4 y, half4 z) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short4 y_bits = as_short4(y);
   short4 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short4 t = a < b ? b : a;
-  short4 t2 = t < (short)0 ? t : b < a ? b : a;
-  short4 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short4 highest = a < b ? b : a;
+  short4 t = highest < (short)0 ? highest : b < a ? b : a;
+  short4 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short4 z_bits = as_short4(z);
   short4 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : z_bits;
-  short4 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half4(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half4(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half8 bi_min3(half8 x, half8 y, half8 z) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short8 y_bits = as_short8(y);
   short8 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short8 t = a < b ? b : a;
-  short8 t2 = t < (short)0 ? t : b < a ? b : a;
-  short8 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short8 highest = a < b ? b : a;
+  short8 t = highest < (short)0 ? highest : b < a ? b : a;
+  short8 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short8 z_bits = as_short8(z);
   short8 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : z_bits;
-  short8 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half8(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half8(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT half16 bi_min3(half16 x, half16 y, half16 z) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : x_bits;
   short16 y_bits = as_short16(y);
   short16 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : y_bits;
-  short16 t = a < b ? b : a;
-  short16 t2 = t < (short)0 ? t : b < a ? b : a;
-  short16 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t2;
+  short16 highest = a < b ? b : a;
+  short16 t = highest < (short)0 ? highest : b < a ? b : a;
+  short16 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : t;
   short16 z_bits = as_short16(z);
   short16 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)0x7fff : z_bits;
-  short16 t3 = a_2 < b_2 ? b_2 : a_2;
-  return as_half16(t3 < (short)0 ? t3 : b_2 < a_2 ? b_2 : a_2);
+  short16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_half16(highest_2 < (short)0 ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -19701,14 +19720,14 @@ BUILTINS_EXPORT double bi_min3(double x, double y, double z) {
   long y_bits = as_long(y);
   bool t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long t3 = a < b ? b : a;
-  long t4 = t3 < 0l ? t3 : b < a ? b : a;
-  long a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  long highest = a < b ? b : a;
+  long t3 = highest < 0l ? highest : b < a ? b : a;
+  long a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   long z_bits = as_long(z);
-  bool t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  long t6 = a_2 < b_2 ? b_2 : a_2;
-  return as_double(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  bool t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  long highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double2 bi_min3(double2 x, double2 y, double2 z) {
   long2 x_bits = as_long2(x);
@@ -19717,14 +19736,14 @@ BUILTINS_EXPORT double2 bi_min3(double2 x, double2 y, double2 z) {
   long2 y_bits = as_long2(y);
   long2 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long2 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long2 t3 = a < b ? b : a;
-  long2 t4 = t3 < 0l ? t3 : b < a ? b : a;
-  long2 a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  long2 highest = a < b ? b : a;
+  long2 t3 = highest < 0l ? highest : b < a ? b : a;
+  long2 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   long2 z_bits = as_long2(z);
-  long2 t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long2 b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  long2 t6 = a_2 < b_2 ? b_2 : a_2;
-  return as_double2(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  long2 t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long2 b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  long2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double2(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double3 bi_min3(double3 x, double3 y, double3 z) {
   long3 x_bits = as_long3(x);
@@ -19733,14 +19752,14 @@ BUILTINS_EXPORT double3 bi_min3(double3 x, double3 y, double3 z) {
   long3 y_bits = as_long3(y);
   long3 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long3 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long3 t3 = a < b ? b : a;
-  long3 t4 = t3 < 0l ? t3 : b < a ? b : a;
-  long3 a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  long3 highest = a < b ? b : a;
+  long3 t3 = highest < 0l ? highest : b < a ? b : a;
+  long3 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   long3 z_bits = as_long3(z);
-  long3 t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long3 b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  long3 t6 = a_2 < b_2 ? b_2 : a_2;
-  return as_double3(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  long3 t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long3 b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  long3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double3(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double4 bi_min3(double4 x, double4 y, double4 z) {
   long4 x_bits = as_long4(x);
@@ -19749,14 +19768,14 @@ BUILTINS_EXPORT double4 bi_min3(double4 x, double4 y, double4 z) {
   long4 y_bits = as_long4(y);
   long4 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long4 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long4 t3 = a < b ? b : a;
-  long4 t4 = t3 < 0l ? t3 : b < a ? b : a;
-  long4 a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  long4 highest = a < b ? b : a;
+  long4 t3 = highest < 0l ? highest : b < a ? b : a;
+  long4 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   long4 z_bits = as_long4(z);
-  long4 t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long4 b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  long4 t6 = a_2 < b_2 ? b_2 : a_2;
-  return as_double4(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  long4 t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long4 b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  long4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double4(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double8 bi_min3(double8 x, double8 y, double8 z) {
   long8 x_bits = as_long8(x);
@@ -19765,14 +19784,14 @@ BUILTINS_EXPORT double8 bi_min3(double8 x, double8 y, double8 z) {
   long8 y_bits = as_long8(y);
   long8 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long8 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long8 t3 = a < b ? b : a;
-  long8 t4 = t3 < 0l ? t3 : b < a ? b : a;
-  long8 a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  long8 highest = a < b ? b : a;
+  long8 t3 = highest < 0l ? highest : b < a ? b : a;
+  long8 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   long8 z_bits = as_long8(z);
-  long8 t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long8 b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  long8 t6 = a_2 < b_2 ? b_2 : a_2;
-  return as_double8(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  long8 t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long8 b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  long8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double8(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 BUILTINS_EXPORT double16 bi_min3(double16 x, double16 y, double16 z) {
   long16 x_bits = as_long16(x);
@@ -19781,14 +19800,14 @@ BUILTINS_EXPORT double16 bi_min3(double16 x, double16 y, double16 z) {
   long16 y_bits = as_long16(y);
   long16 t2 = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
   long16 b = t2 ? 0x7fffffffffffffffl : y_bits;
-  long16 t3 = a < b ? b : a;
-  long16 t4 = t3 < 0l ? t3 : b < a ? b : a;
-  long16 a_2 = (t4 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t4;
+  long16 highest = a < b ? b : a;
+  long16 t3 = highest < 0l ? highest : b < a ? b : a;
+  long16 a_2 = (t3 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? 0x7fffffffffffffffl : t3;
   long16 z_bits = as_long16(z);
-  long16 t5 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
-  long16 b_2 = t5 ? 0x7fffffffffffffffl : z_bits;
-  long16 t6 = a_2 < b_2 ? b_2 : a_2;
-  return as_double16(t6 < 0l ? t6 : b_2 < a_2 ? b_2 : a_2);
+  long16 t4 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l;
+  long16 b_2 = t4 ? 0x7fffffffffffffffl : z_bits;
+  long16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  return as_double16(highest_2 < 0l ? highest_2 : b_2 < a_2 ? b_2 : a_2);
 }
 #endif
 
@@ -19990,90 +20009,90 @@ BUILTINS_EXPORT float bi_max3(float x, float y, float z) {
   int a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int y_bits = as_int(y);
   int b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int t = a < b ? b : a;
-  int higher = t < 0 ? (b < a ? b : a) : t;
-  int t2 = (int)(higher == -1 ? 0x7fffffffu : (uint)higher);
-  int a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int highest = a < b ? b : a;
+  int bits = highest < 0 ? (b < a ? b : a) : highest;
+  int t = (int)(bits == -1 ? 0x7fffffffu : (uint)bits);
+  int a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int z_bits = as_int(z);
   int b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int t3 = a_2 < b_2 ? b_2 : a_2;
-  int higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_float(higher_2 == -1 ? 0x7fffffffu : (uint)higher_2);
+  int highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_float(bits_2 == -1 ? 0x7fffffffu : (uint)bits_2);
 }
 BUILTINS_EXPORT float2 bi_max3(float2 x, float2 y, float2 z) {
   int2 x_bits = as_int2(x);
   int2 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int2 y_bits = as_int2(y);
   int2 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int2 t = a < b ? b : a;
-  int2 higher = t < 0 ? (b < a ? b : a) : t;
-  int2 t2 = as_int2(higher == -1 ? 0x7fffffffu : as_uint2(higher));
-  int2 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int2 highest = a < b ? b : a;
+  int2 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int2 t = as_int2(bits == -1 ? 0x7fffffffu : as_uint2(bits));
+  int2 a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int2 z_bits = as_int2(z);
   int2 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int2 t3 = a_2 < b_2 ? b_2 : a_2;
-  int2 higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_float2(higher_2 == -1 ? 0x7fffffffu : as_uint2(higher_2));
+  int2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int2 bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_float2(bits_2 == -1 ? 0x7fffffffu : as_uint2(bits_2));
 }
 BUILTINS_EXPORT float3 bi_max3(float3 x, float3 y, float3 z) {
   int3 x_bits = as_int3(x);
   int3 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int3 y_bits = as_int3(y);
   int3 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int3 t = a < b ? b : a;
-  int3 higher = t < 0 ? (b < a ? b : a) : t;
-  int3 t2 = as_int3(higher == -1 ? 0x7fffffffu : as_uint3(higher));
-  int3 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int3 highest = a < b ? b : a;
+  int3 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int3 t = as_int3(bits == -1 ? 0x7fffffffu : as_uint3(bits));
+  int3 a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int3 z_bits = as_int3(z);
   int3 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int3 t3 = a_2 < b_2 ? b_2 : a_2;
-  int3 higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_float3(higher_2 == -1 ? 0x7fffffffu : as_uint3(higher_2));
+  int3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int3 bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_float3(bits_2 == -1 ? 0x7fffffffu : as_uint3(bits_2));
 }
 BUILTINS_EXPORT float4 bi_max3(float4 x, float4 y, float4 z) {
   int4 x_bits = as_int4(x);
   int4 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int4 y_bits = as_int4(y);
   int4 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int4 t = a < b ? b : a;
-  int4 higher = t < 0 ? (b < a ? b : a) : t;
-  int4 t2 = as_int4(higher == -1 ? 0x7fffffffu : as_uint4(higher));
-  int4 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int4 highest = a < b ? b : a;
+  int4 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int4 t = as_int4(bits == -1 ? 0x7fffffffu : as_uint4(bits));
+  int4 a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int4 z_bits = as_int4(z);
   int4 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int4 t3 = a_2 < b_2 ? b_2 : a_2;
-  int4 higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_float4(higher_2 == -1 ? 0x7fffffffu : as_uint4(higher_2));
+  int4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int4 bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_float4(bits_2 == -1 ? 0x7fffffffu : as_uint4(bits_2));
 }
 BUILTINS_EXPORT float8 bi_max3(float8 x, float8 y, float8 z) {
   int8 x_bits = as_int8(x);
   int8 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int8 y_bits = as_int8(y);
   int8 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int8 t = a < b ? b : a;
-  int8 higher = t < 0 ? (b < a ? b : a) : t;
-  int8 t2 = as_int8(higher == -1 ? 0x7fffffffu : as_uint8(higher));
-  int8 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int8 highest = a < b ? b : a;
+  int8 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int8 t = as_int8(bits == -1 ? 0x7fffffffu : as_uint8(bits));
+  int8 a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int8 z_bits = as_int8(z);
   int8 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int8 t3 = a_2 < b_2 ? b_2 : a_2;
-  int8 higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_float8(higher_2 == -1 ? 0x7fffffffu : as_uint8(higher_2));
+  int8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int8 bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_float8(bits_2 == -1 ? 0x7fffffffu : as_uint8(bits_2));
 }
 BUILTINS_EXPORT float16 bi_max3(float16 x, float16 y, float16 z) {
   int16 x_bits = as_int16(x);
   int16 a = (x_bits & 0x7fffffff) > 0x7f800000 ? -1 : x_bits;
   int16 y_bits = as_int16(y);
   int16 b = (y_bits & 0x7fffffff) > 0x7f800000 ? -1 : y_bits;
-  int16 t = a < b ? b : a;
-  int16 higher = t < 0 ? (b < a ? b : a) : t;
-  int16 t2 = as_int16(higher == -1 ? 0x7fffffffu : as_uint16(higher));
-  int16 a_2 = (t2 & 0x7fffffff) > 0x7f800000 ? -1 : t2;
+  int16 highest = a < b ? b : a;
+  int16 bits = highest < 0 ? (b < a ? b : a) : highest;
+  int16 t = as_int16(bits == -1 ? 0x7fffffffu : as_uint16(bits));
+  int16 a_2 = (t & 0x7fffffff) > 0x7f800000 ? -1 : t;
   int16 z_bits = as_int16(z);
   int16 b_2 = (z_bits & 0x7fffffff) > 0x7f800000 ? -1 : z_bits;
-  int16 t3 = a_2 < b_2 ? b_2 : a_2;
-  int16 higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_float16(higher_2 == -1 ? 0x7fffffffu : as_uint16(higher_2));
+  int16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  int16 bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_float16(bits_2 == -1 ? 0x7fffffffu : as_uint16(bits_2));
 }
 #if defined(cl_khr_fp16)
 BUILTINS_EXPORT half bi_max3(half x, half y, half z) {
@@ -20081,90 +20100,90 @@ BUILTINS_EXPORT half bi_max3(half x, half y, half z) {
   short a = (x_bits & 0x7fff) > 0x7c00 ? -1 : x_bits;
   short y_bits = as_short(y);
   short b = (y_bits & 0x7fff) > 0x7c00 ? -1 : y_bits;
-  short t = a < b ? b : a;
-  short higher = t < 0 ? (b < a ? b : a) : t;
-  short t2 = (short)(higher == -1 ? 0x7fff : (ushort)higher);
-  short a_2 = (t2 & 0x7fff) > 0x7c00 ? -1 : t2;
+  short highest = a < b ? b : a;
+  short bits = highest < 0 ? (b < a ? b : a) : highest;
+  short t = (short)(bits == -1 ? 0x7fff : (ushort)bits);
+  short a_2 = (t & 0x7fff) > 0x7c00 ? -1 : t;
   short z_bits = as_short(z);
   short b_2 = (z_bits & 0x7fff) > 0x7c00 ? -1 : z_bits;
-  short t3 = a_2 < b_2 ? b_2 : a_2;
-  short higher_2 = t3 < 0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_half((ushort)(higher_2 == -1 ? 0x7fff : (ushort)higher_2));
+  short highest_2 = a_2 < b_2 ? b_2 : a_2;
+  short bits_2 = highest_2 < 0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_half((ushort)(bits_2 == -1 ? 0x7fff : (ushort)bits_2));
 }
 BUILTINS_EXPORT half2 bi_max3(half2 x, half2 y, half2 z) {
   short2 x_bits = as_short2(x);
   short2 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short2 y_bits = as_short2(y);
   short2 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short2 t = a < b ? b : a;
-  short2 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short2 t2 = as_short2(higher == (short)-1 ? (ushort)0x7fff : as_ushort2(higher));
-  short2 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t2;
+  short2 highest = a < b ? b : a;
+  short2 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short2 t = as_short2(bits == (short)-1 ? (ushort)0x7fff : as_ushort2(bits));
+  short2 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t;
   short2 z_bits = as_short2(z);
   short2 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : z_bits;
-  short2 t3 = a_2 < b_2 ? b_2 : a_2;
-  short2 higher_2 = t3 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_half2(higher_2 == (short)-1 ? (ushort)0x7fff : as_ushort2(higher_2));
+  short2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  short2 bits_2 = highest_2 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_half2(bits_2 == (short)-1 ? (ushort)0x7fff : as_ushort2(bits_2));
 }
 BUILTINS_EXPORT half3 bi_max3(half3 x, half3 y, half3 z) {
   short3 x_bits = as_short3(x);
   short3 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short3 y_bits = as_short3(y);
   short3 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short3 t = a < b ? b : a;
-  short3 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short3 t2 = as_short3(higher == (short)-1 ? (ushort)0x7fff : as_ushort3(higher));
-  short3 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t2;
+  short3 highest = a < b ? b : a;
+  short3 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short3 t = as_short3(bits == (short)-1 ? (ushort)0x7fff : as_ushort3(bits));
+  short3 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t;
   short3 z_bits = as_short3(z);
   short3 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : z_bits;
-  short3 t3 = a_2 < b_2 ? b_2 : a_2;
-  short3 higher_2 = t3 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_half3(higher_2 == (short)-1 ? (ushort)0x7fff : as_ushort3(higher_2));
+  short3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  short3 bits_2 = highest_2 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_half3(bits_2 == (short)-1 ? (ushort)0x7fff : as_ushort3(bits_2));
 }
 BUILTINS_EXPORT half4 bi_max3(half4 x, half4 y, half4 z) {
   short4 x_bits = as_short4(x);
   short4 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short4 y_bits = as_short4(y);
   short4 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short4 t = a < b ? b : a;
-  short4 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short4 t2 = as_short4(higher == (short)-1 ? (ushort)0x7fff : as_ushort4(higher));
-  short4 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t2;
+  short4 highest = a < b ? b : a;
+  short4 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short4 t = as_short4(bits == (short)-1 ? (ushort)0x7fff : as_ushort4(bits));
+  short4 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t;
   short4 z_bits = as_short4(z);
   short4 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : z_bits;
-  short4 t3 = a_2 < b_2 ? b_2 : a_2;
-  short4 higher_2 = t3 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_half4(higher_2 == (short)-1 ? (ushort)0x7fff : as_ushort4(higher_2));
+  short4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  short4 bits_2 = highest_2 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_half4(bits_2 == (short)-1 ? (ushort)0x7fff : as_ushort4(bits_2));
 }
 BUILTINS_EXPORT half8 bi_max3(half8 x, half8 y, half8 z) {
   short8 x_bits = as_short8(x);
   short8 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short8 y_bits = as_short8(y);
   short8 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short8 t = a < b ? b : a;
-  short8 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short8 t2 = as_short8(higher == (short)-1 ? (ushort)0x7fff : as_ushort8(higher));
-  short8 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t2;
+  short8 highest = a < b ? b : a;
+  short8 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short8 t = as_short8(bits == (short)-1 ? (ushort)0x7fff : as_ushort8(bits));
+  short8 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t;
   short8 z_bits = as_short8(z);
   short8 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : z_bits;
-  short8 t3 = a_2 < b_2 ? b_2 : a_2;
-  short8 higher_2 = t3 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_half8(higher_2 == (short)-1 ? (ushort)0x7fff : as_ushort8(higher_2));
+  short8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  short8 bits_2 = highest_2 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_half8(bits_2 == (short)-1 ? (ushort)0x7fff : as_ushort8(bits_2));
 }
 BUILTINS_EXPORT half16 bi_max3(half16 x, half16 y, half16 z) {
   short16 x_bits = as_short16(x);
   short16 a = (x_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : x_bits;
   short16 y_bits = as_short16(y);
   short16 b = (y_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : y_bits;
-  short16 t = a < b ? b : a;
-  short16 higher = t < (short)0 ? (b < a ? b : a) : t;
-  short16 t2 = as_short16(higher == (short)-1 ? (ushort)0x7fff : as_ushort16(higher));
-  short16 a_2 = (t2 & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t2;
+  short16 highest = a < b ? b : a;
+  short16 bits = highest < (short)0 ? (b < a ? b : a) : highest;
+  short16 t = as_short16(bits == (short)-1 ? (ushort)0x7fff : as_ushort16(bits));
+  short16 a_2 = (t & (short)0x7fff) > (short)0x7c00 ? (short)-1 : t;
   short16 z_bits = as_short16(z);
   short16 b_2 = (z_bits & (short)0x7fff) > (short)0x7c00 ? (short)-1 : z_bits;
-  short16 t3 = a_2 < b_2 ? b_2 : a_2;
-  short16 higher_2 = t3 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_half16(higher_2 == (short)-1 ? (ushort)0x7fff : as_ushort16(higher_2));
+  short16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  short16 bits_2 = highest_2 < (short)0 ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_half16(bits_2 == (short)-1 ? (ushort)0x7fff : as_ushort16(bits_2));
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -20173,90 +20192,90 @@ BUILTINS_EXPORT double bi_max3(double x, double y, double z) {
   long a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long y_bits = as_long(y);
   long b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long t = a < b ? b : a;
-  long higher = t < 0l ? (b < a ? b : a) : t;
-  long t2 = (long)(higher == -1l ? 0x7ffffffffffffffful : (ulong)higher);
-  long a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  long highest = a < b ? b : a;
+  long bits = highest < 0l ? (b < a ? b : a) : highest;
+  long t = (long)(bits == -1l ? 0x7ffffffffffffffful : (ulong)bits);
+  long a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   long z_bits = as_long(z);
   long b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  long t3 = a_2 < b_2 ? b_2 : a_2;
-  long higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_double(higher_2 == -1l ? 0x7ffffffffffffffful : (ulong)higher_2);
+  long highest_2 = a_2 < b_2 ? b_2 : a_2;
+  long bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_double(bits_2 == -1l ? 0x7ffffffffffffffful : (ulong)bits_2);
 }
 BUILTINS_EXPORT double2 bi_max3(double2 x, double2 y, double2 z) {
   long2 x_bits = as_long2(x);
   long2 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long2 y_bits = as_long2(y);
   long2 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long2 t = a < b ? b : a;
-  long2 higher = t < 0l ? (b < a ? b : a) : t;
-  long2 t2 = as_long2(higher == -1l ? 0x7ffffffffffffffful : as_ulong2(higher));
-  long2 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  long2 highest = a < b ? b : a;
+  long2 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long2 t = as_long2(bits == -1l ? 0x7ffffffffffffffful : as_ulong2(bits));
+  long2 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   long2 z_bits = as_long2(z);
   long2 b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  long2 t3 = a_2 < b_2 ? b_2 : a_2;
-  long2 higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_double2(higher_2 == -1l ? 0x7ffffffffffffffful : as_ulong2(higher_2));
+  long2 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  long2 bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_double2(bits_2 == -1l ? 0x7ffffffffffffffful : as_ulong2(bits_2));
 }
 BUILTINS_EXPORT double3 bi_max3(double3 x, double3 y, double3 z) {
   long3 x_bits = as_long3(x);
   long3 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long3 y_bits = as_long3(y);
   long3 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long3 t = a < b ? b : a;
-  long3 higher = t < 0l ? (b < a ? b : a) : t;
-  long3 t2 = as_long3(higher == -1l ? 0x7ffffffffffffffful : as_ulong3(higher));
-  long3 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  long3 highest = a < b ? b : a;
+  long3 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long3 t = as_long3(bits == -1l ? 0x7ffffffffffffffful : as_ulong3(bits));
+  long3 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   long3 z_bits = as_long3(z);
   long3 b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  long3 t3 = a_2 < b_2 ? b_2 : a_2;
-  long3 higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_double3(higher_2 == -1l ? 0x7ffffffffffffffful : as_ulong3(higher_2));
+  long3 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  long3 bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_double3(bits_2 == -1l ? 0x7ffffffffffffffful : as_ulong3(bits_2));
 }
 BUILTINS_EXPORT double4 bi_max3(double4 x, double4 y, double4 z) {
   long4 x_bits = as_long4(x);
   long4 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long4 y_bits = as_long4(y);
   long4 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long4 t = a < b ? b : a;
-  long4 higher = t < 0l ? (b < a ? b : a) : t;
-  long4 t2 = as_long4(higher == -1l ? 0x7ffffffffffffffful : as_ulong4(higher));
-  long4 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  long4 highest = a < b ? b : a;
+  long4 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long4 t = as_long4(bits == -1l ? 0x7ffffffffffffffful : as_ulong4(bits));
+  long4 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   long4 z_bits = as_long4(z);
   long4 b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  long4 t3 = a_2 < b_2 ? b_2 : a_2;
-  long4 higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_double4(higher_2 == -1l ? 0x7ffffffffffffffful : as_ulong4(higher_2));
+  long4 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  long4 bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_double4(bits_2 == -1l ? 0x7ffffffffffffffful : as_ulong4(bits_2));
 }
 BUILTINS_EXPORT double8 bi_max3(double8 x, double8 y, double8 z) {
   long8 x_bits = as_long8(x);
   long8 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long8 y_bits = as_long8(y);
   long8 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long8 t = a < b ? b : a;
-  long8 higher = t < 0l ? (b < a ? b : a) : t;
-  long8 t2 = as_long8(higher == -1l ? 0x7ffffffffffffffful : as_ulong8(higher));
-  long8 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  long8 highest = a < b ? b : a;
+  long8 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long8 t = as_long8(bits == -1l ? 0x7ffffffffffffffful : as_ulong8(bits));
+  long8 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   long8 z_bits = as_long8(z);
   long8 b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  long8 t3 = a_2 < b_2 ? b_2 : a_2;
-  long8 higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_double8(higher_2 == -1l ? 0x7ffffffffffffffful : as_ulong8(higher_2));
+  long8 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  long8 bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_double8(bits_2 == -1l ? 0x7ffffffffffffffful : as_ulong8(bits_2));
 }
 BUILTINS_EXPORT double16 bi_max3(double16 x, double16 y, double16 z) {
   long16 x_bits = as_long16(x);
   long16 a = (x_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : x_bits;
   long16 y_bits = as_long16(y);
   long16 b = (y_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : y_bits;
-  long16 t = a < b ? b : a;
-  long16 higher = t < 0l ? (b < a ? b : a) : t;
-  long16 t2 = as_long16(higher == -1l ? 0x7ffffffffffffffful : as_ulong16(higher));
-  long16 a_2 = (t2 & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t2;
+  long16 highest = a < b ? b : a;
+  long16 bits = highest < 0l ? (b < a ? b : a) : highest;
+  long16 t = as_long16(bits == -1l ? 0x7ffffffffffffffful : as_ulong16(bits));
+  long16 a_2 = (t & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : t;
   long16 z_bits = as_long16(z);
   long16 b_2 = (z_bits & 0x7fffffffffffffffl) > 0x7ff0000000000000l ? -1l : z_bits;
-  long16 t3 = a_2 < b_2 ? b_2 : a_2;
-  long16 higher_2 = t3 < 0l ? (b_2 < a_2 ? b_2 : a_2) : t3;
-  return as_double16(higher_2 == -1l ? 0x7ffffffffffffffful : as_ulong16(higher_2));
+  long16 highest_2 = a_2 < b_2 ? b_2 : a_2;
+  long16 bits_2 = highest_2 < 0l ? (b_2 < a_2 ? b_2 : a_2) : highest_2;
+  return as_double16(bits_2 == -1l ? 0x7ffffffffffffffful : as_ulong16(bits_2));
 }
 #endif
 

@@ -23,7 +23,8 @@ pub fn fmin<T: Float>(x: T, #[or_scalar] y: T) -> T {
     let a = nan_highest(x);
     let b = nan_highest(y);
     // If both are negative, the lower number has the higher bits.
-    T::from_bits((if max(a, b) < 0 { max(a, b) } else { min(a, b) }) as T::Bits)
+    let highest = max(a, b);
+    T::from_bits((if highest < 0 { highest } else { min(a, b) }) as T::Bits)
 }
 
 /// The higher number: IEEE 754-2019's maximumNumber.
@@ -38,8 +39,9 @@ pub fn fmax<T: Float>(x: T, #[or_scalar] y: T) -> T {
     let a = if isnan(x) { -1 } else { signed_bits(x) };
     let b = if isnan(y) { -1 } else { signed_bits(y) };
     // If both are negative, the higher number has the lower bits.
-    let higher = if max(a, b) < 0 { min(a, b) } else { max(a, b) };
-    if higher == -1 { T::NAN } else { T::from_bits(higher as T::Bits) }
+    let highest = max(a, b);
+    let bits = if highest < 0 { min(a, b) } else { highest };
+    if bits == -1 { T::NAN } else { T::from_bits(bits as T::Bits) }
 }
 
 /// The lower number, or a NaN if either is one: IEEE 754-2019's minimum. -0 is below +0.
