@@ -14,30 +14,30 @@ impl clamp::Body {
         Hi: Source<T, Item = T>,
     {
         let (x, (lo, (hi, ()))) = sources;
-        macro_rules! return_with {
-            ($helper:ident($lo:expr, $hi:expr)) => {{
-                // As whole words: LLVM reads a 16-bit bound with a wider load, which stalls on the store.
-                fill(
-                    (x, (Repeated::<u64>(same($lo)), Repeated::<u64>(same($hi)))),
-                    out,
-                    0,
-                    #[inline(always)]
-                    |(x, (lo, hi))| same($helper::Body::call::<AsFloat<T>>(same(x), same(lo), same(hi))),
-                );
-                return out.len();
-            }};
-        }
         if const { Lo::IS_SCALAR && Hi::IS_SCALAR && T::IS_FLOAT }
             && let (Some(lo), Some(hi)) = (lo.scalar(), hi.scalar())
         {
             let (lo, hi): (AsFloat<T>, AsFloat<T>) = (same(lo), same(hi));
+            macro_rules! return_with {
+                ($helper:ident) => {{
+                    // As whole words: LLVM reads a 16-bit bound with a wider load, which stalls on the store.
+                    fill(
+                        (x, (Repeated::<u64>(same(lo)), Repeated::<u64>(same(hi)))),
+                        out,
+                        0,
+                        #[inline(always)]
+                        |(x, (lo, hi))| same($helper::Body::call::<AsFloat<T>>(same(x), same(lo), same(hi))),
+                    );
+                    return out.len();
+                }};
+            }
             if suits_short_formulas::Body::call(lo, hi) {
                 if const { T::BITS > 16 } {
-                    return_with!(between_numbers(lo, hi));
+                    return_with!(between_numbers);
                 } else if op_sign_bit_set(lo) {
-                    return_with!(between_negative_and_positive(lo, hi));
+                    return_with!(between_negative_and_positive);
                 }
-                return_with!(between_positives(lo, hi));
+                return_with!(between_positives);
             }
         }
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
