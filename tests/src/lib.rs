@@ -5,26 +5,18 @@ pub mod device;
 pub mod mlir;
 pub mod proofs;
 pub mod random;
+mod sample;
 pub mod shaders;
 
 use builtins_core::overload::Overload;
 use builtins_gen::{Library, internal};
 pub use builtins_oracle as oracle;
 pub use builtins_tools as tools;
+pub use sample::{is_full_run, is_thorough_run, sample, sample_by, seed};
 
 /// Every standard overload, or those of the builtins and families that `BUILTINS_ONLY` names.
 pub fn overloads() -> Vec<Overload> {
     oracle::selected(internal::definitions(&Library::standard()))
-}
-
-/// Whether `--full` asks for what the default run only samples.
-pub fn is_full_run() -> bool {
-    std::env::var_os("BUILTINS_FULL").is_some()
-}
-
-/// What the suites draw their samples with: `BUILTINS_SEED`, or else a fixed number.
-pub fn seed() -> u64 {
-    std::env::var("BUILTINS_SEED").map_or(1, |seed| seed.parse().expect("BUILTINS_SEED is a number"))
 }
 
 /// The overload of `name` whose parameters have these types.

@@ -2,6 +2,7 @@
 
 mod bench;
 mod generate;
+mod suites;
 mod test;
 
 use std::process::{Command, ExitCode};

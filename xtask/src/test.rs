@@ -8,7 +8,7 @@ use crate::{cargo, succeeds};
 pub struct Arguments {
     /// Run only the tests whose names contain one of these
     filters: Vec<String>,
-    /// Run conversions and shuffles in every mode on every runtime, where the default takes a subset
+    /// Run every overload in every mode on every runtime, where the default takes a sample
     #[arg(long)]
     full: bool,
     /// Instead, sweep the host code over every small input. Filters are then builtins or families, and
@@ -33,14 +33,10 @@ pub fn run(arguments: &Arguments) -> bool {
     if arguments.install_only {
         return has_tools;
     }
-    let test = |kind: &str, harness: &[&str]| {
-        let mut command = cargo();
-        command.args(["test", "--workspace", "--no-fail-fast", kind, "--"]).args(harness);
+    let passed = crate::suites::run(|command| {
         command.args(&arguments.filters).args(&arguments.harness);
-        succeeds(command.envs(arguments.full.then_some(("BUILTINS_FULL", "1"))))
-    };
-    // Doctests go apart, because for them `--include-ignored` would compile the blocks marked `ignore`.
-    let passed = test("--tests", &["--include-ignored"]) & test("--doc", &[]);
+        command.envs(arguments.full.then_some(("BUILTINS_FULL", "1")));
+    });
     if !has_tools {
         eprintln!("error: still missing, so the suites that need them cannot pass: {}", names(&missing()));
     }

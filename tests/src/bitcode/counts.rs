@@ -40,19 +40,35 @@ pub fn totals(rows: &[Row]) -> (usize, usize) {
 }
 
 /// Our library with these options beside libclc, for each overload of `widths` that libclc has.
-pub fn compare(gpu: Machine, mut options: Options, widths: &[u32]) -> Vec<Row> {
+pub fn compare(gpu: Machine, options: Options, widths: &[u32]) -> Vec<Row> {
+    compare_some(gpu, options, widths, |all| all)
+}
+
+/// An overload as [`Row::call`] has it.
+pub fn call(overload: &Overload) -> String {
+    overload.to_string().replacen(&format!("{} ", overload.result), "", 1)
+}
+
+/// As [`compare`], for the overloads that `pick` keeps.
+pub fn compare_some(
+    gpu: Machine,
+    mut options: Options,
+    widths: &[u32],
+    pick: impl FnOnce(Vec<Overload>) -> Vec<Overload>,
+) -> Vec<Row> {
     let folder = tempfile::tempdir().expect("a temporary folder");
     options.widths = widths.to_vec();
     let in_libclc: HashSet<String> = symbols(&gpu.libclc(), "--defined-only").into_iter().collect();
     let mut overloads = exported(&options);
     overloads.retain(|overload| in_libclc.contains(&symbol("", overload)));
+    let overloads = pick(overloads);
     let [ours, libclc] = std::thread::scope(|scope| {
         let libclc = scope.spawn(|| instructions(gpu, &gpu.libclc(), &overloads));
-        let ours = instructions(gpu, &gpu.library(&options, folder.path()), &overloads);
+        let ours = instructions(gpu, &gpu.library_of(&overloads, &options, folder.path()), &overloads);
         [ours, libclc.join().expect("libclc's side compiles")]
     });
     let row = |((overload, ours), libclc): ((&Overload, Vec<String>), Vec<String>)| Row {
-        call: overload.to_string().replacen(&format!("{} ", overload.result), "", 1),
+        call: call(overload),
         ours: ours.len(),
         libclc: libclc.len(),
     };

@@ -4,6 +4,7 @@ pub mod counts;
 pub mod everyday;
 pub mod losses;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -51,9 +52,23 @@ impl Machine {
 
     /// Writes the standard library's bitcode into `folder`, through clang 22.
     pub fn library(self, options: &Options, folder: &Path) -> PathBuf {
-        let mut machine = BitcodeOptions::new(self.triple);
-        (machine.cpu, machine.clang) = (self.cpu.map(str::to_owned), Some(tools::CLANG.path()));
-        let module = Library::standard().bitcode(options, &machine).unwrap_or_else(|error| panic!("{error}"));
+        self.write(Library::standard().bitcode(options, &self.target()), options, folder)
+    }
+
+    /// As [`Machine::library`], with these overloads alone.
+    pub fn library_of(self, overloads: &[Overload], options: &Options, folder: &Path) -> PathBuf {
+        let job = internal::Job { options, overloads: overloads.to_vec() };
+        self.write(internal::bitcode_of(&job, &self.target()), options, folder)
+    }
+
+    fn target(self) -> BitcodeOptions {
+        let mut target = BitcodeOptions::new(self.triple);
+        (target.cpu, target.clang) = (self.cpu.map(str::to_owned), Some(tools::CLANG.path()));
+        target
+    }
+
+    fn write(self, module: Result<Vec<u8>, impl Display>, options: &Options, folder: &Path) -> PathBuf {
+        let module = module.unwrap_or_else(|error| panic!("{error}"));
         let path = folder.join(format!(
             "{}-{:?}-{}{}.bc",
             self.name(),

@@ -1,7 +1,7 @@
 //! Instruction counts are repeatable, so a longer function is a failure.
 
 use builtins_gen::Profile;
-use builtins_tests::bitcode::counts::{GPUS, WIDTHS, compare, count, totals};
+use builtins_tests::bitcode::counts::{GPUS, WIDTHS, call, compare, compare_some, count, totals};
 use builtins_tests::bitcode::{
     GFX900, GFX1030, GFX1100, Machine, SM_80, everyday, ieee_options, losses, options,
 };
@@ -10,7 +10,13 @@ use builtins_tests::bitcode::{
 const LOSSES: &str = include_str!("losses.txt");
 
 fn is_no_longer_than_libclc(gpu: Machine, overloads: usize) {
-    let rows = compare(gpu, options(Profile::Native, ""), &WIDTHS);
+    let is_narrowed = std::env::var_os(builtins_tests::oracle::ONLY_VARIABLE).is_some();
+    let rows = compare_some(gpu, options(Profile::Native, ""), &WIDTHS, |all| {
+        assert!(is_narrowed || all.len() == overloads, "libclc also has {} overloads", all.len());
+        let is_listed = |overload: &_| LOSSES.contains(&format!("{} {} ", gpu.name(), call(overload)));
+        let (listed, rest): (Vec<_>, _) = all.into_iter().partition(is_listed);
+        [listed, builtins_tests::sample(rest, gpu.name(), 1200)].concat()
+    });
     let lost = rows.iter().filter(|row| row.ours > row.libclc);
     let mut found =
         Vec::from_iter(lost.map(|row| format!("{} {} {} {}", gpu.name(), row.call, row.ours, row.libclc)));
@@ -20,8 +26,7 @@ fn is_no_longer_than_libclc(gpu: Machine, overloads: usize) {
     found.sort();
     listed.sort();
     assert!(found == listed, "the overloads that are longer than libclc's are now:\n{}", found.join("\n"));
-    if std::env::var_os(builtins_tests::oracle::ONLY_VARIABLE).is_none() {
-        assert_eq!(rows.len(), overloads, "the overloads that libclc also has");
+    if !is_narrowed {
         assert_eq!(listed.len(), LOSSES.lines().filter(|line| line.starts_with(gpu.name())).count());
         let (ours, libclc) = totals(&rows);
         assert!(ours < libclc, "{ours} instructions in all, and libclc has {libclc}");

@@ -193,7 +193,7 @@ fn every_nvptx_processor_gets_a_module() {
     };
     let cpus = Vec::from_iter(listed.lines().map(str::trim).filter(|line| line.starts_with("sm_")));
     assert!(cpus.len() > 30, "{listed}");
-    let is_full = std::env::var_os("BUILTINS_FULL").is_some();
+    let is_full = builtins_tests::is_full_run();
     for cpu in cpus
         .into_iter()
         .filter(|cpu| is_full || ["sm_20", "sm_90a", "sm_103a", "sm_120"].contains(cpu))

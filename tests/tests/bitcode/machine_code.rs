@@ -172,16 +172,10 @@ fn kernel(index: usize, overload: &Overload, is_surrounded: bool) -> String {
     format!("{qualifier}void kernel_{index}(global ulong16 *data) {{ {body}{} = r; }}\n", place(result, 8))
 }
 
-fn is_full() -> bool {
-    ["BUILTINS_FULL", builtins_tests::oracle::ONLY_VARIABLE]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some())
-}
-
 /// One overload of each builtin on each scalar type, dealt out at random into `hands`.
 fn sample(machine: Machine, hands: usize) -> Vec<Vec<Overload>> {
     let all = exported(&options(Profile::Exact, "bi_"));
-    if is_full() {
+    if builtins_tests::is_thorough_run() {
         return vec![all; hands];
     }
     let mut groups = BTreeMap::<_, Vec<usize>>::new();
@@ -226,7 +220,7 @@ fn has_only_what_is_asked_for(machine: Machine) {
 #[ignore = "needs clang 22; run cargo xtask test"]
 fn amdgcn_has_only_what_is_asked_for() {
     has_only_what_is_asked_for(GFX1100);
-    if std::env::var_os("BUILTINS_FULL").is_some() {
+    if builtins_tests::is_full_run() {
         has_only_what_is_asked_for(GFX900);
     }
 }

@@ -37,7 +37,7 @@ fn caller(index: usize, name: &str, overload: &Overload) -> String {
 /// NaN. So those callers get the bitcode as a kernel does, inlined.
 fn load(machine: Machine, options: &Options, overloads: &[Overload]) -> libloading::Library {
     let folder = tempfile::tempdir().unwrap();
-    let library = machine.library(options, folder.path());
+    let library = machine.library_of(overloads, options, folder.path());
     let [object, shared] = ["library.o", "shared.so"].map(|name| folder.path().join(name));
     let flags = ["-O1", "-filetype=obj", "-relocation-model=pic", "-o"];
     tools::run(tools::LLC.command().args(flags).args([&object, &library]));
@@ -106,7 +106,7 @@ fn trial(overload: &Overload) -> Trial {
 fn every_overload_agrees_with_the_oracle_in_both_profiles() {
     // The standard names are the harder case: the C library has `fmin` and `ceil` too.
     let builds = [options(Profile::Exact, "bi_"), options(Profile::Native, "")];
-    let overloads = exported(&builds[0]);
+    let overloads = builtins_tests::sample(exported(&builds[0]), "x86-64", 2000);
     let loaded = std::thread::scope(|scope| {
         builds
             .each_ref()
@@ -132,11 +132,8 @@ fn every_overload_agrees_with_the_oracle_in_both_profiles() {
 }
 
 /// The overloads that are wrong under `mode`. Those with float arithmetic follow a flush mode, and are left out there.
-fn wrong_on_v3(mut options: Options, mode: u32) -> Vec<String> {
-    if !builtins_tests::is_full_run() {
-        options.widths = vec![1, 4];
-    }
-    let mut overloads = exported(&options);
+fn wrong_on_v3(options: Options, mode: u32) -> Vec<String> {
+    let mut overloads = builtins_tests::sample(exported(&options), &format!("x86-64-v3 {mode}"), 1200);
     overloads.retain(|overload| mode == USUAL || !overload.expand(&<_>::default()).has_float_arithmetic());
     let (code, exact) = (load(X86_64_V3, &options, &overloads), Options::default());
     let batch = exact_opencl(&exact);

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use builtins_core::Scalar;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::{Function, Op};
 use builtins_core::overload::Overload;
@@ -25,25 +24,36 @@ fn keep(mut overloads: Vec<Overload>, is_kept: impl FnMut(&Overload) -> bool) ->
     overloads
 }
 
+fn is_shader(mode: Mode) -> bool {
+    matches!(mode.target(), Target::SpirvVulkan | Target::Glsl)
+}
+
 /// Whether it is the scalar form, or has the one vector width that is drawn for its builtin and types.
 fn has_drawn_width(mode: Mode, overload: &Overload) -> bool {
-    let most = if matches!(mode.target(), Target::SpirvVulkan | Target::Glsl) { 4 } else { 16 };
+    let most = if is_shader(mode) { 4 } else { 16 };
     let widths = overload.builtin.signature().widths.iter().filter(|&width| (2..=most).contains(width));
     let (widths, subject) =
         (Vec::from_iter(widths), format!("{:?}{:?}", overload.builtin, overload.type_args));
     overload.lanes == 1 || overload.lanes == *widths[draw(&subject) % widths.len()] || is_full_run()
 }
 
-/// Every builtin at every type. One with several type parameters runs at drawn widths.
-pub fn every_type(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
-    keep(all, |overload| overload.type_args.len() < 2 || has_drawn_width(mode, overload))
+/// The profiles of a route draw alike, and so do the two routes to Vulkan, so that they share their trials.
+fn sample(mode @ Mode(route, _, flag): Mode, all: Vec<Overload>, count: usize) -> Vec<Overload> {
+    let subject = if is_shader(mode) { "shader".to_owned() } else { format!("{route:?} {flag:?}") };
+    builtins_tests::sample(all, &subject, count)
 }
 
-/// Every overload, but of the conversions and shuffles only those with a `float4`.
-pub fn usual(_: Mode, all: Vec<Overload>) -> Vec<Overload> {
-    keep(all, |it| {
-        !it.builtin.is_on_request() || it.types().any(|ty| ty == Scalar::F32.with_lanes(4)) || is_full_run()
-    })
+/// Every builtin at every type. Shaders run in four parts, by the types that they need.
+pub fn every_type(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    // Having both a scalar and a vector may take one more overload of each builtin.
+    let needs = all.iter().flat_map(|it| [None, it.type_args.first()].map(|ty| (it.builtin.name(), ty)));
+    let least = HashSet::<_>::from_iter(needs).len();
+    sample(mode, all, least.max(if is_shader(mode) { 500 } else { 1500 }))
+}
+
+/// Every builtin, at fewer types.
+pub fn usual(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    sample(mode, all, 500)
 }
 
 fn has_float(overload: &Overload) -> bool {
@@ -52,7 +62,7 @@ fn has_float(overload: &Overload) -> bool {
 
 /// For the flags about floats, which change nothing else.
 pub fn floats(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
-    keep(usual(mode, all), has_float)
+    usual(mode, keep(all, has_float))
 }
 
 /// Fast math may rearrange a formula, so only the builtins that promise the same bits are held to it.
@@ -60,9 +70,9 @@ pub fn floats_without_arithmetic(mode: Mode, all: Vec<Overload>) -> Vec<Overload
     keep(floats(mode, all), |overload| !overload.expand(&Lowering::default()).has_float_arithmetic())
 }
 
-/// The ten core builtins.
-pub fn core(_: Mode, all: Vec<Overload>) -> Vec<Overload> {
-    keep(all, |overload| overload.builtin.is_core())
+/// The ten core builtins, at every type.
+pub fn core(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    sample(mode, keep(all, |overload| overload.builtin.is_core()), 150)
 }
 
 /// The overloads that exact mappings change, or with [`Flag::Ieee`] those that the feature changes. Unless

@@ -18,7 +18,7 @@ fn the_host_tests_pass_under_qemu() {
     command
         .env(variable("RUNNER"), tools::QEMU_AARCH64.path())
         .env("QEMU_LD_PREFIX", tools::SYSROOT_AARCH64.path());
-    if std::env::var_os("BUILTINS_FULL").is_none() && std::env::var_os("BUILTINS_ONLY").is_none() {
+    if !builtins_tests::is_thorough_run() {
         command.env("BUILTINS_ONLY", QUICK).env_remove("CI");
     }
     let output = tools::run(&mut command);

@@ -140,7 +140,7 @@ const WRONG_OPERATORS: [(&str, &str); 16] = [
     (" 1)", " 2)"),
 ];
 
-/// Without BUILTINS_FULL, the share of the wrong operators that is tried.
+/// Unless the run is full, the share of the wrong operators that is tried.
 const ONE_IN: usize = 8;
 
 /// A fault in a much-used helper changes a thousand overloads. The solver gets this many of them.
@@ -202,7 +202,7 @@ fn no_wrong_operator_survives() {
     let standard: HashMap<String, _> = narrowest_overloads(&Library::standard())
         .map(|overload| (overload.to_string(), operations(&overload)))
         .collect();
-    let step = if std::env::var_os("BUILTINS_FULL").is_some() { 1 } else { ONE_IN };
+    let step = if builtins_tests::is_full_run() { 1 } else { ONE_IN };
     let (mut caught, mut refuted, mut harmless, mut survivors) = (0, 0, 0, Vec::new());
     for (file, at, right, wrong) in wrong_operators().into_iter().step_by(step) {
         let place = format!("{}:{}, `{right}` as `{wrong}`", file.path, file.text[..at].lines().count());

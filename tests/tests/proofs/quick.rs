@@ -49,10 +49,8 @@ fn a_sample_of_the_mappings_is_proved() {
     let is_cheap = |overload: &Overload| {
         is_quick(overload) && (overload.builtin.name() != "ldexp" || overload.result.scalar.bits() == 16)
     };
-    let overloads = match std::env::var_os("BUILTINS_FULL") {
-        Some(_) => builtins_tests::overloads(),
-        None => sample(is_cheap),
-    };
+    let overloads =
+        if builtins_tests::is_full_run() { builtins_tests::overloads() } else { sample(is_cheap) };
     let report = proofs::prove_mappings(&overloads, BUDGET, |_, _, _| ());
     println!("{report}");
     assert_eq!(report.shortfalls(), [""; 0]);

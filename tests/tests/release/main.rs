@@ -9,10 +9,6 @@ mod symbols;
 
 use builtins_gen::Output;
 
-fn is_full() -> bool {
-    std::env::var_os("BUILTINS_FULL").is_some()
-}
-
 fn manifest(output: &Output) -> serde_json::Value {
     serde_json::from_slice(output.file("manifest.json").unwrap()).unwrap()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use builtins_gen::{Library, Options, Symbols, Target};
 
-use crate::{is_full, manifest};
+use crate::manifest;
 
 /// Later families would only slow the test.
 const FAMILIES: &str = "relational common integer math trinary logical convert shuffle";
@@ -58,7 +58,7 @@ fn every_target_has_every_released_symbol() {
 /// MLIR's symbols are always flat, so the list holds those too.
 #[test]
 fn flat_symbols_are_those_of_mlir() {
-    let widths = if is_full() { vec![] } else { vec![3] };
+    let widths = if builtins_tests::is_full_run() { vec![] } else { vec![3] };
     let rows = rows(FAMILIES, |options| (options.symbols, options.widths) = (Symbols::Flat, widths));
     assert!(rows.len() > 1000);
     for row in rows {

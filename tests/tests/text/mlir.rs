@@ -42,8 +42,9 @@ pub fn assert_none(mismatches: &[String]) {
     assert!(mismatches.is_empty(), "{} overloads are wrong:\n{}", mismatches.len(), mismatches.join("\n"));
 }
 
-fn all_bodies_agree_with_the_oracle(is_wanted: impl Fn(&Overload) -> bool) {
+fn all_bodies_agree_with_the_oracle(count: usize, is_wanted: impl Fn(&Overload) -> bool) {
     let overloads: Vec<Overload> = builtins_tests::overloads().into_iter().filter(is_wanted).collect();
+    let overloads = builtins_tests::sample(overloads, "mlir", count);
     let library = Library::standard();
     let [exact, native] = PROFILES.map(|profile| options(Target::Mlir, profile, ""));
     let mut ieee = exact.clone();
@@ -82,13 +83,13 @@ fn is_conversion(overload: &Overload) -> bool {
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn conversions_agree_with_the_oracle() {
-    all_bodies_agree_with_the_oracle(is_conversion);
+    all_bodies_agree_with_the_oracle(800, is_conversion);
 }
 
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn the_other_families_agree_with_the_oracle() {
-    all_bodies_agree_with_the_oracle(|overload| !is_conversion(overload));
+    all_bodies_agree_with_the_oracle(1200, |overload| !is_conversion(overload));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use builtins_gen::internal::definitions;
+use builtins_gen::internal::{definitions, inputs::Random};
 use builtins_gen::{Library, Profile, Target};
 use builtins_tests::tools::{self, Runtime};
 
@@ -66,9 +66,16 @@ fn every_file_for_our_names_passes() {
     assert_eq!((count(false), count(true)), (169, 22));
     let selected = builtins_tests::overloads();
     files.retain(|name, _| selected.iter().any(|overload| overload.name == *name));
+    if !builtins_tests::is_thorough_run() {
+        for (name, files) in &mut files {
+            files.sort();
+            let drawn = Random::new(builtins_tests::seed(), name).bits() as usize % files.len();
+            *files = vec![files.swap_remove(drawn)];
+        }
+    }
 
     // Parsing the whole header for each file would take three times as long.
-    let whole = std::env::var_os("BUILTINS_FULL").map(|_| generated("everything"));
+    let whole = builtins_tests::is_full_run().then(|| generated("everything"));
     let mut failures = Vec::new();
     for (name, files) in &files {
         let own = generated(name);

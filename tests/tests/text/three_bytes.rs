@@ -47,7 +47,7 @@ fn builds(options: &Options, overloads: &[Overload]) {
 #[test]
 #[ignore = "needs clang, spirv-link and Intel's runtime; run cargo xtask test"]
 fn kernels_build_for_avx512() {
-    let is_full = ["BUILTINS_FULL", "BUILTINS_ONLY"].iter().any(|name| std::env::var_os(name).is_some());
+    let is_full = builtins_tests::is_thorough_run();
     Runtime::Intel.enter_with(
         &[("CL_CONFIG_CPU_TARGET_ARCH", "icelake-server"), (tools::TIME_LIMIT_VARIABLE, "60")],
         || {

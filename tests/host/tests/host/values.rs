@@ -13,7 +13,9 @@ static TABLE: &[&[Call]] = include!(concat!(env!("OUT_DIR"), "/table.rs"));
 #[test]
 fn every_overload_agrees_with_the_oracle_and_the_interpreter() {
     let calls: HashMap<_, _> = TABLE.iter().copied().flatten().copied().collect();
-    assert_all_pass(builtins_tests::overloads().iter().map(|overload| {
+    let overloads = builtins_tests::overloads();
+    assert!(overloads.iter().all(|overload| calls.contains_key(overload.to_string().as_str())));
+    assert_all_pass(builtins_tests::sample(overloads, "values", 3000).iter().map(|overload| {
         let call = calls[overload.to_string().as_str()];
         for (args, expected) in &judged_cases(overload)? {
             let lanes = call(args);

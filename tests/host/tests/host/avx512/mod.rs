@@ -3,8 +3,6 @@
 mod bochs;
 mod errata;
 
-use std::env;
-
 use builtins::__private::InstructionSet;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::inputs;
@@ -24,7 +22,7 @@ const ICE_LAKE: (&str, &str) = ("corei7_icelake_u", "AVX-512 with GFNI");
 #[test]
 #[ignore = "needs Bochs; run cargo xtask test"]
 fn the_avx512_loops_agree_with_the_oracle_under_bochs() {
-    let forms: Vec<(Overload, Kernel)> = forms().collect();
+    let forms = builtins_tests::sample_by(forms().collect(), |(overload, _)| overload, "bochs", 1000);
     assert_all_pass(forms.chunks(KERNELS_AT_A_TIME).flat_map(|forms| emulate(SKYLAKE, forms)));
 }
 
@@ -45,8 +43,7 @@ fn the_loops_with_gfni_agree_with_the_oracle_under_bochs() {
 
 /// The thorough cases of every builtin are too slow for each run.
 fn cases(overload: &Overload) -> Vec<Case> {
-    let is_thorough = env::var_os("BUILTINS_FULL").or(env::var_os(oracle::ONLY_VARIABLE)).is_some();
-    let cases = if is_thorough { inputs::thorough_cases } else { inputs::cases };
+    let cases = if builtins_tests::is_thorough_run() { inputs::thorough_cases } else { inputs::cases };
     let judge = |mut args: Vec<_>| {
         errata::avoid(overload, &mut args);
         let expected = oracle::expected(overload, &args);
