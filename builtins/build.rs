@@ -9,8 +9,10 @@ const DEFINITIONS: &str = "src/defs";
 fn main() {
     println!("cargo::rerun-if-changed={DEFINITIONS}");
     let (mut exports, mut texts) = (String::new(), String::new());
-    for family in modules_of(&format!("{DEFINITIONS}/mod.rs")) {
-        exports += &format!("pub use super::{family}::*;\n");
+    for (family, is_plain) in modules_of(&format!("{DEFINITIONS}/mod.rs")) {
+        if is_plain {
+            exports += &format!("pub use super::{family}::*;\n");
+        }
         for path in files_of(&format!("{DEFINITIONS}/{family}")) {
             let text = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/{path}"))"#);
             texts += &format!("({family:?}, {path:?}, {text}),\n");
@@ -28,14 +30,15 @@ fn files_of(module: &str) -> Vec<String> {
         return vec![format!("{module}.rs")];
     }
     let root = format!("{module}/mod.rs");
-    let inner = modules_of(&root).into_iter().flat_map(|name| files_of(&format!("{module}/{name}")));
+    let inner = modules_of(&root).into_iter().flat_map(|(name, _)| files_of(&format!("{module}/{name}")));
     [root.clone()].into_iter().chain(inner).collect()
 }
 
-fn modules_of(path: &str) -> Vec<String> {
+/// Each with whether nothing stands before its `mod`.
+fn modules_of(path: &str) -> Vec<(String, bool)> {
     let text = fs::read_to_string(path).unwrap_or_else(|cause| panic!("cannot read {path}: {cause}"));
     let declared = |line: &str| match Vec::from_iter(line.split("//").next()?.split_whitespace())[..] {
-        [.., "mod", name] => name.strip_suffix(';').map(str::to_owned),
+        [ref before @ .., "mod", name] => Some((name.strip_suffix(';')?.to_owned(), before.is_empty())),
         _ => None,
     };
     text.lines().filter_map(declared).collect()

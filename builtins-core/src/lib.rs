@@ -6,7 +6,7 @@
 //! |---|---|---|
 //! | Parse | [`parse`] | A [`syntax::Definition`], which the attribute macro prints as Rust |
 //! | Check | `check` | Scalar IR for each type that a definition covers |
-//! | Resolve | `library` | Files of definitions, with each call bound and each definition checked |
+//! | Resolve | `library` | Files of definitions, with each call and constant bound and each definition checked |
 //! | Expand | `overload`, `expand` | An `ir::Function` for each type, width and scalar-argument form |
 //! | Run | `ir::Interpreter` | The bits that every back end must reproduce |
 //!

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::library::Builtin;
-use crate::syntax::{Passing, Signature, TypeExpr};
+use crate::syntax::{Passing, Shape, Signature, TypeExpr};
 use crate::{Scalar, Type};
 
 /// One exported signature of a builtin. Displays as `float4 fmin(float4, float)`.
@@ -16,20 +16,27 @@ pub struct Overload {
     pub name: String,
     /// What callers pass. Masks are integers here, so a `Bool` is a real one.
     pub params: Vec<Type>,
-    /// What callers get.
+    /// What callers get, or of several results the first.
     pub result: Type,
+    /// The results after the first.
+    pub further: Vec<Type>,
     /// The type of each type parameter.
     pub type_args: Vec<Scalar>,
     /// The width of the lane-wise parameters; 1 if there are none.
     pub lanes: u8,
-    /// The width of the array parameters; 1 if there are none.
+    /// Its `N`; 1 if it has none.
     pub array_lanes: u8,
 }
 
 impl Overload {
-    /// The parameters' types, then the result's.
+    /// The parameters' types, then the results'.
     pub fn types(&self) -> impl Iterator<Item = Type> + '_ {
-        self.params.iter().copied().chain([self.result])
+        self.params.iter().copied().chain(self.results())
+    }
+
+    /// The type of each result.
+    pub fn results(&self) -> impl Iterator<Item = Type> + '_ {
+        [self.result].into_iter().chain(self.further.iter().copied())
     }
 
     /// Whether `name` is its name on devices, or its builtin's alias.
@@ -41,7 +48,9 @@ impl Overload {
 impl fmt::Display for Overload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let params: Vec<String> = self.params.iter().map(Type::to_string).collect();
-        write!(f, "{} {}({})", self.result, self.name, params.join(", "))
+        let results = Vec::from_iter(self.results().map(|ty| ty.to_string())).join(", ");
+        let results = if self.further.is_empty() { results } else { format!("({results})") };
+        write!(f, "{results} {}({})", self.name, params.join(", "))
     }
 }
 
@@ -57,7 +66,7 @@ struct Form {
 fn forms(signature: &Signature) -> Vec<Form> {
     let params = &signature.params;
     let takes_scalars = params.iter().any(|param| param.passing == Passing::OrScalar);
-    let takes_masks = signature.mask_source().is_some() && params.iter().any(|param| param.ty.is_bool());
+    let takes_masks = signature.mask_source().is_some() && params.iter().any(|param| param.ty().is_bool());
     let choices = |both: bool| if both { &[false, true][..] } else { &[false] };
     let mut forms = Vec::new();
     for &array_lanes in signature.widths_of(Passing::Whole) {
@@ -72,11 +81,18 @@ fn forms(signature: &Signature) -> Vec<Form> {
     forms
 }
 
+/// None for a helper that devices could not have.
+fn exported_type_arguments(signature: &Signature) -> Vec<Vec<Scalar>> {
+    let mut all = if signature.fits_devices() { signature.type_arguments() } else { Vec::new() };
+    all.retain(|args| signature.exported_types.as_ref().is_none_or(|types| types.contains(&args[0])));
+    all
+}
+
 impl Builtin {
     /// Every overload, ordered by type and then by width. Those on `bf16` are included.
     pub fn overloads(self: &Arc<Self>) -> Vec<Overload> {
         let forms = forms(self.signature());
-        let instances = self.signature().type_arguments();
+        let instances = exported_type_arguments(self.signature());
         let all = instances.iter().flat_map(|args| forms.iter().map(|&form| self.overload(args, form)));
         all.filter(|overload| !self.has_given_up(&overload.name)).collect()
     }
@@ -86,13 +102,13 @@ impl Builtin {
         let params = || self.signature().params.iter().zip(args);
         // Most of the matrix is ruled out before an overload is built.
         let has_types = |type_args: &Vec<Scalar>| {
-            params().all(|(param, arg)| param.ty.is_bool() || param.ty.resolve(type_args) == arg.scalar)
+            params().all(|(param, arg)| param.ty().is_bool() || param.ty().resolve(type_args) == arg.scalar)
         };
         let mut forms = forms(self.signature());
         forms.retain(|form| {
             params().all(|(param, arg)| param.passing != Passing::Lanes || arg.lanes == form.lanes)
         });
-        self.signature().type_arguments().into_iter().filter(has_types).find_map(|type_args| {
+        exported_type_arguments(self.signature()).into_iter().filter(has_types).find_map(|type_args| {
             let mut candidates = forms.iter().map(|&form| self.overload(&type_args, form));
             candidates.find(|it| it.params == args && it.is_named(name) && !self.has_given_up(&it.name))
         })
@@ -100,27 +116,32 @@ impl Builtin {
 
     fn overload(self: &Arc<Self>, type_args: &[Scalar], form: Form) -> Overload {
         let signature = self.signature();
-        let mask_source = signature.mask_source().map(|param| param.ty.resolve(type_args));
+        let mask_source = signature.mask_source().map(|param| param.ty().resolve(type_args));
         let lane_type = |ty: &TypeExpr, mask: &dyn Fn(Scalar) -> Scalar| {
             mask_source.filter(|_| ty.is_bool()).map_or(ty.resolve(type_args), mask)
         };
         let params = signature.params.iter().map(|param| {
             let lanes = match param.passing {
-                Passing::Whole => form.array_lanes,
+                Passing::Whole => param.shape.vector_width(form.array_lanes).expect("it fits devices"),
                 Passing::Scalar => 1,
                 Passing::OrScalar if form.scalar_arguments => 1,
                 Passing::OrScalar | Passing::Lanes => form.lanes,
             };
             let mask = if form.unsigned_masks { Scalar::unsigned } else { Scalar::signed };
-            lane_type(&param.ty, &mask).with_lanes(lanes)
+            lane_type(param.ty(), &mask).with_lanes(lanes)
         });
-        let truth = |source: Scalar| if form.lanes == 1 { Scalar::I32 } else { source.signed() };
-        let result = lane_type(&signature.result, &truth).with_lanes(form.lanes);
+        let mut results = signature.result.parts().iter().map(|shape: &Shape| {
+            let lanes = shape.vector_width(form.array_lanes).unwrap_or(form.lanes);
+            let truth = |source: Scalar| if lanes == 1 { Scalar::I32 } else { source.signed() };
+            lane_type(shape.first(), &truth).with_lanes(lanes)
+        });
+        let result = results.next().expect("a definition has a result");
         Overload {
             builtin: self.clone(),
             name: self.device_name(result),
             params: params.collect(),
             result,
+            further: results.collect(),
             type_args: type_args.to_vec(),
             lanes: form.lanes,
             array_lanes: form.array_lanes,

@@ -135,7 +135,7 @@ fn check_width(width: u32) -> Result<(), Error> {
 
 /// The types that an overload is *of*: `isnan(float)` is one of float, not of int, and so is `nan(uint)`.
 fn subject_types(overload: &Overload) -> Vec<Scalar> {
-    if overload.builtin.signature().result.projection == Some(Projection::Float) {
+    if overload.builtin.signature().result.first().projection == Some(Projection::Float) {
         vec![overload.result.scalar]
     } else if overload.type_args.is_empty() {
         vec![overload.params[0].scalar]

@@ -4,13 +4,12 @@
 //! a method or a helper at that type, and compiles nothing of the body there.
 
 use builtins_core::Scalar;
-use builtins_core::syntax::{
-    Comparison, InstructionSet, Means, Name, Passing, Substitute, TypeBase, TypeExpr,
-};
+use builtins_core::syntax::{Comparison, InstructionSet, Means, Name, Substitute, TypeBase, TypeExpr};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use crate::body::comparison;
+use crate::body::renamed;
+use crate::expressions::comparison;
 use crate::printer::{Printer, ident, scalar};
 
 /// Statements that return the result wherever a mapping applies. `args` are the parameters' names.
@@ -58,11 +57,10 @@ impl Case<'_> {
             Some(quote!(#runtime::is::<#param, #ty>()))
         });
         let args = Vec::from_iter(signature.params.iter().zip(args).map(|(param, arg)| {
-            let ty = self.ty(&param.ty);
-            match param.passing {
-                Passing::Whole => quote_spanned!(self.span=> #runtime::map(#arg, #runtime::same::<_, #ty>)),
-                _ => quote_spanned!(self.span=> #runtime::same::<_, #ty>(#arg)),
-            }
+            renamed(&param.shape, quote!(#arg), &|ty, value| {
+                let ty = self.ty(ty);
+                quote_spanned!(self.span=> #runtime::same::<_, #ty>(#value))
+            })
         }));
         let value = match means {
             Means::Formula(formula) => {
@@ -74,16 +72,18 @@ impl Case<'_> {
                 [fix, nan_fix].into_iter().flatten().fold(given, |value, fix| self.fixed(fix, &value, &args))
             }
         };
-        let result = self.ty(&signature.result);
-        quote_spanned!(self.span=> if const { true #(&& #tests)* } { return #runtime::same::<#result, _>(#value); })
+        let result = renamed(&signature.result, value, &|ty, value| {
+            let ty = self.ty(ty);
+            quote_spanned!(self.span=> #runtime::same::<#ty, _>(#value))
+        });
+        quote_spanned!(self.span=> if const { true #(&& #tests)* } { return #result; })
     }
 
     fn instruction(&self, set: InstructionSet, name: &str, args: &[TokenStream]) -> TokenStream {
         let (result, runtime) =
-            (&self.printer.signature.result, quote_spanned!(self.span=> ::builtins::__private));
-        let operator = Comparison::from_name(name).filter(|_| set == InstructionSet::Operator);
-        if let Some(operator) = operator {
-            let function = Ident::new(comparison(operator), self.span);
+            (self.printer.signature.result.first(), quote_spanned!(self.span=> ::builtins::__private));
+        if set == InstructionSet::Operator {
+            let function = Ident::new(Comparison::from_name(name).map_or("div", comparison), self.span);
             return quote_spanned!(self.span=> #runtime::#function(#(#args),*));
         }
         let name = name.replace("{type}", self.concrete(result).map_or("", Scalar::rust_name));
@@ -99,7 +99,8 @@ impl Case<'_> {
 
     /// The attribute cannot see how many arguments a fix takes, so it offers them all.
     fn fixed(&self, fix: &Name, value: &TokenStream, args: &[TokenStream]) -> TokenStream {
-        let (span, result) = (self.printer.spans.tokens(fix.span).0, self.ty(&self.printer.signature.result));
+        let (span, result) =
+            (self.printer.spans.tokens(fix.span).0, self.ty(self.printer.signature.result.first()));
         let offered = args.iter().rev().fold(quote!(()), |rest, arg| quote!((#arg, #rest)));
         let fix = self.helper(fix);
         quote_spanned!(span=> ::builtins::__private::fix::<#result, _, _>(#fix, #value, #offered))

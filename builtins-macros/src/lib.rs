@@ -5,21 +5,23 @@
 //!
 //! | Item | Module | What it is |
 //! |---|---|---|
-//! | `impl f::Body { fn call }` | `body`, `exact` | The scalar body behind its host mappings, which other definitions call |
+//! | `impl f::Body { fn call }` | `body`, `statements`, `expressions`, `exact` | The scalar body behind its host mappings, which other definitions call |
 //! | `fn f` | `lift` | The function on scalars and vectors |
 //! | `mod f` | `slice` | The slice forms, and the type `Body` |
 
 mod body;
 mod exact;
+mod expressions;
 mod lift;
 mod literals;
 mod printer;
 mod slice;
+mod statements;
 mod stub;
 mod warnings;
 
 use builtins_core::parse::{self, Error, Spans};
-use builtins_core::syntax::Definition;
+use builtins_core::syntax::{Definition, METHOD_PREFIX, Passing};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -61,7 +63,12 @@ fn expand(options: TokenStream, item: TokenStream, lifts_helpers: bool) -> Token
     let body = body::functions(&printer, &definition);
     let for_callers =
         head.attributes(|name| !["native", "exact", "replaces", "inline", "expect"].contains(&name));
-    let (lifted, widths, slices) = if definition.exported || lifts_helpers {
+    let signature = &definition.signature;
+    let is_called = lifts_helpers || definition.exported && !signature.name.text.starts_with(METHOD_PREFIX);
+    let is_liftable = signature.fits_devices()
+        && signature.result.as_scalar().is_some()
+        && signature.params.iter().all(|it| it.passing != Passing::Whole || it.shape.has_generic_length());
+    let (lifted, widths, slices) = if is_called && is_liftable {
         let (lifted, widths) = lift::function(&printer);
         let lifted = quote!(#for_callers #[allow(dead_code)] #[inline(always)] #visibility #lifted);
         (lifted, widths, slice::functions(&printer))

@@ -25,7 +25,7 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
     let (name, lane, out) = (printer.name(), hidden("lane"), hidden("out"));
     let args = signature.params.iter().zip(&types).map(|(param, ty)| lifter.argument(param, ty, &lane));
     let mut value = quote!(#name::Body::call(#(#args),*));
-    if printer.is_mask(&signature.result) {
+    if printer.is_mask(signature.result.first()) {
         value =
             quote!(::builtins::__private::write_mask(#value, ::builtins::__private::is_vector::<#result>()));
     }
@@ -35,7 +35,7 @@ pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
     let generics = lifter.generics.iter().map(|generic| printer.at_name(generic));
     let types = types.iter().map(|ty| printer.at_name(ty));
     let limits = limited.iter().map(|width| printer.at_name(&quote!(#width: #name::Widths)));
-    let classifies = signature.params.len() == 1 && signature.result.is_bool();
+    let classifies = signature.params.len() == 1 && signature.result.first().is_bool();
     let barrier = quote!(::builtins::__private::keep_in_register::<#result>(#classifies););
     let function = quote! {
         fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limits,)* {
@@ -90,7 +90,7 @@ impl<'a> Lifter<'a> {
             lifter.generics.push(quote!(const #length: ::core::primitive::usize));
         }
         if let Some(lane) = lifter.mask_lane()
-            && signature.params.iter().any(|param| param.ty.is_bool())
+            && signature.params.iter().any(|param| param.ty().is_bool())
         {
             let mask = printer.fresh("M");
             lifter.generics.push(quote!(#mask: ::builtins::shape::MaskOf<#lane>));
@@ -101,9 +101,9 @@ impl<'a> Lifter<'a> {
     /// Whether a type parameter can go unnamed, so that `convert::<Int4>(v)` names the result alone.
     fn is_anonymous(&self, index: usize) -> bool {
         let params = &self.printer.signature.params;
-        let mut uses = params.iter().filter(|param| param.ty.base == TypeBase::Param(index));
+        let mut uses = params.iter().filter(|param| param.ty().base == TypeBase::Param(index));
         let once = uses.next().is_some_and(|param| param.passing == Passing::Lanes) && uses.next().is_none();
-        self.chosen.is_some() && once && !params.iter().any(|param| self.printer.is_mask(&param.ty))
+        self.chosen.is_some() && once && !params.iter().any(|param| self.printer.is_mask(param.ty()))
     }
 
     fn array_length(&self) -> Option<Ident> {
@@ -151,11 +151,11 @@ impl<'a> Lifter<'a> {
     }
 
     fn param_type(&mut self, param: &Param) -> TokenStream {
-        if let Some(known) = self.known(param.passing, &param.ty) {
+        if let Some(known) = self.known(param.passing, param.ty()) {
             return known;
         }
-        let (lane, width, shape) = (self.lane_type(&param.ty), self.width(), quote!(::builtins::shape));
-        let printed = match (param.passing, param.ty.as_param()) {
+        let (lane, width, shape) = (self.lane_type(param.ty()), self.width(), quote!(::builtins::shape));
+        let printed = match (param.passing, param.ty().as_param()) {
             (Passing::Scalar, _) => lane,
             (Passing::OrScalar, _) => {
                 self.generic("S", param.passing, quote!(#shape::OrScalar<#lane, #width>)).into_token_stream()
@@ -173,7 +173,7 @@ impl<'a> Lifter<'a> {
                 let bound = self.printer.bound(index);
                 quote!(impl #shape::Value<Scalar: #bound, Width = #width>)
             }
-            (Passing::Lanes, generic) if generic.is_some() || self.printer.is_mask(&param.ty) => self
+            (Passing::Lanes, generic) if generic.is_some() || self.printer.is_mask(param.ty()) => self
                 .generic("V", param.passing, quote!(#shape::Lanes<#lane, Width = #width>))
                 .into_token_stream(),
             (Passing::Lanes, _) => {
@@ -181,12 +181,12 @@ impl<'a> Lifter<'a> {
                 quote!(#shape::Like<#leader, #lane>)
             }
         };
-        self.known.push((param.passing, param.ty, printed.clone()));
+        self.known.push((param.passing, *param.ty(), printed.clone()));
         printed
     }
 
     fn result_type(&self) -> TokenStream {
-        let result = &self.printer.signature.result;
+        let result = self.printer.signature.result.first();
         let mask = self.mask_lane().filter(|_| result.is_bool());
         match (&self.leader, mask) {
             (None, Some(_)) => quote!(::core::primitive::i32),
@@ -209,7 +209,7 @@ impl<'a> Lifter<'a> {
             Passing::OrScalar => quote!(#runtime::lane_or_scalar(&#name, #lane)),
             Passing::Whole => quote!(#runtime::all_lanes(&#name)),
         };
-        if !self.printer.is_mask(&param.ty) {
+        if !self.printer.is_mask(param.ty()) {
             return value;
         }
         let mask = hidden("mask");

@@ -1,7 +1,7 @@
 //! Finds the integer literals that do not fit their type, where the definition itself shows that type.
 
 use builtins_core::Scalar;
-use builtins_core::syntax::{Definition, Expr, ExprKind, Span, Stmt, TypeExpr};
+use builtins_core::syntax::{Definition, Expr, ExprKind, Pattern, Shape, Span, Stmt, TypeExpr};
 
 /// A literal, and a type that it takes and does not fit.
 pub struct Overflow {
@@ -19,9 +19,9 @@ pub fn overflows(definition: &Definition) -> Vec<Overflow> {
         found: Vec::new(),
     };
     for (local, param) in signature.params.iter().enumerate() {
-        search.locals[local] = search.resolve(&param.ty);
+        search.locals[local] = search.resolve_shape(&param.shape);
     }
-    search.expr(&body.value, &search.resolve(&signature.result));
+    search.expr(&body.value, &search.resolve_shape(&signature.result));
     search.found
 }
 
@@ -39,6 +39,14 @@ struct Search {
 impl Search {
     fn resolve(&self, ty: &TypeExpr) -> Types {
         self.type_arguments.iter().map(|args| ty.resolve(args)).collect()
+    }
+
+    fn resolve_shape(&self, shape: &Shape) -> Types {
+        match shape {
+            Shape::Scalar(ty) => self.resolve(ty),
+            Shape::Array(element, _) => self.resolve_shape(element),
+            Shape::Tuple(_) => Types::new(),
+        }
     }
 
     /// The types of `expr`. `wanted` are those that its surroundings give it.
@@ -75,6 +83,12 @@ impl Search {
                 args.iter().for_each(|arg| _ = self.expr(arg, &[]));
                 result.map_or(wanted.to_vec(), |ty| self.resolve(&ty))
             }
+            ExprKind::Array(_) | ExprKind::Filled(..) => {
+                let types = expr.operands().into_iter().map(|element| self.expr(element, wanted));
+                types.fold(Types::new(), |known, types| if known.is_empty() { types } else { known })
+            }
+            ExprKind::Item(_) | ExprKind::Ignored | ExprKind::Method(..) => self.unknown(expr),
+            ExprKind::Tuple(_) | ExprKind::Field(..) | ExprKind::Length(_) => self.unknown(expr),
             ExprKind::Index(array, index) => {
                 self.alone(index);
                 self.alone(array)
@@ -92,6 +106,11 @@ impl Search {
                 self.expr(value, wanted)
             }
         }
+    }
+
+    fn unknown(&mut self, expr: &Expr) -> Types {
+        expr.operands().into_iter().for_each(|operand| _ = self.expr(operand, &[]));
+        Types::new()
     }
 
     fn alone(&mut self, expr: &Expr) -> Types {
@@ -122,19 +141,24 @@ impl Search {
     fn statements(&mut self, stmts: &[Stmt]) {
         for stmt in stmts {
             match stmt {
-                Stmt::Let(local, ty, value) => {
-                    let declared = ty.map(|ty| self.resolve(&ty));
+                Stmt::Let(pattern, shape, value) => {
+                    let declared = shape.as_ref().map(|shape| self.resolve_shape(shape));
                     let types = self.expr(value, declared.as_deref().unwrap_or_default());
-                    self.locals[*local] = declared.unwrap_or(types);
+                    if let Pattern::Local(local) = pattern {
+                        self.locals[*local] = declared.unwrap_or(types);
+                    }
                 }
-                Stmt::Assign(local, value) => _ = self.expr(value, &self.locals[*local].clone()),
+                Stmt::Assign(place, value) => _ = self.pair(place, value, &[]),
+                Stmt::Block(stmts) => self.statements(stmts),
+                Stmt::Break | Stmt::Continue => {}
                 Stmt::If(condition, then, otherwise) => {
                     self.alone(condition);
                     self.branch(|search| [then, otherwise].map(|side| search.statements(side)));
                 }
-                Stmt::For(counter, start, end, body) => {
-                    self.locals[*counter] = self.pair(start, end, &[Scalar::U32]);
-                    self.branch(|search| search.statements(body));
+                Stmt::For(each) => {
+                    self.locals[each.counter] =
+                        self.pair(&each.start, &each.end, each.default_type().as_slice());
+                    self.branch(|search| search.statements(&each.body));
                 }
             }
         }

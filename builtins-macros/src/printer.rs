@@ -94,7 +94,7 @@ impl Printer<'_> {
 
     /// The signed integer in a lane of this signature's masks, given how to print a type.
     pub fn mask_lane(&self, print: impl Fn(&TypeExpr) -> TokenStream) -> Option<TokenStream> {
-        let source = &self.signature.mask_source()?.ty;
+        let source = self.signature.mask_source()?.ty();
         let may_be_bool = |index: usize| self.signature.type_params[index].bound == Bound::Scalar;
         let printed = print(source);
         Some(match source.base {

@@ -15,13 +15,13 @@ pub fn functions(printer: &Printer) -> TokenStream {
     }
     let (name, first) = (&signature.name.text, &signature.params[0]);
     let mut summary = format!("Applies `{name}` to the operands' elements, and writes the results to `out`.");
-    if printer.is_mask(&signature.result) {
+    if printer.is_mask(signature.result.first()) {
         summary += " True is -1.";
     }
     let slice = function(printer, &summary, None);
-    let overwrites = same_type(&first.ty, &signature.result)
+    let overwrites = same_type(first.ty(), signature.result.first())
         && first.passing != Passing::Scalar
-        && !printer.is_mask(&first.ty);
+        && !printer.is_mask(first.ty());
     let summary = format!("Replaces each element of `{}` by the result of `{name}` for it.", first.name.text);
     let in_place = overwrites.then(|| function(printer, &summary, Some(first)));
     quote!(#slice #in_place)
@@ -33,17 +33,17 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
     let mut generics: Vec<_> =
         (0..signature.type_params.len()).map(|index| printer.declaration(index)).collect();
     let mask = printer.fresh("M");
-    if signature.params.iter().any(|param| printer.is_mask(&param.ty)) {
+    if signature.params.iter().any(|param| printer.is_mask(param.ty())) {
         generics.push(quote!(#mask: ::builtins::shape::MaskOf<#mask_lane>));
     }
-    let gives_mask = printer.is_mask(&signature.result);
-    let result = mask_lane.filter(|_| gives_mask).unwrap_or_else(|| printer.ty(&signature.result));
+    let gives_mask = printer.is_mask(signature.result.first());
+    let result = mask_lane.filter(|_| gives_mask).unwrap_or_else(|| printer.ty(signature.result.first()));
 
     let out = overwritten.map_or_else(|| hidden("out"), |first| printer.param(first));
     let (mut params, mut sources, mut pattern) = (Vec::new(), quote!(()), quote!(()));
     for param in signature.params[usize::from(overwritten.is_some())..].iter().rev() {
-        let (name, is_mask) = (printer.param(param), printer.is_mask(&param.ty));
-        let element = if is_mask { quote!(#mask) } else { printer.ty(&param.ty) };
+        let (name, is_mask) = (printer.param(param), printer.is_mask(param.ty()));
+        let element = if is_mask { quote!(#mask) } else { printer.ty(param.ty()) };
         let (ty, source) = match param.passing {
             Passing::Scalar => (element, quote!(#runtime::Repeated(#name))),
             _ => (

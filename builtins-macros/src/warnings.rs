@@ -72,13 +72,13 @@ fn overflows(printer: &Printer, definition: &Definition) -> TokenStream {
 
 /// In the signature, such an alias is a type error already.
 fn aliases(printer: &Printer, definition: &Definition) -> TokenStream {
-    let (in_signature, mut seen) = (definition.signature.params.len() + 1, HashSet::new());
-    let types = definition.written_types().into_iter().enumerate();
+    let (in_signature, mut seen) = (definition.signature.written_types(), HashSet::new());
+    let types = in_signature.iter().copied().chain(definition.body.written_types()).enumerate();
     let checks = types.filter_map(|(position, ty)| {
         let TypeBase::Concrete(scalar) = ty.base else { return None };
         let span = printer.spans.tokens(ty.span).0;
         let (written, meant) = (Ident::new(scalar.rust_name(), span), printer::scalar(scalar, span));
-        (seen.insert(scalar) && position >= in_signature).then(|| {
+        (seen.insert(scalar) && position >= in_signature.len()).then(|| {
             quote_spanned!(span=> {
                 #[allow(unused_imports)]
                 use ::builtins::__private::Aliased as _;

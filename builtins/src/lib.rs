@@ -95,5 +95,6 @@ pub mod prelude {
 
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::defs::language;
     pub use crate::runtime::*;
 }

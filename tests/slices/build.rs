@@ -43,7 +43,8 @@ fn kernel(overload: &Overload, scalars: &[usize]) -> String {
     let out = format!("{}::elements_mut(out)", overload.result.scalar.rust_name());
 
     let (first, result) = (&signature.params[0], &signature.result);
-    let gives_first_type = (first.ty.base, first.ty.projection) == (result.base, result.projection);
+    let gives_first_type =
+        (first.ty().base, first.ty().projection) == (result.first().base, result.first().projection);
     let in_place = if gives_first_type && first.passing != Passing::Scalar && is_slice(0) {
         format!("Some(|x, out| builtins::{name}::in_place({out}, {}))", operands[1..].concat())
     } else {

@@ -1,22 +1,38 @@
 //! Types and lowers expressions.
 
-use std::rc::Rc;
-
-use super::{Checked, Checker, Operand};
+use super::value::{Operand, Ty};
+use super::{Checked, Checker};
 use crate::Scalar;
 use crate::float::Format;
-use crate::ir::{Binary, Comparison, Id};
+use crate::ir::Id;
 use crate::parse::Error;
 use crate::syntax::{Bound, Constant, Expr, ExprKind, Span, TypeExpr};
 
 impl Checker<'_> {
     /// Lowers an expression that must have the type `expected`.
+    pub(super) fn expect_value(&mut self, expr: &Expr, expected: &Ty) -> Checked<Operand> {
+        let value = self.operand(expr, Some(expected))?;
+        self.confirm_value(value, expected, expr.span)
+    }
+
+    pub(super) fn confirm_value(&mut self, value: Operand, expected: &Ty, span: Span) -> Checked<Operand> {
+        match (expected, self.type_of(&value)) {
+            (_, found) if expected.accepts(&found) => Ok(value),
+            (Ty::Scalar(expected), _) => self
+                .as_scalar(value, span)
+                .and_then(|id| self.confirm(id, *expected, span))
+                .map(Operand::Scalar),
+            (Ty::Array(..), Ty::Scalar(_)) => self.misshapen("an array", &value, span),
+            (_, found) => self.fail(self.type_error(span, format!("expected `{expected}`, found `{found}`"))),
+        }
+    }
+
     pub(super) fn expect(&mut self, expr: &Expr, expected: Scalar) -> Checked<Id> {
         let id = self.scalar(expr, Some(expected))?;
         self.confirm(id, expected, expr.span)
     }
 
-    pub(super) fn confirm(&mut self, id: Id, expected: Scalar, span: Span) -> Checked<Id> {
+    fn confirm(&mut self, id: Id, expected: Scalar, span: Span) -> Checked<Id> {
         let found = self.scalar_of(id);
         if found == expected {
             return Ok(id);
@@ -25,7 +41,7 @@ impl Checker<'_> {
             (Scalar::Bool, _) => "compare it to get a bool",
             (_, Scalar::Bool) => "in a body, comparisons and relationals give `bool`; use `if` or `as`",
             _ if expected.is_int() && found.is_int() => "convert it with `as`",
-            _ => "convert the value with `convert::<U>(x)`, or take its bits with `to_bits` or `from_bits`",
+            _ => "convert the value with `as`, or take its bits with `to_bits` or `from_bits`",
         };
         let message = format!("expected `{}`, found `{}`", expected.rust_name(), found.rust_name());
         self.fail(self.type_error(span, message).help(hint))
@@ -57,67 +73,97 @@ impl Checker<'_> {
     }
 
     pub(super) fn scalar(&mut self, expr: &Expr, hint: Option<Scalar>) -> Checked<Id> {
-        match self.operand(expr, hint)? {
-            Operand::Scalar(id) => Ok(id),
-            Operand::Array(_) => {
-                self.fail(Error::new(expr.span, "expected a scalar, found an array").help("index it: `x[i]`"))
-            }
-        }
+        let value = self.operand(expr, hint.map(Ty::Scalar).as_ref())?;
+        self.as_scalar(value, expr.span)
     }
 
-    pub(super) fn array(&mut self, expr: &Expr) -> Checked<Rc<[Id]>> {
-        match self.operand(expr, None)? {
-            Operand::Array(lanes) => Ok(lanes),
-            Operand::Scalar(_) => self.fail(Error::new(expr.span, "expected an array, found a scalar")),
-        }
+    fn as_scalar(&mut self, value: Operand, span: Span) -> Checked<Id> {
+        let (found, hint) = match value {
+            Operand::Scalar(id) => return Ok(id),
+            Operand::Tuple(_) => ("a tuple", "take it apart: `let (a, b) = x;`"),
+            _ => ("an array", "index it: `x[i]`"),
+        };
+        self.fail(Error::new(span, format!("expected a scalar, found {found}")).help(hint))
     }
 
     /// Lowers an expression. `hint` is the type that its surroundings need, if they say.
-    pub(super) fn operand(&mut self, expr: &Expr, hint: Option<Scalar>) -> Checked<Operand> {
+    pub(super) fn operand(&mut self, expr: &Expr, hint: Option<&Ty>) -> Checked<Operand> {
         self.spend(1)?;
-        let hint = hint.or(expr.open.map(|open| open.default_type()));
-        let span = expr.span;
-        let id = match &expr.kind {
-            ExprKind::Local(local) => return self.variables[*local].clone(),
+        let default = expr.open.map(|open| Ty::Scalar(open.default_type()));
+        let (hint, span) = (hint.or(default.as_ref()), expr.span);
+        match &expr.kind {
+            ExprKind::Local(local) => self.read(*local, hint),
+            ExprKind::Item(item) => match &self.builtin.items()[*item] {
+                table if matches!(table.ty, Ty::Array(..)) => Ok(Operand::Table(table.clone())),
+                known => self.constants(&known.ty, &known.bits),
+            },
             ExprKind::Block(stmts, value) => {
                 self.statements(stmts);
-                return self.operand(value, hint);
+                self.operand(value, hint)
             }
-            ExprKind::Map(array, lane, value) => {
-                let lanes = self.array(array)?;
-                let mapped = lanes.iter().map(|&id| {
-                    self.variables[*lane] = Ok(Operand::Scalar(id));
-                    self.scalar(value, None)
+            ExprKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise, hint),
+            ExprKind::Call(name, result, args) => match self.callee(name, false) {
+                Some(callee) => self.call(callee, &name.text, result.as_ref(), args, hint, span),
+                None => self.blame_callee(),
+            },
+            ExprKind::Method(name, args) => self.method(name, args, hint, span),
+            ExprKind::Tuple(parts) => self.tuple(parts, hint, span),
+            ExprKind::Field(tuple, field) => {
+                let whole = self.operand(tuple, None)?;
+                Ok(self.parts(whole, field + 1, tuple.span)?[*field].clone())
+            }
+            ExprKind::Array(elements) => self.listed(elements, hint, span),
+            ExprKind::Filled(value, length) => {
+                let (value, length) =
+                    (self.operand(value, hint.map(Ty::innermost))?, self.resolve_length(*length, span)?);
+                self.spend(length)?;
+                self.composite(Operand::Array(vec![value; length].into()), span)
+            }
+            ExprKind::Index(array, index) => self.index(array, index, hint),
+            ExprKind::Map(array, element, value) => {
+                let elements = self.operand(array, None).and_then(|it| self.elements(it, array.span))?;
+                let mapped = elements.iter().map(|it| {
+                    self.variables[*element] = Ok(it.clone());
+                    self.operand(value, hint.map(Ty::innermost))
                 });
-                return mapped.collect::<Checked<_>>().map(Operand::Array);
+                mapped.collect::<Checked<_>>().and_then(|all| self.composite(Operand::Array(all), span))
             }
-            ExprKind::Int(value, suffix) => self.int_literal(*value, suffix.or(hint), span)?,
-            ExprKind::Float(digits, suffix) => self.float_literal(digits, suffix.or(hint), span)?,
-            ExprKind::Bool(truth) => self.ir.constant(Scalar::Bool.into(), u64::from(*truth)),
-            ExprKind::ArrayLength => self.open_int(self.array_lanes.into(), hint, span)?,
-            ExprKind::Constant(ty, constant) => self.constant(ty, *constant, hint, span)?,
-            ExprKind::Unary(op, value) => self.unary(*op, value, hint)?,
-            ExprKind::Binary(op, a, b) => self.binary(*op, a, b, hint, span)?,
-            ExprKind::Compare(op, a, b) => self.comparison(*op, a, b, span)?,
-            ExprKind::Cast(value, ty) => self.cast(value, self.resolve(ty), span)?,
+            _ => self.computed(expr, hint.and_then(|ty| ty.innermost().as_scalar())).map(Operand::Scalar),
+        }
+    }
+
+    /// The kinds of expression that only a scalar can be.
+    fn computed(&mut self, expr: &Expr, hint: Option<Scalar>) -> Checked<Id> {
+        let span = expr.span;
+        match &expr.kind {
+            ExprKind::Int(value, suffix) => self.int_literal(*value, suffix.or(hint), span),
+            ExprKind::Float(digits, suffix) => self.float_literal(digits, suffix.or(hint), span),
+            ExprKind::Bool(truth) => Ok(self.ir.constant(Scalar::Bool.into(), u64::from(*truth))),
+            ExprKind::ArrayLength => self.open_int(self.array_lanes.into(), hint, span),
+            ExprKind::Length(array) => self.length(array),
+            ExprKind::Constant(ty, constant) => self.constant(ty, *constant, hint, span),
+            ExprKind::Unary(op, value) => self.unary(*op, value, hint),
+            ExprKind::Binary(op, a, b) => self.binary(*op, a, b, hint, span),
+            ExprKind::Compare(op, a, b) => {
+                let truth = self.comparison(*op, a, b, span);
+                self.despite_inference(truth, Scalar::Bool)
+            }
+            ExprKind::Cast(value, ty) => {
+                let cast = self.cast(value, self.resolve(ty), span);
+                self.despite_inference(cast, self.resolve(ty))
+            }
             ExprKind::ToBits(value) => {
                 let value = self.within(value, None, Bound::Number, "`to_bits`")?;
-                self.ir.bitcast(value, self.scalar_of(value).unsigned())
+                Ok(self.ir.bitcast(value, self.scalar_of(value).unsigned()))
             }
             ExprKind::FromBits(ty, bits) => {
                 let to = self.resolve(ty);
                 self.require(to, Bound::Number, "`from_bits`", ty.span)?;
-                let bits = self.expect(bits, to.unsigned())?;
-                self.ir.bitcast(bits, to)
+                let bits = self.expect(bits, to.unsigned());
+                self.despite_inference(bits, to.unsigned()).map(|bits| self.ir.bitcast(bits, to))
             }
-            ExprKind::Call(name, result, args) => self.call(name, result.as_ref(), args, hint, span)?,
-            ExprKind::Index(array, index) => {
-                let (lanes, index) = (self.array(array), self.within(index, None, Bound::Int, "an index"));
-                self.index(&lanes?, index?)?
-            }
-            ExprKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise, hint)?,
-        };
-        Ok(Operand::Scalar(id))
+            _ => self.fail(Error::new(span, "this has no value")),
+        }
     }
 
     fn open_int(&mut self, bits: u64, ty: Option<Scalar>, span: Span) -> Checked<Id> {
@@ -173,12 +219,20 @@ impl Checker<'_> {
     fn cast(&mut self, value: &Expr, to: Scalar, span: Span) -> Checked<Id> {
         let value = self.scalar(value, None)?;
         let from = self.scalar_of(value);
-        if to.is_int() && !from.is_float() {
-            return Ok(self.ir.cast(value, to));
+        if to == Scalar::Bool {
+            let message = format!("`as` does not convert `{}` to `bool`", from.rust_name());
+            return self.fail(self.type_error(span, message).help("compare it"));
         }
-        let message = format!("`as` does not convert `{}` to `{}`", from.rust_name(), to.rust_name());
-        let hint = if to == Scalar::Bool { "compare it" } else { "floats go through `convert::<U>(x)`" };
-        self.fail(self.type_error(span, message).help(hint))
+        match from {
+            _ if from == to => Ok(value),
+            _ if to.is_int() && !from.is_float() => Ok(self.ir.cast(value, to)),
+            Scalar::Bool => {
+                let one = Constant::One.value(to).expect("a number has a one");
+                let bits = self.ir.truth_value(value, to.unsigned(), one);
+                Ok(self.ir.bitcast(bits, to))
+            }
+            _ => self.operator("rust_as", &[to, from], &[value], span),
+        }
     }
 
     /// Lowers two expressions of one type, first the one that has a type of its own.
@@ -189,72 +243,9 @@ impl Checker<'_> {
         let first = self.scalar(a, hint);
         let second = match first {
             Ok(first) => self.expect(b, self.scalar_of(first)),
-            Err(reported) if self.needs_hint(b) => Err(reported),
+            Err(reported) if self.needs_hint(b) && !(self.is_inferring() && hint.is_some()) => Err(reported),
             Err(_) => self.scalar(b, hint),
         };
         Ok((first?, second?))
-    }
-
-    /// The type of a side that is not taken. What it assigns must not reach the other.
-    fn type_without_effect(&mut self, expr: &Expr) -> Checked<Scalar> {
-        let before = self.variables.clone();
-        let id = self.scalar(expr, None);
-        self.variables = before;
-        Ok(self.scalar_of(id?))
-    }
-
-    fn conditional(&mut self, condition: &Expr, a: &Expr, b: &Expr, hint: Option<Scalar>) -> Checked<Id> {
-        let condition = self.expect(condition, Scalar::Bool)?;
-        let swapped = self.needs_hint(a) && !self.needs_hint(b);
-        let (typed, other) = if swapped { (b, a) } else { (a, b) };
-        if let Some(truth) = self.ir.as_constant(condition) {
-            let taken = if truth == 0 { b } else { a };
-            // An open side takes its type from the other, as in Rust, even where that is not taken.
-            let borrows_type = hint.is_none() && self.needs_hint(taken) && !self.needs_hint(typed);
-            let hint = if borrows_type { Some(self.type_without_effect(typed)?) } else { hint };
-            return self.scalar(taken, hint);
-        }
-        // Either side may assign to variables that the other reads.
-        let before = self.variables.clone();
-        let first = match hint {
-            Some(expected) => self.expect(typed, expected),
-            None => self.scalar(typed, None),
-        };
-        self.variables = before;
-        let expected = match hint {
-            Some(expected) => expected,
-            None => self.scalar_of(first?),
-        };
-        let (second, first) = (self.expect(other, expected)?, first?);
-        Ok(if swapped {
-            self.ir.select(condition, second, first)
-        } else {
-            self.ir.select(condition, first, second)
-        })
-    }
-
-    /// A tree of selects on the bits of the index, so that back ends never index by a variable.
-    fn index(&mut self, lanes: &[Id], index: Id) -> Checked<Id> {
-        let unsigned = self.scalar_of(index).unsigned();
-        let mut index = self.ir.bitcast(index, unsigned);
-        if let Some(bits) = self.ir.as_constant(index) {
-            return Ok(lanes[(bits % lanes.len() as u64) as usize]);
-        }
-        self.spend(lanes.len())?;
-        if !lanes.len().is_power_of_two() {
-            self.spend(super::operators::GUARDED_DIVISION_OPERATIONS)?;
-            let length = self.ir.constant(unsigned.into(), lanes.len() as u64);
-            index = self.remainder(index, length);
-        }
-        let (mut candidates, mut bit) = (lanes.to_vec(), 1);
-        while candidates.len() > 1 {
-            let masked = self.ir.binary_with(Binary::And, index, bit);
-            let is_odd = self.ir.compare_with(Comparison::Ne, masked, 0);
-            let chosen =
-                candidates.chunks(2).map(|pair| self.ir.select(is_odd, pair[pair.len() - 1], pair[0]));
-            candidates = chosen.collect();
-            bit *= 2;
-        }
-        Ok(candidates[0])
     }
 }

@@ -46,7 +46,8 @@ impl Checker<'_> {
         if op.is_shift() {
             let value = self.within(a, hint, Bound::Int, &user)?;
             let ty = self.scalar_of(value);
-            let amount = self.within(b, b.open.map(|_| ty), Bound::Int, &user)?;
+            let amount = self.within(b, b.open.map(|_| ty), Bound::Int, &user);
+            let amount = self.despite_inference(amount, ty)?;
             let amount = self.ir.cast(amount, ty);
             let amount = self.ir.binary_with(Binary::And, amount, u64::from(ty.bits()) - 1);
             return Ok(self.ir.binary(primitive, value, amount));
@@ -59,6 +60,10 @@ impl Checker<'_> {
         let ty = self.scalar_of(a);
         match op {
             BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => self.bitwise(ty, op.name(), span)?,
+            BinaryOp::Rem if ty.is_float() => {
+                let error = self.type_error(span, format!("`%` does not apply to `{}`", ty.rust_name()));
+                self.fail(error.help("write `fmod(x, y)`"))?
+            }
             BinaryOp::Rem => self.require(ty, Bound::Int, &user, span)?,
             _ => self.require(ty, Bound::Number, &user, span)?,
         }
@@ -67,6 +72,10 @@ impl Checker<'_> {
         }
         Ok(match op {
             BinaryOp::Div if ty.is_int() => self.quotient(a, b),
+            // `divide` itself, and what it calls, have the device's own division.
+            BinaryOp::Div if self.builtin.of_language("rust_div").is_some() => {
+                self.operator("rust_div", &[ty], &[a, b], span)?
+            }
             BinaryOp::Rem => self.remainder(a, b),
             _ => self.ir.binary(primitive, a, b),
         })

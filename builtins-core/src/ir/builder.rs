@@ -11,8 +11,8 @@ use crate::{Scalar, Type};
 
 /// A function under construction. Parameters come first.
 pub struct Builder<C> {
-    nodes: Vec<Node<C>>,
-    known: HashMap<(Type, Op<C>), Id>,
+    pub(super) nodes: Vec<Node<C>>,
+    pub(super) known: HashMap<(Type, Op<C>), Id>,
     param_count: usize,
 }
 
@@ -36,7 +36,7 @@ impl<C: Clone + Eq + Hash> Builder<C> {
         }
     }
 
-    fn op(&self, id: Id) -> &Op<C> {
+    pub(super) fn op(&self, id: Id) -> &Op<C> {
         &self.nodes[id.index()].op
     }
 
@@ -145,6 +145,17 @@ impl<C: Clone + Eq + Hash> Builder<C> {
         }
     }
 
+    /// Whether any lane of a bool is true.
+    pub fn any(&mut self, a: Id) -> Id {
+        if self.ty(a).is_vector() { self.add(Scalar::Bool.into(), Op::Any(a)) } else { a }
+    }
+
+    /// The results of an operation that has outputs of these types.
+    pub fn outputs(&mut self, op: Op<C>, types: &[Type]) -> Vec<Id> {
+        let node = self.add(Scalar::Bool.into(), op);
+        types.iter().enumerate().map(|(index, &ty)| self.add(ty, Op::Output(node, index))).collect()
+    }
+
     /// The node for `op`, which must be well typed: an existing or simpler one where there is one.
     pub fn add(&mut self, ty: Type, op: Op<C>) -> Id {
         self.fold(ty, &op).or_else(|| self.simplify(ty, &op)).unwrap_or_else(|| {
@@ -162,7 +173,7 @@ impl<C: Clone + Eq + Hash> Builder<C> {
             return None;
         }
         let bits = match op {
-            Op::Splat(_) => first,
+            Op::Splat(_) | Op::Extract(..) | Op::Any(_) => first,
             _ => lane_result(ty, op, |id| (self.ty(id).scalar, self.as_constant(id).unwrap_or_default()))?,
         };
         // Each device chooses the bits of a NaN that arithmetic makes, so that operation must stay visible.
@@ -196,6 +207,11 @@ impl<C: Clone + Eq + Hash> Builder<C> {
                 let truth = self.decided_by_range(op, a, b)?;
                 Some(self.constant(ty, truth.into()))
             }
+            Op::Extract(a, lane) => match *self.op(a) {
+                Op::Construct(ref lanes) => Some(lanes[usize::from(lane)]),
+                Op::Splat(scalar) => Some(scalar),
+                _ => None,
+            },
             Op::Construct(ref lanes) => {
                 let Op::Extract(vector, 0) = *self.op(lanes[0]) else { return None };
                 let in_place = (0..).zip(lanes).all(|(lane, &id)| *self.op(id) == Op::Extract(vector, lane));
@@ -236,24 +252,9 @@ impl<C: Clone + Eq + Hash> Builder<C> {
         }
     }
 
-    /// The function that returns `result`, without the nodes that it does not need.
-    pub fn finish(self, result: Id) -> Function<C> {
-        let mut live = vec![false; self.nodes.len()];
-        live[..self.param_count].fill(true);
-        live[result.index()] = true;
-        for (index, node) in self.nodes.iter().enumerate().rev() {
-            if live[index] {
-                node.op.operands().into_iter().for_each(|id| live[id.index()] = true);
-            }
-        }
-        let (mut nodes, mut moved) = (Vec::new(), Vec::<Id>::with_capacity(live.len()));
-        for (node, live) in self.nodes.into_iter().zip(live) {
-            moved.push(Id(nodes.len() as u32));
-            if live {
-                nodes.push(Node { op: node.op.map(|id| moved[id.index()], C::clone), ..node });
-            }
-        }
-        Function { param_count: self.param_count, nodes, result: moved[result.index()] }
+    /// The function that returns `results`, without what they do not need.
+    pub fn finish(self, results: &[Id]) -> Function<C> {
+        Function { param_count: self.param_count, nodes: self.nodes, results: results.to_vec() }.pruned()
     }
 }
 

@@ -1,42 +1,137 @@
 //! The meaning of each operation, on bits.
 
-use super::{Binary, Comparison, Function, Id, Op};
+use super::{Binary, Comparison, Function, Id, Instruction, Node, Op};
 use crate::float::Format;
 use crate::{Scalar, Type, Value};
 
-/// Runs one function that has no instruction, any number of times.
-pub struct Interpreter<'a> {
-    function: &'a Function,
-    registers: Vec<[u64; 16]>,
+/// What a call names.
+pub trait Callable: Sized {
+    /// What it computes, if that is known.
+    fn body(&self) -> Option<&Function<Self>>;
 }
 
-impl<'a> Interpreter<'a> {
+impl Callable for Instruction {
+    fn body(&self) -> Option<&Function> {
+        None
+    }
+}
+
+type Lanes = [u64; 16];
+
+/// Runs one function that has no instruction, any number of times.
+pub struct Interpreter<'a, C = Instruction> {
+    function: &'a Function<C>,
+    registers: Vec<Lanes>,
+    /// For each node that has run a line of its own.
+    inner: Vec<Option<Box<Interpreter<'a, C>>>>,
+    /// Those of the last run.
+    results: Vec<Lanes>,
+}
+
+impl<'a, C: Callable> Interpreter<'a, C> {
     /// Prepares to run `function`.
-    pub fn new(function: &'a Function) -> Self {
-        Interpreter { function, registers: vec![[0; 16]; function.nodes.len()] }
+    pub fn new(function: &'a Function<C>) -> Self {
+        Interpreter {
+            function,
+            registers: vec![[0; 16]; function.nodes.len()],
+            inner: function.nodes.iter().map(|_| None).collect(),
+            results: vec![[0; 16]; function.results.len()],
+        }
     }
 
-    /// The function's result for `args`.
+    /// The function's first result for `args`.
     ///
     /// # Panics
     /// If the arguments do not have the parameters' types, or the function has an instruction.
     pub fn run(&mut self, args: &[Value]) -> Value {
-        let function = self.function;
-        let expected = function.params().iter().map(|param| param.ty);
+        let expected = self.function.params().iter().map(|param| param.ty);
         assert!(args.iter().map(Value::ty).eq(expected), "{args:?} do not fit the parameters");
-        for (id, node) in function.iter() {
-            for lane in 0..usize::from(node.ty.lanes) {
-                let operand = |id: Id| (function[id].ty.scalar, self.registers[id.index()][lane]);
-                self.registers[id.index()][lane] = match &node.op {
-                    Op::Param(index) => args[*index].lanes()[lane],
-                    Op::Splat(a) => self.registers[a.index()][0],
-                    Op::Extract(a, from) => self.registers[a.index()][usize::from(*from)],
-                    Op::Construct(lanes) => self.registers[lanes[lane].index()][0],
-                    op => lane_result(node.ty, op, operand).expect("only bodies are interpreted"),
-                };
+        for (register, arg) in self.registers.iter_mut().zip(args) {
+            register[..arg.lanes().len()].copy_from_slice(arg.lanes());
+        }
+        self.execute();
+        self.result(0)
+    }
+
+    /// As [`Interpreter::run`], with every result.
+    pub fn run_all(&mut self, args: &[Value]) -> Vec<Value> {
+        self.run(args);
+        (0..self.results.len()).map(|index| self.result(index)).collect()
+    }
+
+    fn result(&self, index: usize) -> Value {
+        Value::from_fn(self.function[self.function.results[index]].ty, |lane| self.results[index][lane])
+    }
+
+    /// The parameters' registers have been set.
+    fn execute(&mut self) {
+        let function = self.function;
+        for (id, node) in function.iter().skip(function.param_count) {
+            match &node.op {
+                Op::Call(..) | Op::Invoke(..) | Op::Branch(_) | Op::Repeat(_) => self.enter(id, &node.op),
+                Op::Output(of, index) => {
+                    let inner = self.inner[of.index()].as_ref().expect("it comes before its outputs");
+                    self.registers[id.index()] = inner.results[*index];
+                }
+                _ => self.compute(id, node),
             }
         }
-        Value::from_fn(function[function.result].ty, |lane| self.registers[function.result.index()][lane])
+        for (result, id) in self.results.iter_mut().zip(&function.results) {
+            *result = self.registers[id.index()];
+        }
+    }
+
+    #[inline]
+    fn compute(&mut self, id: Id, node: &Node<C>) {
+        let function = self.function;
+        for lane in 0..usize::from(node.ty.lanes) {
+            let operand = |id: Id| (function[id].ty.scalar, self.registers[id.index()][lane]);
+            self.registers[id.index()][lane] = match &node.op {
+                Op::Splat(a) => self.registers[a.index()][0],
+                Op::Extract(a, from) => self.registers[a.index()][usize::from(*from)],
+                Op::Construct(lanes) => self.registers[lanes[lane].index()][0],
+                Op::Any(a) => self.registers[a.index()][..function[*a].ty.lanes.into()].contains(&1).into(),
+                op => lane_result(node.ty, op, operand).expect("the rest work lane by lane"),
+            };
+        }
+    }
+
+    fn enter(&mut self, id: Id, op: &'a Op<C>) {
+        let line = match op {
+            Op::Call(callee, _) => callee.body().expect("only bodies are interpreted"),
+            _ => op.line().expect("it holds a line"),
+        };
+        let inner = self.inner[id.index()].get_or_insert_with(|| Box::new(Interpreter::new(line)));
+        let copy = |to: &mut [Lanes], from: &[Id]| {
+            to.iter_mut().zip(from).for_each(|(to, id)| *to = self.registers[id.index()]);
+        };
+        match op {
+            Op::Branch(branch) if self.registers[branch.condition.index()][0] == 0 => {
+                copy(&mut inner.results, &branch.otherwise);
+            }
+            Op::Repeat(repeat) => {
+                let carried = repeat.state.len();
+                copy(&mut inner.results, &repeat.state);
+                copy(&mut inner.registers[1 + carried..], &repeat.args);
+                for turn in 0..repeat.turns {
+                    inner.registers[0][0] = turn.into();
+                    inner.registers[1..=carried].copy_from_slice(&inner.results[..carried]);
+                    inner.execute();
+                    if inner.results[carried][0] != 0 {
+                        break;
+                    }
+                }
+            }
+            Op::Branch(branch) => {
+                copy(&mut inner.registers, &branch.args);
+                inner.execute();
+            }
+            _ => {
+                copy(&mut inner.registers, &op.operands());
+                inner.execute();
+            }
+        }
+        self.registers[id.index()] = inner.results[0];
     }
 }
 
@@ -54,7 +149,9 @@ pub fn lane_result<C>(ty: Type, op: &Op<C>, operand: impl Fn(Id) -> (Scalar, u64
             (from, bits) if from.is_signed() => from.sign_extend(bits) as u64,
             (_, bits) => bits,
         },
-        Op::Param(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Call(..) => return None,
+        Op::Load(ref table, index) => table.entries[bits(index) as usize],
+        Op::Param(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Any(_) => return None,
+        Op::Call(..) | Op::Invoke(..) | Op::Branch(_) | Op::Repeat(_) | Op::Output(..) => return None,
     };
     Some(result & ty.scalar.mask())
 }

@@ -9,10 +9,10 @@ use super::{Builtin, Library};
 use crate::parse::Error;
 use crate::source::Source;
 use crate::suggest::did_you_mean;
-use crate::syntax::{Name, TypeBase, TypeExpr};
+use crate::syntax::{METHOD_PREFIX, Name, TypeBase, TypeExpr};
 
 /// Where a definition stands.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Place {
     pub(super) file: usize,
     pub(super) module: ModuleId,
@@ -99,9 +99,10 @@ impl<'a> Names<'a> {
                 name.span,
                 format!("`{text}` is an ordinary item or an alias in this file"),
             )
-            .help("a definition calls only `#[builtin]` functions, by their own names"));
+            .help("mark a helper `#[builtin]`, and call it by its own name; it stays private unless it is `pub`"));
         }
-        let existing = self.base.get(text).filter(|builtin| builtin.name() == text);
+        let of_language = self.base.language.get(text).filter(|_| !text.starts_with(METHOD_PREFIX));
+        let existing = self.base.get(text).filter(|builtin| builtin.name() == text).or(of_language);
         let new = self.visible_from(from.file, text);
         Ok(match (new, existing, scopes.origin(from.module, text)) {
             (_, Some(existing), Origin::Standard) => Some((Target::Existing(existing), None)),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::check::{self, Instance, Resolved};
+use crate::check::{self, Instance, Known, Resolved};
 use crate::parse::Error;
 use crate::source::Source;
 use crate::syntax::{Definition, Family, InOpenCl, Mapping, Passing, Signature, Substitute};
@@ -11,13 +11,25 @@ use crate::{Scalar, Type};
 
 type Checked = Result<Arc<Instance>, Vec<Error>>;
 
+/// The definitions of the family `language`, by name.
+pub(super) type Language = Arc<HashMap<String, Arc<Builtin>>>;
+
+/// What the names in a definition stand for.
+#[derive(Clone, Default)]
+pub(super) struct Bindings {
+    /// A callee with mistakes of its own is missing.
+    pub(super) callees: HashMap<String, Arc<Builtin>>,
+    pub(super) items: Vec<Arc<Known>>,
+    /// For what that family itself calls, only its earlier definitions, so that no call can come back.
+    pub(super) language: Language,
+}
+
 /// A definition whose calls have been resolved.
 pub struct Builtin {
     definition: Definition,
     source: Arc<Source>,
     family: Family,
-    /// A callee with mistakes of its own is missing.
-    callees: HashMap<String, Arc<Builtin>>,
+    bindings: Bindings,
     /// Names on devices that later definitions have taken.
     given_up: Vec<String>,
     instances: Mutex<HashMap<(Vec<Scalar>, u8), Checked>>,
@@ -28,9 +40,9 @@ impl Builtin {
         definition: Definition,
         source: Arc<Source>,
         family: Family,
-        callees: HashMap<String, Arc<Builtin>>,
+        bindings: Bindings,
     ) -> Builtin {
-        Builtin { definition, source, family, callees, given_up: Vec::new(), instances: Mutex::default() }
+        Builtin { definition, source, family, bindings, given_up: Vec::new(), instances: Mutex::default() }
     }
 
     /// Its name in the definition.
@@ -95,7 +107,12 @@ impl Builtin {
 
     /// The builtins and helpers that its body calls, in no order.
     pub fn callees(&self) -> impl Iterator<Item = &Arc<Builtin>> {
-        self.callees.values()
+        self.bindings.callees.values()
+    }
+
+    /// The definitions that its methods, `as` and `/` may call besides, in no order.
+    pub fn language(&self) -> impl Iterator<Item = &Arc<Builtin>> {
+        self.bindings.language.values()
     }
 
     /// The name on devices of the overloads with this result. C cannot overload on the result, so
@@ -103,7 +120,10 @@ impl Builtin {
     pub fn device_name(&self, result: Type) -> String {
         let signature = self.signature();
         match (&signature.device_name, signature.chosen_result()) {
-            (Some(pattern), _) => pattern.replace("{type}", &result.to_string()),
+            (Some(pattern), _) => {
+                let width = if result.is_vector() { result.lanes.to_string() } else { String::new() };
+                pattern.replace("{type}", &result.to_string()).replace("{width}", &width)
+            }
             (None, Some(_)) => format!("{}_{result}", self.name()),
             (None, None) => self.name().to_owned(),
         }
@@ -112,11 +132,16 @@ impl Builtin {
     /// Every name that this builtin has on devices.
     pub fn device_names(&self) -> Vec<String> {
         let signature = self.signature();
-        let Some(chosen) = signature.chosen_result() else { return vec![self.name().to_owned()] };
+        let types = match (signature.chosen_result(), &signature.device_name) {
+            (Some(chosen), _) => signature.type_params[chosen].bound.types().collect(),
+            // Only the width is in the name.
+            (None, Some(_)) => vec![Scalar::Bool],
+            (None, None) => return vec![self.name().to_owned()],
+        };
         let widths = signature.widths_of(Passing::Lanes);
         let names =
             |scalar: Scalar| widths.iter().map(move |&lanes| self.device_name(scalar.with_lanes(lanes)));
-        let names = signature.type_params[chosen].bound.types().flat_map(names);
+        let names = types.into_iter().flat_map(names);
         names.filter(|name| !self.has_given_up(name)).collect()
     }
 
@@ -130,7 +155,7 @@ impl Builtin {
         definition.signature.alias.take_if(|alias| alias == name);
         Builtin {
             given_up: [&self.given_up[..], &[name.to_owned()]].concat(),
-            ..Builtin::new(definition, self.source.clone(), self.family.clone(), self.callees.clone())
+            ..Builtin::new(definition, self.source.clone(), self.family.clone(), self.bindings.clone())
         }
     }
 }
@@ -141,7 +166,15 @@ impl Resolved for Builtin {
     }
 
     fn callee(&self, name: &str) -> Option<&dyn Resolved> {
-        Some(self.callees.get(name)?.as_ref())
+        Some(self.bindings.callees.get(name)?.as_ref())
+    }
+
+    fn of_language(&self, name: &str) -> Option<&dyn Resolved> {
+        Some(self.bindings.language.get(name)?.as_ref())
+    }
+
+    fn items(&self) -> &[Arc<Known>] {
+        &self.bindings.items
     }
 
     fn instance(&self, type_args: &[Scalar], array_lanes: u8) -> Checked {

@@ -2,16 +2,21 @@
 
 mod bind;
 mod builtin;
+mod constants;
 mod export;
+mod lookup;
+mod modules;
 mod resolve;
 mod scan;
 mod scope;
 mod stack;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use builtin::Builtin;
+use builtin::Language;
 
 use crate::source::{Diagnostic, Source};
 
@@ -32,7 +37,20 @@ pub struct Library {
     by_name: HashMap<String, Arc<Builtin>>,
     with_mappings: Vec<Arc<Builtin>>,
     helpers: Vec<Arc<Builtin>>,
+    language: Language,
     warnings: Vec<Diagnostic>,
+}
+
+/// For each `mod name;` of a file that is not under `cfg`, the places where its file may be, the likeliest first.
+///
+/// # Errors
+/// The system cannot start a thread.
+pub fn declared_files(source: &Arc<Source>) -> Result<Vec<Vec<PathBuf>>, Vec<Diagnostic>> {
+    stack::on_least_stack(source, || {
+        let modules = scan::scan(&source.text).scopes.take_contents();
+        let is_followed = |&id: &usize| modules[id].in_file.as_ref().is_some_and(|it| !it.is_conditional);
+        (0..modules.len()).filter(is_followed).map(|id| modules::places(&source.path, &modules, id)).collect()
+    })
 }
 
 impl Library {
@@ -51,6 +69,11 @@ impl Library {
     /// Every definition that is not exported, in the order of the files.
     pub fn helpers(&self) -> &[Arc<Builtin>] {
         &self.helpers
+    }
+
+    /// The definitions that methods and operators call, and `unlikely`, in no order.
+    pub fn language(&self) -> impl Iterator<Item = &Arc<Builtin>> {
+        self.language.values()
     }
 
     /// Every definition that names an instruction, exported or not and hidden or not, in the order of the files.

@@ -4,7 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::bind::{Names, Place, Target, Warning, name_taken};
-use super::scan::scan;
+use super::builtin::{Bindings, Language};
+use super::constants::Evaluation;
+use super::lookup::Tree;
+use super::scan::{Problem, Scan, scan};
 use super::{Builtin, Checking, Library};
 use crate::check::Resolved;
 use crate::parse::{self, Error, Spans};
@@ -20,18 +23,24 @@ pub(super) fn load(
     sources: &[Arc<Source>],
     checking: Checking,
 ) -> Result<Library, Vec<Diagnostic>> {
+    let mut scans = Vec::from_iter(sources.iter().map(|source| scan(&source.text)));
     let mut loader = Loader {
         base,
         sources,
         checking,
         spans: Spans::default(),
         names: Names::new(base, sources),
+        tree: Tree::new(sources, scans.iter_mut().map(|scan| scan.scopes.take_contents()).collect()),
+        evaluations: HashMap::new(),
+        language: base.language.clone(),
         families: HashMap::new(),
         entries: Vec::new(),
         errors: Vec::new(),
         warnings: Vec::new(),
     };
-    (0..sources.len()).for_each(|file| loader.read(file));
+    let has_definitions = scans.iter().any(|scan| !scan.marked.is_empty() || !scan.problems.is_empty());
+    scans.into_iter().enumerate().for_each(|(file, found)| loader.read(file, found, has_definitions));
+    loader.build_language();
     (0..loader.entries.len()).for_each(|root| loader.build_from(root));
     let mut library = loader.export();
     library.warnings.extend(in_order(loader.warnings));
@@ -58,12 +67,15 @@ enum State {
     Failed,
 }
 
-struct Loader<'a> {
+pub(super) struct Loader<'a> {
     base: &'a Library,
-    sources: &'a [Arc<Source>],
+    pub(super) sources: &'a [Arc<Source>],
     checking: Checking,
-    spans: Spans,
+    pub(super) spans: Spans,
     names: Names<'a>,
+    pub(super) tree: Tree<'a>,
+    pub(super) evaluations: HashMap<(Place, String), Evaluation>,
+    pub(super) language: Language,
     families: HashMap<&'a str, Family>,
     entries: Vec<Entry>,
     /// Each with its file.
@@ -79,7 +91,11 @@ impl Loader<'_> {
         Diagnostic { source: self.sources[file].clone(), range, message, hint }
     }
 
-    fn report(&mut self, file: usize, error: Error) {
+    pub(super) fn may_suggest(&self) -> bool {
+        self.errors.len() < MOST_SUGGESTIONS
+    }
+
+    pub(super) fn report(&mut self, file: usize, error: Error) {
         self.errors.push((file, self.diagnostic(file, error)));
     }
 
@@ -88,10 +104,18 @@ impl Loader<'_> {
         self.warnings.push((file, Diagnostic { range: range.unwrap_or(at_call.range), ..at_call }));
     }
 
-    fn read(&mut self, file: usize) {
+    fn read(&mut self, file: usize, mut found: Scan, has_definitions: bool) {
         // The first files of a library are its standard ones. In a user's, `family!` is not our macro.
         let (source, is_standard) = (&self.sources[file], self.base.builtins.is_empty());
-        let found = scan(&source.text, is_standard);
+        let is_of_use = is_standard || has_definitions && self.tree.serves_others(file);
+        if found.marked.is_empty() && found.problems.is_empty() && !is_of_use {
+            let message = "this file has no `#[builtin]` function".to_owned();
+            found.problems.push(Problem {
+                range: 0..0,
+                message,
+                hint: "macros are not expanded; name the file that has them",
+            });
+        }
         self.names.add_file(found.scopes);
         for problem in found.problems {
             let (range, message, hint) = (problem.range, problem.message, Some(problem.hint.to_owned()));
@@ -117,6 +141,27 @@ impl Loader<'_> {
                 Err(error) => self.report(file, error),
             }
         }
+    }
+
+    /// Each of these, with all that it calls, may use the methods and operators before it.
+    fn build_language(&mut self) {
+        for index in 0..self.entries.len() {
+            if self.family(self.entries[index].place.file).is_language {
+                self.build_from(index);
+                if let State::Built(builtin, _) = &self.entries[index].state {
+                    Arc::make_mut(&mut self.language).insert(builtin.name().to_owned(), builtin.clone());
+                }
+            }
+        }
+    }
+
+    fn family(&self, file: usize) -> Family {
+        self.families.get(self.sources[file].family.as_str()).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn check_types(&self, place: Place, definition: &Definition) -> Result<(), Error> {
+        let written = [definition.signature.written_types(), definition.body.written_types()].concat();
+        written.iter().try_for_each(|ty| self.names.check_type(place, ty))
     }
 
     /// Builds `root` after everything that it calls, on a stack of its own since a chain may be long.
@@ -163,16 +208,16 @@ impl Loader<'_> {
             self.report(file, Error::new(definition.signature.name.span, message));
             return State::Failed;
         }
-        if let Err(error) =
-            definition.written_types().iter().try_for_each(|ty| self.names.check_type(place, ty))
-        {
+        if let Err(error) = self.check_types(place, &definition) {
             self.report(file, error);
             return State::Failed;
         }
         let complete = definition.body.callees.iter().all(|name| callees.contains_key(&name.text));
-        let source = self.sources[file].clone();
-        let family = self.families.get(source.family.as_str()).cloned().unwrap_or_default();
-        let builtin = Builtin::new(definition, source, family, callees);
+        let Some(items) = self.constants(place, &definition.body.items, 0) else { return State::Failed };
+        let (family, bindings) =
+            (self.family(file), Bindings { callees, items, language: self.language.clone() });
+        let definition = Definition { exported: definition.exported && !family.is_language, ..definition };
+        let builtin = Builtin::new(definition, self.sources[file].clone(), family, bindings);
         let sound = self.checking == Checking::OnUse || self.check(file, &builtin);
         if complete && sound { State::Built(Arc::new(builtin), depth) } else { State::Failed }
     }
@@ -181,7 +226,7 @@ impl Loader<'_> {
     fn callee(&mut self, from: Place, name: &Name) -> Result<Option<(Arc<Builtin>, usize)>, Error> {
         let text = name.text.as_str();
         let Some((target, warning)) = self.names.callee(from, name)? else {
-            let hint = (self.errors.len() < MOST_SUGGESTIONS).then(|| self.names.suggestion(from, text));
+            let hint = self.may_suggest().then(|| self.names.suggestion(from, text));
             return Err(Error::new(name.span, format!("unknown builtin `{text}`")).hint(hint.flatten()));
         };
         if let Some(warning) = warning {
@@ -223,7 +268,8 @@ impl Loader<'_> {
             State::Built(builtin, _) => Some((entry.place.file, builtin)),
             _ => None,
         });
-        let (built, mut library) = (Vec::from_iter(built), self.base.clone());
+        let (built, mut library) =
+            (Vec::from_iter(built), Library { language: self.language.clone(), ..self.base.clone() });
         built.iter().for_each(|(_, builtin)| library.make_way_for(builtin));
         for (file, builtin) in built {
             if let Err(taken) = library.add(&builtin) {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
+use super::modules::{ConstantItem, InFile};
 use super::scope::{ModuleId, Scopes};
 use crate::limits;
 
@@ -32,8 +33,7 @@ pub(super) struct Scan {
     pub(super) problems: Vec<Problem>,
 }
 
-/// A standard file may hold nothing but modules.
-pub(super) fn scan(text: &str, is_standard: bool) -> Scan {
+pub(super) fn scan(text: &str) -> Scan {
     let mut scan = Scan::default();
     if text.len() > limits::FILE_BYTES {
         let message = format!("this file is larger than {} MiB", limits::FILE_BYTES >> 20);
@@ -50,15 +50,7 @@ pub(super) fn scan(text: &str, is_standard: bool) -> Scan {
         return scan;
     }
     match text.parse() {
-        Ok(tokens) => {
-            scan.module(tokens, 0, None, 0);
-            if scan.marked.is_empty() && scan.problems.is_empty() && !is_standard {
-                let message = "this file has no `#[builtin]` function".to_owned();
-                let hint =
-                    "macros are not expanded and `mod name;` is not followed; name the file that has them";
-                scan.problems.push(Problem { range: 0..0, message, hint });
-            }
-        }
+        Ok(tokens) => scan.module(tokens, 0, None, 0),
         Err(error) => {
             let error: proc_macro2::LexError = error;
             let hint = "look for a bracket, string or comment that is not closed, or a stray character";
@@ -95,19 +87,16 @@ impl Scan {
                     self.problem(condition.span(), "a builtin cannot depend on `cfg`", hint);
                 }
                 self.marked.push(item.without_marker(module));
+            } else if let Some(constant) = constant_item(&item.tokens, condition.is_some()) {
+                self.scopes.add_constant(module, constant);
             } else {
-                self.ordinary_item(&item.tokens, module, condition, depth);
+                self.ordinary_item(&item, module, condition, depth);
             }
         }
     }
 
-    fn ordinary_item(
-        &mut self,
-        tokens: &[TokenTree],
-        module: ModuleId,
-        condition: Option<&Group>,
-        depth: usize,
-    ) {
+    fn ordinary_item(&mut self, item: &Item, module: ModuleId, condition: Option<&Group>, depth: usize) {
+        let tokens = &item.tokens;
         let keywords = ["use", "mod", "fn", "type", "impl", "trait", "struct", "enum", "family"];
         let Some(at) = tokens.iter().position(|token| keywords.iter().any(|word| is_word(token, word)))
         else {
@@ -119,7 +108,11 @@ impl Scan {
                 self.problem(name.span(), "modules are nested too deeply", "flatten them");
             }
             ("mod", [TokenTree::Ident(name), body]) => {
-                let inner = self.scopes.add_module(module, name);
+                let in_file = is_punct(body, ';').then(|| InFile {
+                    path: item.attributes.iter().find_map(|(_, attribute)| path_option(attribute)),
+                    is_conditional: condition.is_some(),
+                });
+                let inner = self.scopes.add_module(module, name, in_file);
                 if let TokenTree::Group(body) = body {
                     self.module(body.stream(), inner, condition, depth + 1);
                 }
@@ -135,7 +128,7 @@ impl Scan {
     }
 }
 
-/// The tokens up to a `;` or a `{ ... }`. An item may be cut short, but the next starts cleanly.
+/// The tokens up to a `;`, or except in a constant a `{ ... }`. An item may be cut short, but the next starts cleanly.
 struct Item {
     /// Each outer attribute's `#` and brackets.
     attributes: Vec<(TokenTree, Group)>,
@@ -158,7 +151,7 @@ impl Item {
         // Stopping at `#` keeps a definition from hiding behind an item that lacks its `;`.
         while let Some(token) = tokens.next_if(|token| !is_punct(token, '#')) {
             let is_body = matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
-            let ends = is_body || is_punct(&token, ';');
+            let ends = is_body && constant_name(&item.tokens).is_none() || is_punct(&token, ';');
             item.tokens.push(token);
             if ends {
                 break;
@@ -195,6 +188,32 @@ fn builtin_options(attribute: &Group) -> Option<TokenStream> {
     };
     let is_path = path.iter().all(|token| matches!(token, TokenTree::Ident(_)) || is_punct(token, ':'));
     (is_path && is_word(path.last()?, "builtin")).then_some(options)
+}
+
+/// The position of the name in `pub(crate) const NAME: ...`. A `static mut` has none.
+fn constant_name(tokens: &[TokenTree]) -> Option<usize> {
+    let is_head = |head: &[TokenTree]| {
+        (is_word(&head[0], "const") || is_word(&head[0], "static")) && is_punct(&head[2], ':')
+    };
+    tokens.windows(3).take(3).position(is_head).map(|at| at + 1)
+}
+
+fn constant_item(tokens: &[TokenTree], is_uncertain: bool) -> Option<ConstantItem> {
+    let at = constant_name(tokens)?;
+    let [TokenTree::Ident(name), _, rest @ .., _] = &tokens[at..] else { return None };
+    let (ty, value) = rest.split_at(rest.iter().position(|token| is_punct(token, '='))?);
+    let [ty, value] = [ty, &value[1..]].map(|part| part.iter().cloned().collect());
+    Some(ConstantItem { name: name.clone(), ty, value, is_uncertain })
+}
+
+/// The text of `[path = "..."]`.
+fn path_option(attribute: &Group) -> Option<String> {
+    match &Vec::from_iter(attribute.stream())[..] {
+        [name, _, path @ TokenTree::Literal(_)] if is_word(name, "path") => {
+            syn::parse2::<syn::LitStr>(path.clone().into()).ok().map(|path| path.value())
+        }
+        _ => None,
+    }
 }
 
 fn is_condition(attribute: &Group) -> bool {

@@ -6,6 +6,11 @@ use std::ops::Range;
 use proc_macro2::{Ident, TokenTree};
 use syn::ext::IdentExt;
 
+use super::modules::{ConstantItem, Contents, InFile};
+
+/// No constant is looked for behind a longer path.
+const LONGEST_PATH: usize = 32;
+
 /// A position in a file's list of modules. The file itself is the first.
 pub(super) type ModuleId = usize;
 
@@ -37,6 +42,8 @@ struct Module {
 /// The modules of one file.
 pub(super) struct Scopes {
     modules: Vec<Module>,
+    /// For each of `modules`.
+    contents: Vec<Contents>,
     module_names: HashSet<String>,
     /// The aliases, and the file's outermost ordinary items.
     not_builtins: HashSet<String>,
@@ -47,7 +54,13 @@ pub(super) struct Scopes {
 impl Default for Scopes {
     fn default() -> Scopes {
         let (module_names, not_builtins, roots) = Default::default();
-        Scopes { modules: vec![Module::default()], module_names, not_builtins, roots }
+        Scopes {
+            modules: vec![Module::default()],
+            contents: vec![Contents::default()],
+            module_names,
+            not_builtins,
+            roots,
+        }
     }
 }
 
@@ -57,14 +70,31 @@ struct Path {
     root: String,
     last: String,
     length: usize,
+    segments: Vec<String>,
 }
 
 impl Scopes {
     /// `mod name`, with or without a body.
-    pub(super) fn add_module(&mut self, parent: ModuleId, name: &Ident) -> ModuleId {
+    pub(super) fn add_module(&mut self, parent: ModuleId, name: &Ident, in_file: Option<InFile>) -> ModuleId {
         self.module_names.insert(text(name));
+        self.contents[parent].children.insert(text(name), self.modules.len());
+        self.contents.push(Contents {
+            name: text(name),
+            parent: Some(parent),
+            in_file,
+            ..Contents::default()
+        });
         self.modules.push(Module { parent: Some(parent), ..Module::default() });
         self.modules.len() - 1
+    }
+
+    pub(super) fn add_constant(&mut self, module: ModuleId, item: ConstantItem) {
+        let namesake = self.contents[module].constants.entry(text(&item.name));
+        namesake.and_modify(|first| first.is_uncertain = true).or_insert(item);
+    }
+
+    pub(super) fn take_contents(&mut self) -> Vec<Contents> {
+        std::mem::take(&mut self.contents)
     }
 
     pub(super) fn add_definition(&mut self, module: ModuleId, name: &str) {
@@ -115,6 +145,7 @@ impl Scopes {
         let range = alias.unwrap_or(last).span().byte_range();
         self.not_builtins.extend(alias.map(text));
         self.roots.entry(name.clone()).or_default().push(path.root.clone());
+        self.contents[module].imports.extend(path.whole().map(|path| (name.clone(), path)));
         let module = &mut self.modules[module];
         let origin = match path.root.as_str() {
             _ if name != path.last => Origin::Alias(range),
@@ -129,6 +160,7 @@ impl Scopes {
     }
 
     fn import_all(&mut self, module: ModuleId, path: &Path, range: Range<usize>) {
+        self.contents[module].globs.extend(path.whole());
         let module = &mut self.modules[module];
         match path.root.as_str() {
             "builtins" => module.has_standard_glob = true,
@@ -170,16 +202,26 @@ impl Scopes {
 }
 
 impl Path {
+    fn whole(&self) -> Option<Vec<String>> {
+        (1..=LONGEST_PATH).contains(&self.length).then(|| self.segments.clone())
+    }
+
     /// In `a::{self}`, the last segment is `a`.
     fn then(&self, tokens: &[TokenTree]) -> Path {
         let mut path = self.clone();
         for token in tokens {
             match token {
                 TokenTree::Ident(segment) if path.length == 0 => {
-                    path = Path { root: text(segment), last: text(segment), length: 1 };
+                    path = Path {
+                        root: text(segment),
+                        last: text(segment),
+                        length: 1,
+                        segments: vec![text(segment)],
+                    };
                 }
                 TokenTree::Ident(segment) if segment != "self" => {
                     (path.last, path.length) = (text(segment), path.length + 1);
+                    path.segments.extend((path.length <= LONGEST_PATH).then(|| text(segment)));
                 }
                 _ => {}
             }

@@ -21,14 +21,22 @@ pub(super) fn deep_enough_for<T: Send>(
 ) -> Result<T, Vec<Diagnostic>> {
     let Some(first) = sources.first() else { return load() };
     let longest = || {
-        let definitions = sources.iter().flat_map(|source| scan(&source.text, true).marked);
+        let definitions = sources.iter().flat_map(|source| scan(&source.text).marked);
         definitions.map(|marked| count([marked.options, marked.item])).max().unwrap_or(0)
     };
     let tokens = match checking {
-        Checking::Now => on_stack(LEAST_BYTES, first, longest)?,
+        Checking::Now => on_least_stack(first, longest)?,
         Checking::OnUse => 0,
     };
     on_stack(LEAST_BYTES.max(BYTES_PER_TOKEN * tokens.min(limits::DEFINITION_TOKENS)), first, load)?
+}
+
+/// Enough to scan a file, and to parse a constant.
+pub(super) fn on_least_stack<T: Send>(
+    blamed: &Arc<Source>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Vec<Diagnostic>> {
+    on_stack(LEAST_BYTES, blamed, work)
 }
 
 fn count(streams: [TokenStream; 2]) -> usize {

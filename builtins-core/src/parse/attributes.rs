@@ -6,9 +6,9 @@ use syn::parse::Parser as _;
 use syn::punctuated::Punctuated;
 
 use super::Parser;
-use super::mappings::Mappings;
+use super::mappings::{Mappings, scalar_types};
 use crate::WIDTHS;
-use crate::syntax::{Family, InOpenCl, Signature};
+use crate::syntax::{Access, Family, InOpenCl, Passing, Signature};
 
 impl Parser<'_> {
     pub(super) fn options(&mut self, options: TokenStream, signature: &mut Signature) {
@@ -44,11 +44,12 @@ pub(super) fn family(options: TokenStream) -> syn::Result<Family> {
         match meta.path.require_ident()?.to_string().as_str() {
             "on_request" => family.on_request = true,
             "always_replaced" => family.always_replaced = true,
+            "language" => family.is_language = true,
             "opencl" => family.in_opencl = in_opencl(&meta)?,
             _ => {
-                return Err(
-                    meta.error("unknown option; the options are on_request, always_replaced and opencl")
-                );
+                return Err(meta.error(
+                    "unknown option; the options are on_request, always_replaced, language and opencl",
+                ));
             }
         }
         Ok(())
@@ -88,6 +89,29 @@ fn option(meta: &ParseNestedMeta, signature: &mut Signature) -> syn::Result<()> 
     match meta.path.require_ident()?.to_string().as_str() {
         "bools" => signature.real_bools = true,
         "core" => signature.is_core = true,
+        "reproducible" => signature.is_reproducible = true,
+        "load" | "store" => {
+            let is_lane_wise = matches!(&signature.params[..], [only] if only.passing == Passing::Lanes);
+            if !is_lane_wise || signature.result.as_scalar().is_none() || signature.access.is_some() {
+                return Err(
+                    meta.error("one of `load` and `store` goes on a function from a scalar to a scalar")
+                );
+            }
+            signature.access = Some(Access { stores: meta.path.is_ident("store"), is_aligned: false });
+        }
+        "aligned" => match &mut signature.access {
+            Some(access) => access.is_aligned = true,
+            None => return Err(meta.error("`aligned` follows `load` or `store`")),
+        },
+        "types" if signature.type_params.is_empty() => {
+            return Err(meta.error("`types` narrows the first type parameter, and there is none"));
+        }
+        "types" => {
+            let list;
+            syn::parenthesized!(list in meta.input);
+            let names = Punctuated::<syn::Ident, syn::Token![,]>::parse_separated_nonempty(&list)?;
+            signature.exported_types = Some(scalar_types(names)?);
+        }
         "alias" => signature.alias = ident()?,
         "also_in" => signature.second_family = ident()?,
         "opencl" => signature.in_opencl = Some(in_opencl(meta)?),
@@ -116,17 +140,20 @@ fn option(meta: &ParseNestedMeta, signature: &mut Signature) -> syn::Result<()> 
         "name" => {
             let pattern: syn::LitStr = meta.value()?.parse()?;
             let text = pattern.value();
-            let is_pattern = text.contains("{type}") && is_plain_name(&text, "_");
-            if !is_pattern || signature.chosen_result().is_none() {
-                let message =
-                    "`name` is an identifier with `{type}` in it, for a result type that callers choose";
+            let blank = if signature.chosen_result().is_some() { "{type}" } else { "{width}" };
+            let is_pattern =
+                text.contains(blank) && !text.starts_with("{width}") && !signature.result.has_array();
+            if !is_pattern || !is_plain_name(&text.replace(blank, "t").replace('{', " "), "_") {
+                let message = "`name` is an identifier with `{type}` in it for a result type that callers \
+                               choose, and otherwise with `{width}`";
                 return Err(syn::Error::new(pattern.span(), message));
             }
             signature.device_name = Some(text);
         }
         _ => {
             return Err(meta.error(
-                "unknown option; the options are bools, widths, name, alias, defines, also_in and opencl",
+                "unknown option; the options are bools, widths, types, name, alias, defines, also_in, opencl, \
+                 reproducible, load, store and aligned",
             ));
         }
     }
@@ -137,6 +164,10 @@ pub(super) fn is_plain_name(text: &str, punctuation: &str) -> bool {
     let text = text.replace("{type}", "t");
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
+}
+
+pub(super) fn is_inline_never(attr: &syn::Attribute) -> bool {
+    attr.path().is_ident("inline") && attr.parse_args::<syn::Ident>().is_ok_and(|how| how == "never")
 }
 
 fn doc_text(attr: &syn::Attribute) -> Option<String> {

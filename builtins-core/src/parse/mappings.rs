@@ -5,11 +5,11 @@ use syn::punctuated::Punctuated;
 use syn::{Ident, LitStr, Token};
 
 use super::attributes::is_plain_name;
-use super::signature::rust_scalar;
+use super::types::rust_scalar;
 use super::{Error, Parser};
 use crate::Scalar;
 use crate::suggest::did_you_mean;
-use crate::syntax::{Bound, Comparison, InstructionSet, Mapping, Means, Signature, Substitute};
+use crate::syntax::{Bound, Comparison, InstructionSet, Mapping, Means, Signature, Substitute, TypeExpr};
 
 const OPTIONS: [&str; 7] = ["ieee", "native", "each_lane", "on", "via", "fix", "any_nan"];
 
@@ -82,6 +82,12 @@ impl Line {
             (None, _) if line.each_lane => "`each_lane` goes with `via`",
             (None, true) if attr.path().is_ident("exact") => "name an instruction, or a formula with `via`",
             (None, _) if !line.on.is_empty() && attr.path().is_ident("native") => "here `on` goes with `via`",
+            (None, false) if !signature.fits_devices() => {
+                "an instruction takes and gives scalars and vectors"
+            }
+            _ if (line.fix.is_some() || line.nan_fix.is_some()) && signature.result.as_scalar().is_none() => {
+                "a fix is for a single scalar result; use `via`"
+            }
             _ => return Ok(line),
         };
         Err(syn::Error::new_spanned(attr.path(), problem))
@@ -147,8 +153,12 @@ fn instruction_sets(meta: &ParseNestedMeta) -> syn::Result<Vec<InstructionSet>> 
 
 /// `Signed | f32`.
 fn type_set(meta: &ParseNestedMeta) -> syn::Result<Vec<Scalar>> {
+    scalar_types(Punctuated::<Ident, Token![|]>::parse_separated_nonempty(meta.value()?)?)
+}
+
+pub(super) fn scalar_types(names: impl IntoIterator<Item = Ident>) -> syn::Result<Vec<Scalar>> {
     let mut types = Vec::new();
-    for name in Punctuated::<Ident, Token![|]>::parse_separated_nonempty(meta.value()?)? {
+    for name in names {
         match (Bound::from_name(&name.to_string()), rust_scalar(&name.to_string())) {
             (Some(bound), _) => types.extend(bound.types()),
             (_, Some(scalar)) => types.push(scalar),
@@ -163,15 +173,16 @@ fn instruction_name(name: LitStr, set: InstructionSet, signature: &Signature) ->
     let text = name.value();
     let (valid, expected) = match set {
         InstructionSet::Operator => {
-            let operands = match &signature.params[..] {
-                [a, b] => a.ty.base == b.ty.base && a.ty.projection == b.ty.projection,
+            let alike = |a: &TypeExpr, b: &TypeExpr| a.base == b.base && a.projection == b.projection;
+            let fits = match (&signature.params[..], signature.result.as_scalar()) {
+                ([a, b], Some(result)) if alike(a.ty(), b.ty()) && !signature.has_arrays() => match &text[..]
+                {
+                    "/" => alike(a.ty(), result),
+                    _ => Comparison::from_name(&text).is_some() && result.is_bool(),
+                },
                 _ => false,
             };
-            let compares = operands && signature.array_length.is_none() && signature.result.is_bool();
-            (
-                compares && Comparison::from_name(&text).is_some(),
-                "a comparison, on two parameters of one type",
-            )
+            (fits, "a comparison or `/`, on two parameters of one type")
         }
         InstructionSet::Spirv => (is_plain_name(&text, " "), "an opcode's name"),
         InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => (

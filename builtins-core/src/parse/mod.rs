@@ -1,16 +1,29 @@
 //! The one parser: from the tokens of a `#[builtin]` function to its syntax tree.
 
 mod attributes;
+mod calls;
+#[cfg(feature = "library")]
+mod constant;
+mod defaults;
 mod expr;
+mod loops;
 mod mappings;
+mod matching;
+mod paths;
+mod refusals;
 mod signature;
 mod stmt;
+mod types;
+mod variables;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
 use crate::limits;
-use crate::syntax::{Definition, Family, Name, Signature, Span, Substitute};
+use crate::syntax::{Definition, Family, ItemPath, Name, Signature, Span, Substitute};
+pub use calls::METHODS;
+#[cfg(feature = "library")]
+pub(crate) use constant::constant;
 use mappings::Mappings;
 
 /// The tokens behind each [`Span`] of a definition.
@@ -89,12 +102,13 @@ pub fn definition(
     item: TokenStream,
     spans: &mut Spans,
 ) -> Result<Definition, Rejected> {
-    let mut parser = Parser { spans, errors: Vec::new() };
+    let mut parser = Parser::new(spans);
     let function = match parser.function(&options, item.clone()) {
         Ok(function) => function,
         Err(error) => return Err(parser.reject(Some(error), item, None)),
     };
-    let Some(mut signature) = parser.signature(&function.sig) else {
+    let exported = matches!(function.vis, syn::Visibility::Public(_));
+    let Some(mut signature) = parser.signature(&function.sig, exported) else {
         return Err(parser.reject(None, item, None));
     };
     parser.options(options, &mut signature);
@@ -104,8 +118,8 @@ pub fn definition(
     if !parser.errors.is_empty() {
         return Err(parser.reject(None, item, Some(signature)));
     }
-    let exported = matches!(function.vis, syn::Visibility::Public(_));
-    Ok(Definition { signature, exported, docs, mappings, substitutes, body })
+    let is_shared = function.attrs.iter().any(attributes::is_inline_never);
+    Ok(Definition { signature, exported, is_shared, docs, mappings, substitutes, body })
 }
 
 /// Parses the options of `family!(options);`.
@@ -116,9 +130,18 @@ pub fn family(options: TokenStream, spans: &mut Spans) -> Result<Family, Error> 
 struct Parser<'a> {
     spans: &'a mut Spans,
     errors: Vec<Error>,
+    items: Vec<ItemPath>,
+    /// The constants of the body that are in scope, with their values where those can be lengths.
+    lengths: Vec<(String, Option<usize>)>,
+    /// Whether this is a `const` item, which rustc evaluates on the host by Rust's own rules.
+    in_constant: bool,
 }
 
 impl Parser<'_> {
+    fn new(spans: &mut Spans) -> Parser<'_> {
+        Parser { spans, errors: Vec::new(), items: Vec::new(), lengths: Vec::new(), in_constant: false }
+    }
+
     fn reject(mut self, error: Option<Error>, item: TokenStream, signature: Option<Signature>) -> Rejected {
         self.errors.extend(error);
         let is_fn = |token: &TokenTree| matches!(token, TokenTree::Ident(ident) if ident == "fn");
@@ -130,15 +153,19 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, options: &TokenStream, item: TokenStream) -> Result<syn::ItemFn, Error> {
-        self.within_limits(options.clone())?;
-        self.within_limits(item.clone())?;
+        self.within_limits(options.clone(), limits::DEFINITION_TOKENS)?;
+        self.within_limits(item.clone(), limits::DEFINITION_TOKENS)?;
         syn::parse2(item).map_err(|error| {
             self.syntax_error(&error).help("`#[builtin]` goes on a function with a body, in Rust's syntax")
         })
     }
 
     /// syn recurses, so its input is measured first, without recursion.
-    fn within_limits(&mut self, tokens: TokenStream) -> Result<(), Error> {
+    fn within_limits(&mut self, tokens: TokenStream, most: usize) -> Result<(), Error> {
+        let (what, hint) = match self.in_constant {
+            true => ("constant or entry", "name parts of it with constants of their own"),
+            false => ("definition", "move part of it into a helper"),
+        };
         let mut open = vec![tokens.into_iter()];
         let mut count = 0;
         while let Some(innermost) = open.last_mut() {
@@ -148,10 +175,7 @@ impl Parser<'_> {
             };
             count += 1;
             let (span, problem) = match token {
-                _ if count > limits::DEFINITION_TOKENS => (
-                    token.span(),
-                    format!("this definition has more than {} tokens", limits::DEFINITION_TOKENS),
-                ),
+                _ if count > most => (token.span(), format!("this {what} has more than {most} tokens")),
                 TokenTree::Group(group) if open.len() > limits::BRACKET_DEPTH => (
                     group.span_open(),
                     format!("brackets are nested more than {} deep", limits::BRACKET_DEPTH),
@@ -162,7 +186,7 @@ impl Parser<'_> {
                 }
                 _ => continue,
             };
-            return Err(Error::new(self.spans.token(span), problem).help("move part of it into a helper"));
+            return Err(Error::new(self.spans.token(span), problem).help(hint));
         }
         Ok(())
     }

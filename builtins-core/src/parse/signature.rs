@@ -1,44 +1,49 @@
-//! Signatures and types.
+//! Signatures.
 
-use super::{Error, Parser, plain_segments};
-use crate::suggest::did_you_mean;
-use crate::syntax::{Bound, Name, Param, Passing, Projection, Signature, TypeBase, TypeExpr, TypeParam};
-use crate::{Scalar, WIDTHS, limits};
+use quote::ToTokens;
+
+use super::types::{Generics, rust_scalar};
+use super::{Error, Parser};
+use crate::syntax::{Bound, LocalKind, Name, Param, Passing, Shape, Signature, TypeParam};
+use crate::{WIDTHS, limits};
 
 impl Parser<'_> {
-    pub(super) fn signature(&mut self, sig: &syn::Signature) -> Option<Signature> {
+    pub(super) fn signature(&mut self, sig: &syn::Signature, exported: bool) -> Option<Signature> {
         let name = self.function_name(sig);
         let name = self.report(name);
         let generics = self.generics(&sig.generics);
         let (type_params, array_length) = self.report(generics)?;
+        let generics = Generics { types: &type_params, length: array_length.as_ref() };
         let mut params = Vec::new();
         for input in &sig.inputs {
-            let param = self.param(input, &type_params, array_length.as_ref());
+            let param = self.param(input, generics, exported);
             params.push(self.report(param));
         }
         let result = match &sig.output {
-            syn::ReturnType::Type(_, ty) => self.ty(ty, &type_params),
+            syn::ReturnType::Type(_, ty) => self.outward_shape(ty, generics, exported),
             syn::ReturnType::Default => {
                 Err(self.error(&sig.ident, "a builtin returns a value").help("add a result type: `-> T`"))
             }
         };
         let result = self.report(result)?;
-        let signature = Signature {
-            name: name?,
-            type_params,
-            array_length,
-            params: params.into_iter().collect::<Option<_>>()?,
-            result,
-            real_bools: false,
-            widths: WIDTHS.to_vec(),
-            device_name: None,
-            alias: None,
-            defines: Vec::new(),
-            second_family: None,
-            in_opencl: None,
-            is_core: false,
+        let params = params.into_iter().collect::<Option<_>>()?;
+        let signature = Signature { type_params, array_length, params, ..plain_signature(name?, result) };
+        self.report(expandable(&signature, exported).map(|()| signature))
+    }
+
+    /// A type that callers see.
+    fn outward_shape(&mut self, ty: &syn::Type, generics: Generics, exported: bool) -> Result<Shape, Error> {
+        let shape = self.shape(ty, generics)?;
+        let is_usize = |it: &&syn::Type| it.to_token_stream().to_string() == "usize";
+        let parts = match ty {
+            syn::Type::Tuple(tuple) => Vec::from_iter(&tuple.elems),
+            syn::Type::Array(array) => vec![&*array.elem],
+            _ => vec![ty],
         };
-        self.report(expandable(&signature).map(|()| signature))
+        match parts.into_iter().find(is_usize).filter(|_| exported) {
+            Some(ty) => Err(self.error(ty, "`usize` differs between machines").help("write `u32`")),
+            None => Ok(shape),
+        }
     }
 
     fn function_name(&mut self, sig: &syn::Signature) -> Result<Name, Error> {
@@ -104,28 +109,13 @@ impl Parser<'_> {
         Ok(TypeParam { name: self.spans.name(&param.ident), bound, bound_span: span })
     }
 
-    fn param(
-        &mut self,
-        input: &syn::FnArg,
-        scope: &[TypeParam],
-        length: Option<&Name>,
-    ) -> Result<Param, Error> {
+    fn param(&mut self, input: &syn::FnArg, generics: Generics, exported: bool) -> Result<Param, Error> {
         let syn::FnArg::Typed(param) = input else {
             return Err(self.error(input, "a builtin is a free function, with no `self`"));
         };
         let (name, _) = self.binding(&param.pat)?;
-        let (ty, mut passing) = match &*param.ty {
-            syn::Type::Array(array) => {
-                let is_length = |path: &syn::ExprPath| length.is_some_and(|n| path.path.is_ident(&n.text));
-                if !matches!(&array.len, syn::Expr::Path(path) if is_length(path)) {
-                    let error =
-                        self.error(&array.len, "an array's length is the definition's `const N: usize`");
-                    return Err(error.help("`#[builtin(widths(2, 4))]` limits the lengths"));
-                }
-                (&*array.elem, Passing::Whole)
-            }
-            ty => (ty, Passing::Lanes),
-        };
+        let shape = self.outward_shape(&param.ty, generics, exported)?;
+        let mut passing = if shape.as_scalar().is_some() { Passing::Lanes } else { Passing::Whole };
         for attr in &param.attrs {
             passing = match &attr.meta {
                 syn::Meta::Path(path) if passing == Passing::Lanes && path.is_ident("scalar") => {
@@ -140,84 +130,51 @@ impl Parser<'_> {
                 }
             };
         }
-        Ok(Param { name, ty: self.ty(ty, scope)?, passing })
+        Ok(Param { name, shape, passing })
     }
 
-    /// The name in `x`, `mut x` or `_`, and whether it is mutable.
-    pub(super) fn binding(&mut self, pattern: &syn::Pat) -> Result<(Name, bool), Error> {
+    /// The name in `x`, `mut x` or `_`.
+    pub(super) fn binding(&mut self, pattern: &syn::Pat) -> Result<(Name, LocalKind), Error> {
         match pattern {
             syn::Pat::Ident(pat) if pat.by_ref.is_none() && pat.subpat.is_none() => {
-                Ok((self.spans.name(&pat.ident), pat.mutability.is_some()))
+                let kind = if pat.mutability.is_some() { LocalKind::Mutable } else { LocalKind::Fixed };
+                Ok((self.spans.name(&pat.ident), kind))
             }
-            syn::Pat::Wild(_) => Ok((Name { text: "_".into(), span: self.spans.of(pattern) }, false)),
-            _ => Err(self.error(pattern, "a definition has no patterns").help("bind one name")),
-        }
-    }
-
-    pub(super) fn ty(&mut self, ty: &syn::Type, scope: &[TypeParam]) -> Result<TypeExpr, Error> {
-        match ty {
-            syn::Type::Group(group) => self.ty(&group.elem, scope),
-            syn::Type::Path(path) if matches!(plain_segments(&path.qself, &path.path).len(), 1 | 2) => {
-                self.type_path(&plain_segments(&path.qself, &path.path), scope)
+            syn::Pat::Wild(_) => {
+                Ok((Name { text: "_".into(), span: self.spans.of(pattern) }, LocalKind::Fixed))
             }
-            _ => {
-                Err(self.error(ty, "expected a scalar type").help("such as `f32`, `bool`, `T` or `T::Bits`"))
-            }
-        }
-    }
-
-    /// Reads `f32`, `T` or `T::Bits` from one or two segments.
-    pub(super) fn type_path(
-        &mut self,
-        path: &[&syn::PathSegment],
-        scope: &[TypeParam],
-    ) -> Result<TypeExpr, Error> {
-        let first = self.spans.name(&path[0].ident);
-        let base = match scope.iter().position(|param| param.name.text == first.text) {
-            Some(index) => TypeBase::Param(index),
-            None => TypeBase::Concrete(rust_scalar(&first.text).ok_or_else(|| unknown_type(&first, scope))?),
-        };
-        if let Some(segment) = path.iter().find(|segment| !segment.arguments.is_none()) {
-            return Err(self.error(&segment.arguments, "this type takes no arguments"));
-        }
-        let Some(segment) = path.get(1) else {
-            return Ok(TypeExpr { base, projection: None, span: first.span });
-        };
-        let last = self.spans.name(&segment.ident);
-        let span = self.spans.join(first.span, last.span);
-        let available = |projection: &&Projection| match base {
-            TypeBase::Param(index) => scope[index].bound.implies(projection.owner()),
-            TypeBase::Concrete(_) => false,
-        };
-        let mut available = Projection::ALL.iter().filter(available);
-        match available.clone().find(|projection| projection.name() == last.text) {
-            Some(&projection) => Ok(TypeExpr { base, projection: Some(projection), span }),
-            None => Err(Error::new(span, format!("`{}` has no associated type `{}`", first.text, last.text))
-                .hint(did_you_mean(&last.text, available.by_ref().map(|projection| projection.name())))),
+            _ => Err(self
+                .error(pattern, "a definition has no such pattern here")
+                .help("bind one name; `let` takes tuples and arrays apart")),
         }
     }
 }
 
-pub(super) fn rust_scalar(name: &str) -> Option<Scalar> {
-    Scalar::from_name(name).filter(|scalar| scalar.rust_name() == name)
-}
-
-fn unknown_type(name: &Name, scope: &[TypeParam]) -> Error {
-    let hint = match Scalar::from_name(&name.text) {
-        Some(scalar) => format!("write `{}`", scalar.rust_name()),
-        None => {
-            let params = scope.iter().map(|param| param.name.text.as_str());
-            let types: Vec<&str> = params.chain(Scalar::ALL.map(Scalar::rust_name)).collect();
-            format!("a definition is scalar and follows no alias or path; its types are {}", types.join(", "))
-        }
-    };
-    Error::new(name.span, format!("unknown type `{}`", name.text)).hint(hint)
+/// With no parameter and no option.
+pub(super) fn plain_signature(name: Name, result: Shape) -> Signature {
+    Signature {
+        name,
+        type_params: Vec::new(),
+        array_length: None,
+        params: Vec::new(),
+        result,
+        real_bools: false,
+        widths: WIDTHS.to_vec(),
+        exported_types: None,
+        access: None,
+        is_reproducible: false,
+        device_name: None,
+        alias: None,
+        defines: Vec::new(),
+        second_family: None,
+        in_opencl: None,
+        is_core: false,
+    }
 }
 
 /// Checks that callers can pick an overload from the arguments and the result.
-fn expandable(signature: &Signature) -> Result<(), Error> {
+fn expandable(signature: &Signature, exported: bool) -> Result<(), Error> {
     let Signature { name, params, .. } = signature;
-    let sets_types = |param: &&Param| matches!(param.passing, Passing::Lanes | Passing::Whole);
     let has = |passing| params.iter().any(|param| param.passing == passing);
     if params.len() > limits::PARAMS {
         return Err(Error::new(name.span, format!("more than {} parameters", limits::PARAMS)));
@@ -226,7 +183,8 @@ fn expandable(signature: &Signature) -> Result<(), Error> {
         return Err(Error::new(name.span, "a builtin needs a parameter that sets its width")
             .help("give it one without `#[scalar]` or `#[or_scalar]`"));
     }
-    if let Some(length) = signature.array_length.as_ref().filter(|_| !has(Passing::Whole)) {
+    let sets_length = params.iter().any(|param| param.shape.has_generic_length());
+    if let Some(length) = signature.array_length.as_ref().filter(|_| !sets_length) {
         return Err(Error::new(length.span, "no array parameter has this length"));
     }
     for (index, param) in params.iter().enumerate() {
@@ -235,12 +193,23 @@ fn expandable(signature: &Signature) -> Result<(), Error> {
         }
     }
     for (index, type_param) in signature.type_params.iter().enumerate() {
-        let given = params.iter().filter(sets_types).any(|param| param.ty.as_param() == Some(index));
-        if !given && signature.chosen_result() != Some(index) {
+        let is_within = |shape: &Shape| shape.scalars().iter().any(|ty| ty.as_param() == Some(index));
+        let from_result = match signature.result {
+            Shape::Scalar(_) => signature.chosen_result() == Some(index),
+            ref several => !exported && is_within(several),
+        };
+        if !signature.is_set_by_params(index) && !from_result {
             let name = &type_param.name;
             return Err(Error::new(name.span, format!("a call cannot tell what `{}` is", name.text))
                 .help("make it the type of a parameter that takes vectors, or of the result alone"));
         }
+    }
+    if exported && !signature.fits_devices() {
+        let most = limits::RESULTS;
+        let message = format!("a `pub` definition takes scalars and vectors, and gives up to {most} of them");
+        return Err(Error::new(name.span, message).help(
+            "a vector is an array of 1, 2, 3, 4, 8, 16 or `N` scalars; a helper that is not `pub` may have any type",
+        ));
     }
     Ok(())
 }

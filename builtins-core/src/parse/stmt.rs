@@ -3,33 +3,25 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
-use super::{Error, Parser};
-use crate::syntax::{Body, Expr, ExprKind, Local, LocalId, Name, Openness, Signature, Stmt};
+use super::types::Generics;
+use super::{Error, Parser, defaults};
+use crate::syntax::{Body, Expr, ExprKind, Local, LocalId, LocalKind, Name, Signature, Span, Stmt};
 
 pub(super) fn body(parser: &mut Parser, signature: &Signature, function: &syn::ItemFn) -> Body {
     if let Some(attribute) = first_attribute(function.block.to_token_stream()) {
         parser.errors.push(Error::new(parser.spans.token(attribute), "a body holds no attributes"));
     }
-    let mut body = BodyParser {
-        parser,
-        signature,
-        locals: Vec::new(),
-        callees: Vec::new(),
-        scope: Vec::new(),
-        first_assignable: 0,
-        depth: 0,
-        errors_before_too_deep: None,
-    };
-    for (param, input) in signature.params.iter().zip(&function.sig.inputs) {
-        let is_mutable = |pat: &syn::Pat| matches!(pat, syn::Pat::Ident(pat) if pat.mutability.is_some());
-        body.declare(param.name.clone(), matches!(input, syn::FnArg::Typed(typed) if is_mutable(&typed.pat)));
+    let generics = Generics { types: &signature.type_params, length: signature.array_length.as_ref() };
+    let mut body = BodyParser::new(parser, generics);
+    for input in &function.sig.inputs {
+        if let syn::FnArg::Typed(param) = input
+            && let Ok((name, kind)) = body.parser.binding(&param.pat)
+        {
+            body.declare(name, kind);
+        }
     }
     let value = body.block(&function.block, Position::Result);
-    // Every operand at the depth limit passes it, which is one mistake.
-    if let Some(count) = body.errors_before_too_deep {
-        body.parser.errors.truncate(count + 1);
-    }
-    Body { locals: body.locals, callees: body.callees, value }
+    body.finish(value)
 }
 
 /// Where an expression's value goes.
@@ -42,27 +34,66 @@ pub(super) enum Position {
 
 pub(super) enum Binding {
     Local(LocalId),
-    /// `let half = 0.5;` has no type, so each use stands for the constant itself.
+    /// `let half = 0.5;` has no type, so each use stands for the constant itself. So does a name in a `match`
+    /// for what is matched.
     Constant(Expr),
 }
 
 pub(super) struct BodyParser<'a, 'spans> {
     pub(super) parser: &'a mut Parser<'spans>,
-    pub(super) signature: &'a Signature,
+    pub(super) generics: Generics<'a>,
     pub(super) callees: Vec<Name>,
+    pub(super) locals: Vec<Local>,
     pub(super) scope: Vec<(String, Binding)>,
     pub(super) depth: usize,
     pub(super) errors_before_too_deep: Option<usize>,
-    locals: Vec<Local>,
+    /// Whether a statement here may end a loop's turn.
+    pub(super) in_loop: bool,
     /// An operand assigns only to its own variables, so the order of evaluation never shows.
-    first_assignable: LocalId,
+    pub(super) first_assignable: LocalId,
 }
 
-impl BodyParser<'_, '_> {
-    pub(super) fn declare(&mut self, name: Name, mutable: bool) -> LocalId {
-        self.scope.push((name.text.clone(), Binding::Local(self.locals.len())));
-        self.locals.push(Local { name, mutable });
+impl<'a, 'spans> BodyParser<'a, 'spans> {
+    pub(super) fn new(parser: &'a mut Parser<'spans>, generics: Generics<'a>) -> Self {
+        let (callees, locals, scope) = Default::default();
+        let (depth, errors_before_too_deep, in_loop, first_assignable) = Default::default();
+        BodyParser {
+            parser,
+            generics,
+            callees,
+            locals,
+            scope,
+            depth,
+            errors_before_too_deep,
+            in_loop,
+            first_assignable,
+        }
+    }
+
+    pub(super) fn finish(mut self, value: Expr) -> Body {
+        // Every operand at the depth limit passes it, which is one mistake.
+        if let Some(count) = self.errors_before_too_deep {
+            self.parser.errors.truncate(count + 1);
+        }
+        defaults::assign(&value, &mut self.locals);
+        Body {
+            locals: self.locals,
+            callees: self.callees,
+            items: std::mem::take(&mut self.parser.items),
+            value,
+        }
+    }
+
+    pub(super) fn declare(&mut self, name: Name, kind: LocalKind) -> LocalId {
+        if kind != LocalKind::Hidden {
+            self.scope.push((name.text.clone(), Binding::Local(self.locals.len())));
+        }
+        self.locals.push(Local { name, kind, default_type: None });
         self.locals.len() - 1
+    }
+
+    pub(super) fn hidden(&mut self, name: &str, span: Span) -> LocalId {
+        self.declare(Name { text: name.to_owned(), span }, LocalKind::Hidden)
     }
 
     pub(super) fn lookup(&self, name: &str) -> Option<&Binding> {
@@ -70,16 +101,18 @@ impl BodyParser<'_, '_> {
     }
 
     pub(super) fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.scope.len();
+        let (names, lengths) = (self.scope.len(), self.parser.lengths.len());
         let parsed = parse(self);
-        self.scope.truncate(outer);
+        self.scope.truncate(names);
+        self.parser.lengths.truncate(lengths);
         parsed
     }
 
     pub(super) fn operand(&mut self, expr: &syn::Expr) -> Expr {
-        let outer = std::mem::replace(&mut self.first_assignable, self.locals.len());
+        let outer = (self.first_assignable, self.in_loop);
+        (self.first_assignable, self.in_loop) = (self.locals.len(), false);
         let operand = self.expr(expr, Position::Inner);
-        self.first_assignable = outer;
+        (self.first_assignable, self.in_loop) = outer;
         operand
     }
 
@@ -102,12 +135,7 @@ impl BodyParser<'_, '_> {
                 syn::Stmt::Expr(syn::Expr::If(guard), _)
                     if position == Position::Result && is_guard(guard) =>
                 {
-                    let condition = self.operand(&guard.cond);
-                    let early = self.block(&guard.then_branch, position);
-                    let late =
-                        self.deeper(guard.if_token.span, |body| body.sequence(rest, block, position))?;
-                    let span = self.parser.spans.token(guard.if_token.span);
-                    Expr::new(ExprKind::If(condition.into(), early.into(), late.into()), span)
+                    self.guarded(guard, rest, block)?
                 }
                 syn::Stmt::Expr(value, None) | syn::Stmt::Expr(value @ syn::Expr::Return(_), _)
                     if rest.is_empty() =>
@@ -115,6 +143,12 @@ impl BodyParser<'_, '_> {
                     self.expr(value, position)
                 }
                 syn::Stmt::Macro(call) if rest.is_empty() => return Err(self.macro_call(&call.mac)),
+                syn::Stmt::Expr(
+                    jump @ (syn::Expr::Break(_) | syn::Expr::Continue(_) | syn::Expr::Return(_)),
+                    _,
+                ) => {
+                    return Err(self.unsupported(jump));
+                }
                 syn::Stmt::Expr(_, Some(_)) if rest.is_empty() => break,
                 _ => {
                     before.extend(self.statement(stmt));
@@ -132,7 +166,24 @@ impl BodyParser<'_, '_> {
             .help("end it with an expression, without a semicolon"))
     }
 
-    fn statements(&mut self, block: &syn::Block) -> Vec<Stmt> {
+    /// An early return, and the `rest` of its block.
+    fn guarded(
+        &mut self,
+        guard: &syn::ExprIf,
+        rest: &[syn::Stmt],
+        block: &syn::Block,
+    ) -> Result<Expr, Error> {
+        let condition = self.operand(&guard.cond);
+        let early = self.block(&guard.then_branch, Position::Result);
+        let late = self.deeper(guard.if_token.span, |body| match next_if(guard) {
+            Some(next) => body.guarded(next, rest, block),
+            None => body.sequence(rest, block, Position::Result),
+        })?;
+        let span = self.parser.spans.token(guard.if_token.span);
+        Ok(Expr::new(ExprKind::If(condition.into(), early.into(), late.into()), span))
+    }
+
+    pub(super) fn statements(&mut self, block: &syn::Block) -> Vec<Stmt> {
         self.scoped(|body| block.stmts.iter().filter_map(|stmt| body.statement(stmt)).collect())
     }
 
@@ -141,47 +192,22 @@ impl BodyParser<'_, '_> {
             syn::Stmt::Local(local) => self.declaration(local),
             syn::Stmt::Expr(expr, _) => self.effect(expr).map(Some),
             syn::Stmt::Macro(call) => Err(self.macro_call(&call.mac)),
+            syn::Stmt::Item(syn::Item::Const(item)) => self.local_constant(item).map(Some),
             syn::Stmt::Item(item) => Err(self
                 .parser
-                .error(item, "a definition holds no items")
-                .help("make a helper a private `#[builtin]` function beside it, and a constant a `let`")),
+                .error(item, "a definition holds no items but constants")
+                .help("move it out of the function; a helper is a private `#[builtin]` function")),
         };
         self.parser.report(parsed).flatten()
     }
 
-    fn declaration(&mut self, local: &syn::Local) -> Result<Option<Stmt>, Error> {
-        let (pattern, ty) = match &local.pat {
-            syn::Pat::Type(typed) => {
-                (&*typed.pat, Some(self.parser.ty(&typed.ty, &self.signature.type_params)))
-            }
-            pattern => (pattern, None),
-        };
-        let (name, mutable) = self.parser.binding(pattern)?;
-        let value =
-            local.init.as_ref().filter(|init| init.diverge.is_none()).map(|init| self.operand(&init.expr));
-        if let (Some(value), None, false) = (&value, &ty, mutable)
-            && value.is_short_constant()
-        {
-            self.scope.push((name.text, Binding::Constant(value.clone())));
-            return Ok(None);
-        }
-        // Declared even after a mistake, so that its uses are not mistakes too.
-        let id = self.declare(name.clone(), mutable);
-        let value = value.ok_or(Error::new(name.span, "a variable needs a value: `let x = ...;`"))?;
-        if ty.is_none() && value.open.is_some() {
-            return Err(Error::new(name.span, format!("the type of `{}` is not known", name.text))
-                .hint(format!("write it: `{}: T`", name.text)));
-        }
-        Ok(Some(Stmt::Let(id, ty.transpose()?, value)))
-    }
-
-    fn effect(&mut self, expr: &syn::Expr) -> Result<Stmt, Error> {
+    pub(super) fn effect(&mut self, expr: &syn::Expr) -> Result<Stmt, Error> {
         match expr {
             syn::Expr::Assign(assign) => {
-                Ok(Stmt::Assign(self.assignee(&assign.left)?, self.operand(&assign.right)))
+                Ok(Stmt::Assign(self.place(&assign.left)?, self.operand(&assign.right)))
             }
             syn::Expr::Binary(binary) if super::expr::assigning_operator(&binary.op).is_some() => {
-                Ok(Stmt::Assign(self.assignee(&binary.left)?, self.infix(binary)))
+                Ok(Stmt::Assign(self.place(&binary.left)?, self.infix(binary)))
             }
             syn::Expr::If(branch) => self.deeper(branch.if_token.span, |body| {
                 let (condition, then) = (body.operand(&branch.cond), body.statements(&branch.then_branch));
@@ -192,47 +218,24 @@ impl BodyParser<'_, '_> {
                 };
                 Ok(Stmt::If(condition, then, otherwise))
             }),
+            syn::Expr::Block(inner) if inner.label.is_none() => {
+                Ok(Stmt::Block(self.statements(&inner.block)))
+            }
+            syn::Expr::Tuple(unit) if unit.elems.is_empty() => Ok(Stmt::Block(Vec::new())),
+            syn::Expr::Match(choice) => self.match_effect(choice),
             syn::Expr::ForLoop(each) => self.bounded_loop(each),
-            syn::Expr::Return(_) | syn::Expr::While(_) | syn::Expr::Loop(_) | syn::Expr::Break(_) => {
+            syn::Expr::Break(syn::ExprBreak { label: None, expr: None, .. }) if self.in_loop => {
+                Ok(Stmt::Break)
+            }
+            syn::Expr::Continue(syn::ExprContinue { label: None, .. }) if self.in_loop => Ok(Stmt::Continue),
+            syn::Expr::Return(_) | syn::Expr::While(_) | syn::Expr::Loop(_) | syn::Expr::Macro(_) => {
                 Err(self.unsupported(expr))
             }
+            syn::Expr::Break(_) | syn::Expr::Continue(_) | syn::Expr::Block(_) => Err(self.unsupported(expr)),
             _ => Err(self
                 .parser
                 .error(expr, "this value is not used")
-                .help("a statement is a `let`, an assignment, an `if` or a `for`")),
-        }
-    }
-
-    fn bounded_loop(&mut self, each: &syn::ExprForLoop) -> Result<Stmt, Error> {
-        let bounds = match &*each.expr {
-            syn::Expr::Range(range) if matches!(range.limits, syn::RangeLimits::HalfOpen(_)) => {
-                range.start.as_ref().zip(range.end.as_ref())
-            }
-            _ => None,
-        };
-        let constant = |bound: &Expr| bound.open == Some(Openness::Int) && bound.is_short_constant();
-        let bounds = bounds.map(|(start, end)| (self.operand(start), self.operand(end)));
-        let Some((start, end)) = bounds.filter(|(start, end)| constant(start) && constant(end)) else {
-            let error = self.parser.error(&each.expr, "a loop runs over a constant range");
-            return Err(error.help("such as `0..4`, `0..T::BITS` or `0..N`"));
-        };
-        let (counter, mutable) = self.parser.binding(&each.pat)?;
-        Ok(self.scoped(|body| {
-            Stmt::For(body.declare(counter, mutable), start, end, body.statements(&each.body))
-        }))
-    }
-
-    fn assignee(&mut self, target: &syn::Expr) -> Result<LocalId, Error> {
-        let target = self.operand(target);
-        match target.kind {
-            ExprKind::Local(id) if self.locals[id].mutable && id >= self.first_assignable => Ok(id),
-            ExprKind::Local(id) if self.locals[id].mutable => {
-                Err(Error::new(target.span, "an operand cannot assign to a variable outside it")
-                    .help("make the assignment a statement of its own"))
-            }
-            _ => {
-                Err(Error::new(target.span, "only a `mut` variable can be assigned").help("write `let mut`"))
-            }
+                .help("a statement is a `let`, an assignment, an `if`, a `match` or a `for`")),
         }
     }
 }
@@ -254,8 +257,12 @@ fn first_attribute(tokens: TokenStream) -> Option<proc_macro2::Span> {
     })
 }
 
-/// `if condition { ...; return value; }` with no `else`.
+/// `if condition { ...; return value; }` with no `else`, or only more of its kind.
 fn is_guard(branch: &syn::ExprIf) -> bool {
     let returns = matches!(branch.then_branch.stmts.last(), Some(syn::Stmt::Expr(syn::Expr::Return(_), _)));
-    returns && branch.else_branch.is_none()
+    returns && (branch.else_branch.is_none() || next_if(branch).is_some_and(is_guard))
+}
+
+fn next_if(branch: &syn::ExprIf) -> Option<&syn::ExprIf> {
+    if let syn::Expr::If(next) = &*branch.else_branch.as_ref()?.1 { Some(next) } else { None }
 }

@@ -7,6 +7,8 @@ pub struct Family {
     pub on_request: bool,
     /// Whether `link --replace-builtins` covers it all the same.
     pub always_replaced: bool,
+    /// Whether it is what methods and operators call. Nothing of it is exported.
+    pub is_language: bool,
     /// For the builtins that do not say so themselves.
     pub in_opencl: InOpenCl,
 }

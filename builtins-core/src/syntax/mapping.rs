@@ -107,7 +107,7 @@ fn covers(types: &[Vec<Scalar>], type_args: &[Scalar]) -> bool {
 spelled! {
     /// A vocabulary of instructions. Each back end takes from the sets that its target has.
     InstructionSet {
-        /// A comparison operator on the two parameters. Every target has it, as the IR's own.
+        /// A comparison of the two parameters, or their quotient. Every target has it, as the IR's own.
         Operator = "operator",
         /// An OpenCL C function.
         OpenCl = "opencl",

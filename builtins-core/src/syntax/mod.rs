@@ -1,15 +1,24 @@
 //! The syntax tree of a definition. The attribute macro prints it as Rust, and the checker types it.
 
-mod body;
+mod constant;
+mod expression;
 mod family;
 mod mapping;
+mod shape;
 mod signature;
+mod statement;
 mod walk;
 
-pub use body::{BinaryOp, Comparison, Constant, Expr, ExprKind, Local, LocalId, Openness, Stmt, UnaryOp};
+pub use constant::Constant;
+pub use expression::{BinaryOp, Comparison, Expr, ExprKind, Openness, UnaryOp};
 pub use family::{Family, InOpenCl};
 pub use mapping::{InstructionSet, Mapping, Means, Substitute};
-pub use signature::{Bound, Param, Passing, Projection, Signature, TypeBase, TypeExpr, TypeParam};
+pub use shape::{Length, Shape};
+pub use signature::{Access, Bound, Param, Passing, Projection, Signature, TypeBase, TypeExpr, TypeParam};
+pub use statement::{ItemId, ItemPath, Local, LocalId, LocalKind, Loop, Pattern, Stmt};
+
+/// What the name of a method's definition starts with: `x.count_ones()` calls `rust_count_ones`.
+pub const METHOD_PREFIX: &str = "rust_";
 
 /// A place in a definition's source: an index into the [`Spans`](crate::parse::Spans) it was parsed with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +40,8 @@ pub struct Definition {
     pub signature: Signature,
     /// Whether it is plain `pub`. Anything else is a helper, which devices do not export.
     pub exported: bool,
+    /// `#[inline(never)]`: its callers share one copy of it.
+    pub is_shared: bool,
     /// The lines of its doc comment.
     pub docs: Vec<String>,
     /// Its `#[native]` and `#[replaces]` declarations.
@@ -48,6 +59,8 @@ pub struct Body {
     pub locals: Vec<Local>,
     /// The name in every call, including those in branches that no type takes, and the substitutes' helpers.
     pub callees: Vec<Name>,
+    /// Every mention of a `const` or `static` item, in the signature too.
+    pub items: Vec<ItemPath>,
     /// The result.
     pub value: Expr,
 }

@@ -1,6 +1,6 @@
 //! What a definition takes and gives.
 
-use super::{InOpenCl, Name, Span, spelled};
+use super::{InOpenCl, Name, Shape, Span, spelled};
 use crate::Scalar;
 
 /// A definition's name, types and `#[builtin(...)]` options.
@@ -10,17 +10,23 @@ pub struct Signature {
     pub name: Name,
     /// Each is the type of a [`Passing::Lanes`] or [`Passing::Whole`] parameter, or of the result.
     pub type_params: Vec<TypeParam>,
-    /// The `N` of `const N: usize`, which every array parameter has as its length.
+    /// The `N` of `const N: usize`, which is the length of an array parameter.
     pub array_length: Option<Name>,
     /// At least one is [`Passing::Lanes`] or [`Passing::Whole`].
     pub params: Vec<Param>,
-    /// The type of one lane of the result.
-    pub result: TypeExpr,
+    /// What one lane gives.
+    pub result: Shape,
     /// `bools`: a `bool` stays one for callers, instead of following [`Signature::mask_source`].
     pub real_bools: bool,
     /// `widths(...)`: the widths of its vectors and arrays. All six by default.
     pub widths: Vec<u8>,
-    /// `name = "convert_{type}_sat"`: its name on devices, where the caller chooses the result type.
+    /// `types(f32, f64)`: it is exported only where its first type parameter is one of these.
+    pub exported_types: Option<Vec<Scalar>>,
+    /// `load` or `store`: on devices, its parameter or its result is in memory.
+    pub access: Option<Access>,
+    /// `reproducible`: it has float arithmetic, and yet the same bits on every device.
+    pub is_reproducible: bool,
+    /// `name = "convert_{type}_sat"`: its name on devices, with the result's `{type}` or `{width}` in it.
     pub device_name: Option<String>,
     /// `alias = ...`: another name for it in the standard-name header.
     pub alias: Option<String>,
@@ -34,7 +40,37 @@ pub struct Signature {
     pub is_core: bool,
 }
 
+/// How a definition of one parameter and one result meets memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Access {
+    /// Whether the result is stored. If not, the parameter is loaded.
+    pub stores: bool,
+    /// `aligned`: the address is that of a whole vector, so three lanes take the room of four.
+    pub is_aligned: bool,
+}
+
 impl Signature {
+    /// Whether a parameter or a result is an array or within one.
+    pub fn has_arrays(&self) -> bool {
+        self.result.has_array() || self.params.iter().any(|param| param.shape.has_array())
+    }
+
+    /// Whether devices could have it as a function: it takes scalars and vectors, and gives one or several.
+    /// Any other is a helper that only definitions call.
+    pub fn fits_devices(&self) -> bool {
+        let results = self.result.parts();
+        let is_inferred = |index| self.is_set_by_params(index) || self.chosen_result() == Some(index);
+        self.params.iter().map(|param| &param.shape).chain(results).all(Shape::is_vector_or_scalar)
+            && results.len() <= crate::limits::RESULTS
+            && (0..self.type_params.len()).all(is_inferred)
+    }
+
+    /// Whether this type parameter is the type of an argument that takes vectors, or of a part of one.
+    pub fn is_set_by_params(&self, index: usize) -> bool {
+        let params = self.params.iter().filter(|it| matches!(it.passing, Passing::Lanes | Passing::Whole));
+        params.flat_map(|param| param.shape.scalars()).any(|ty| ty.as_param() == Some(index))
+    }
+
     /// Every combination of types for the type parameters.
     pub fn type_arguments(&self) -> Vec<Vec<Scalar>> {
         self.type_params.iter().fold(vec![Vec::new()], |prefixes, param| {
@@ -44,14 +80,20 @@ impl Signature {
         })
     }
 
-    /// The widths of the parameters passed in this way, or just 1 if there are none.
+    /// The widths of the lane-wise parameters, or for [`Passing::Whole`] the values of `N`. Just 1 if there
+    /// are none. A result that is a vector already leaves no room for lanes.
     pub fn widths_of(&self, passing: Passing) -> &[u8] {
-        if self.params.iter().any(|param| param.passing == passing) { &self.widths } else { &[1] }
+        let varies = match passing {
+            Passing::Whole => self.array_length.is_some(),
+            _ => self.params.iter().any(|param| param.passing == passing) && !self.result.has_array(),
+        };
+        if varies { &self.widths } else { &[1] }
     }
 
     /// The type parameter that only the result has, so that callers name it: `convert::<Int4>(v)`.
     pub fn chosen_result(&self) -> Option<usize> {
-        self.result.as_param().filter(|&index| self.params.iter().all(|p| p.ty.as_param() != Some(index)))
+        let written = || self.params.iter().flat_map(|param| param.shape.scalars());
+        self.result.as_scalar()?.as_param().filter(|&index| written().all(|ty| ty.as_param() != Some(index)))
     }
 
     /// The parameter that sets the width of OpenCL's masks, which stand for `bool` in this signature:
@@ -61,7 +103,7 @@ impl Signature {
     /// vectors. A `bool` parameter is a signed or unsigned integer of that width: true if not zero
     /// for a scalar, and if its top bit is set for a lane.
     pub fn mask_source(&self) -> Option<&Param> {
-        self.params.iter().find(|param| !self.real_bools && !param.ty.is_bool())
+        self.params.iter().find(|param| !self.real_bools && !param.ty().is_bool())
     }
 }
 
@@ -132,10 +174,17 @@ impl Bound {
 pub struct Param {
     /// Its name.
     pub name: Name,
-    /// The type of one lane.
-    pub ty: TypeExpr,
+    /// What the body sees.
+    pub shape: Shape,
     /// What a vector overload takes for it.
     pub passing: Passing,
+}
+
+impl Param {
+    /// The type of one lane.
+    pub fn ty(&self) -> &TypeExpr {
+        self.shape.first()
+    }
 }
 
 /// What a vector overload takes for a parameter.
@@ -147,7 +196,7 @@ pub enum Passing {
     OrScalar,
     /// `#[scalar]`: always a scalar.
     Scalar,
-    /// `[T; N]`: a vector of a width of its own, which the body sees whole.
+    /// `[T; N]` or `[f32; 3]`: a vector of a width of its own, which the body sees whole. Or a helper's tuple.
     Whole,
 }
 

@@ -1,7 +1,7 @@
 //! For AVX-512, Intel's CPU runtime may never finish compiling a kernel that works on three lanes of 8 bits
 //! from its loads to its store. A fourth lane does not always help. Lanes of 16 bits do.
 
-use builtins_core::ir::{Builder, Function, Id, Instruction, Node, Op};
+use builtins_core::ir::{Builder, Function, Id, Node, Op};
 use builtins_core::{Scalar, Type};
 
 fn widened(ty: Type) -> Option<Type> {
@@ -22,13 +22,10 @@ pub(super) fn without_three_bytes(function: Function) -> Function {
     }
     let (mut ir, mut moved) = (Builder::default(), Vec::<Id>::new());
     for node in &function.nodes {
-        let id = match node.op.map(|id| moved[id.index()], Instruction::clone) {
+        let id = match node.op.map(|id| moved[id.index()]) {
             Op::Param(_) => ir.param(node.ty, node.name.as_deref().unwrap_or_default()),
             op if is_on_bytes(node) => {
-                let op = op.map(
-                    |id| widened(ir.ty(id)).map_or(id, |wide| ir.cast(id, wide.scalar)),
-                    Instruction::clone,
-                );
+                let op = op.map(|id| widened(ir.ty(id)).map_or(id, |wide| ir.cast(id, wide.scalar)));
                 match widened(node.ty) {
                     Some(wide) => {
                         let value = ir.add(wide, op);
@@ -42,5 +39,5 @@ pub(super) fn without_three_bytes(function: Function) -> Function {
         node.name.iter().for_each(|name| ir.name(id, name));
         moved.push(id);
     }
-    ir.finish(moved[function.result.index()])
+    ir.finish(&[moved[function.result().index()]])
 }

@@ -136,8 +136,7 @@ impl<'a> Verification<'a> {
             return Some(format!("`ieee` does not hold, since {reason}"));
         }
         let is_passed = |id: &Id| matches!(function[*id].op, Op::Param(_) | Op::Splat(_));
-        let is_one_instruction =
-            matches!(&function[function.result].op, Op::Call(_, operands) if operands.iter().all(is_passed));
+        let is_one_instruction = matches!(&function[function.result()].op, Op::Call(_, operands) if operands.iter().all(is_passed));
         match (self.subject, device.api) {
             (Subject::Generated, _) => None,
             (Subject::Driver, Api::OpenCl) => {

@@ -16,7 +16,7 @@ pub(super) fn values(overload: &Overload, param: usize) -> Vec<u64> {
     let (declared, scalar) = (&signature.params[param], overload.params[param].scalar);
     let (first, result) = (overload.params[0].scalar, overload.result.scalar);
     let is_alone = overload.params.len() == 1 && overload.array_lanes == 1;
-    let converts = is_alone && result != scalar && !signature.result.is_bool();
+    let converts = is_alone && result != scalar && !signature.result.first().is_bool();
 
     let mut values = Vec::new();
     if let Some(format) = Format::of(scalar) {
@@ -29,7 +29,7 @@ pub(super) fn values(overload: &Overload, param: usize) -> Vec<u64> {
         }
     } else {
         match Format::of(first) {
-            _ if declared.ty.is_bool() || declared.passing == Passing::Whole => {}
+            _ if declared.ty().is_bool() || declared.passing == Passing::Whole => {}
             _ if overload.array_lanes > 1 => values.extend(0..=2 * u64::from(overload.array_lanes)),
             Some(format) => values.extend(exponents(format)),
             None if declared.passing == Passing::Scalar => values.extend(counts(first)),

@@ -15,15 +15,15 @@ fn rebuild(
     for node in &body.nodes {
         values.push(match &node.op {
             Op::Param(_) => builder.param(node.ty, ""),
-            op => add(&mut builder, node.ty, op.map(|id| values[id.index()], Clone::clone)),
+            op => add(&mut builder, node.ty, op.map(|id| values[id.index()])),
         });
     }
-    (builder, values[body.result.index()])
+    (builder, values[body.result().index()])
 }
 
 /// The body, with a zero of the same sign in place of a denormal result.
 pub(super) fn flushed(body: Function) -> Function {
-    let (float, op) = (body[body.result].ty.scalar, &body[body.result].op);
+    let (float, op) = (body[body.result()].ty.scalar, &body[body.result()].op);
     // The driver flushes what its own instructions give.
     let is_computed = matches!(op, Op::Binary(..) | Op::Call(..));
     let Some(format) = Format::of(float).filter(|_| !is_computed) else { return body };
@@ -34,7 +34,7 @@ pub(super) fn flushed(body: Function) -> Function {
     let zero = builder.binary_with(Binary::And, bits, float.sign_bit());
     let bits = builder.select(is_tiny, zero, bits);
     let result = builder.bitcast(bits, float);
-    builder.finish(result)
+    builder.finish(&[result])
 }
 
 /// The body with floats selected as they are, and not as their bits, if that is shorter. Under
@@ -66,7 +66,7 @@ pub(super) fn selecting_floats(body: Function) -> Function {
         floats.insert(id, float);
         id
     });
-    std::cmp::min_by_key(body, builder.finish(result), length)
+    std::cmp::min_by_key(body, builder.finish(&[result]), length)
 }
 
 /// How many instructions a body has.

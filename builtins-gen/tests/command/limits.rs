@@ -70,8 +70,11 @@ fn growth_by_inlining_or_unrolling_is_refused() {
     let too_large = "expands to more than 20000 operations";
     assert_refused(&chain(60, |next| format!("{next}({next}(x))")), too_large);
     assert_eq!(eval(&chain(10, |next| format!("{next}({next}(x))"))).succeeds(), "0x00000201 513\n");
-    assert_refused(&with_body("for _ in 0..4000000000 { for _ in 0..4000000000 {} } x"), too_large);
-    assert_refused(&with_body("let mut y = x; for _ in 0..4000 { y %= x; } y"), too_large);
+    assert_refused(
+        &with_body(&format!("let mut y = x; for _ in 0..32 {{ {} }} y", "y %= x;".repeat(99))),
+        too_large,
+    );
+    assert_refused(&with_body("let all = [x; 4096]; all.map(|a| all[a])[x]"), too_large);
     let doubling: String = (0..60).map(|_| "let c = c + c;").collect();
     eval(&with_body(&format!("let c = 1; {doubling} x + c"))).fails(1, "the type of `c` is not known");
 }

@@ -9,6 +9,7 @@ mod limits;
 mod link;
 mod mappings;
 mod names;
+mod natural;
 mod release;
 mod standard;
 mod surroundings;

@@ -5,6 +5,7 @@ macro_rules! family {
     ($($option:tt)*) => {};
 }
 
+// The crate exports the builtins behind each plain `mod`.
 // The outputs have the families in this order. The blank lines keep rustfmt from sorting them.
 
 mod relational;
@@ -23,6 +24,10 @@ mod convert;
 
 mod shuffle;
 
+mod arithmetic;
+
+pub mod language;
+
 pub(crate) mod encoding;
 
 pub(crate) mod host;
@@ -38,6 +43,8 @@ pub(crate) mod prelude {
 #[allow(unused_imports, reason = "a file may hold only helpers")]
 pub(crate) mod exports {
     include!(concat!(env!("OUT_DIR"), "/exports.rs"));
+
+    pub use super::language::unlikely;
 }
 
 /// Each file's family, path in this crate and text, which is how `builtins-gen` has the definitions.

@@ -1,6 +1,7 @@
 //! What the expansion of `#[builtin]` calls. None of it is public interface.
 #![allow(missing_docs)]
 
+mod arrays;
 mod instruction_set;
 mod lanes;
 mod mapped;
@@ -14,6 +15,7 @@ mod warnings;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod wide;
 
+pub use arrays::*;
 pub use instruction_set::InstructionSet;
 pub use lanes::*;
 pub use mapped::*;

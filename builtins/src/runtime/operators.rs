@@ -106,8 +106,8 @@ pub fn ge<T: Number>(a: T, b: T) -> bool {
 }
 
 #[inline(always)]
-pub fn cast<U: Int, T: Bitwise>(a: T) -> U {
-    U::from_raw(T::to_raw(a))
+pub fn cast<U: Number, T: Scalar>(a: T) -> U {
+    T::raw_cast(a)
 }
 
 #[inline(always)]
@@ -145,20 +145,6 @@ pub fn float<T: FloatLiteral>(half: u64, bfloat: u64, single: u64, double: u64) 
         23 => single,
         _ => double,
     })
-}
-
-#[inline(always)]
-pub fn index<T: Scalar, I: Int, const N: usize>(lanes: [T; N], index: I) -> T {
-    lanes[(I::Bits::to_raw(to_bits(index)) % N as u64) as usize]
-}
-
-#[inline(always)]
-pub fn map<T: Scalar, U: Scalar, const N: usize>(lanes: [T; N], each: impl Fn(T) -> U) -> [U; N] {
-    let mut mapped = [U::default(); N];
-    for lane in 0..N {
-        mapped[lane] = each(lanes[lane]);
-    }
-    mapped
 }
 
 /// [`Int`], under a message about literals.

@@ -3,8 +3,9 @@
 
 use half::{bf16, f16};
 
+use crate::defs::language::rust_as;
 use crate::vector::HasVectors;
-use crate::{Float, Int, Signed};
+use crate::{Float, Int, Number, Signed};
 
 #[doc(hidden)]
 pub trait Primitive: HasVectors {
@@ -17,6 +18,8 @@ pub trait Primitive: HasVectors {
     fn to_raw(value: Self) -> u64;
     /// Keeps as many low bits as fit.
     fn from_raw(bits: u64) -> Self;
+    /// Rust's `as`.
+    fn raw_cast<U: Number>(value: Self) -> U;
 }
 
 #[doc(hidden)]
@@ -31,6 +34,7 @@ pub trait Arithmetic {
     fn raw_mul(a: Self, b: Self) -> Self;
     fn raw_div(a: Self, b: Self) -> Self;
     fn raw_neg(a: Self) -> Self;
+    fn raw_from_int<I: Int>(value: I) -> Self;
 }
 
 #[diagnostic::on_unimplemented(
@@ -54,9 +58,9 @@ pub trait Integer {
 
 /// Writes a trait's functions, each a single expression that is always inlined.
 macro_rules! inlined {
-    ($(fn $name:ident($($param:ident: $ty:ty),*) -> $result:ty = $value:expr;)*) => {$(
+    ($(fn $name:ident$(<$generic:ident: $bound:ident>)?($($param:ident: $ty:ty),*) -> $result:ty = $value:expr;)*) => {$(
         #[inline(always)]
-        fn $name($($param: $ty),*) -> $result {
+        fn $name$(<$generic: $bound>)?($($param: $ty),*) -> $result {
             $value
         }
     )*};
@@ -82,6 +86,7 @@ impl Primitive for bool {
     inlined! {
         fn to_raw(value: Self) -> u64 = value as u64;
         fn from_raw(bits: u64) -> Self = bits & 1 != 0;
+        fn raw_cast<U: Number>(value: Self) -> U = U::raw_from_int(value as u8);
     }
 }
 
@@ -93,6 +98,7 @@ macro_rules! integers {
             inlined! {
                 fn to_raw(value: Self) -> u64 = value as u64;
                 fn from_raw(bits: u64) -> Self = bits as Self;
+                fn raw_cast<U: Number>(value: Self) -> U = U::raw_from_int(value);
             }
         }
         impl Arithmetic for $int {
@@ -104,6 +110,7 @@ macro_rules! integers {
                 fn raw_mul(a: Self, b: Self) -> Self = a.wrapping_mul(b);
                 fn raw_div(a: Self, b: Self) -> Self = if b == 0 { 0 } else { a.wrapping_div(b) };
                 fn raw_neg(a: Self) -> Self = a.wrapping_neg();
+                fn raw_from_int<I: Int>(value: I) -> Self = I::to_raw(value) as Self;
             }
         }
         impl Integer for $int {
@@ -125,6 +132,8 @@ macro_rules! floats {
             inlined! {
                 fn to_raw(value: Self) -> u64 = value.to_bits() as u64;
                 fn from_raw(bits: u64) -> Self = Self::from_bits(bits as _);
+                fn raw_cast<U: Number>(value: Self) -> U =
+                    if const { super::is::<Self, U>() } { super::same(value) } else { rust_as::Body::call(value) };
             }
         }
         impl Arithmetic for $float {
@@ -136,6 +145,7 @@ macro_rules! floats {
                 fn raw_mul(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) * via::<$wide, _>(b));
                 fn raw_div(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) / via::<$wide, _>(b));
                 fn raw_neg(a: Self) -> Self = -a;
+                fn raw_from_int<I: Int>(value: I) -> Self = rust_as::Body::call(value);
             }
         }
     )*};

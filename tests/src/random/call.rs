@@ -43,7 +43,7 @@ impl Writer<'_> {
         let signature = callee.signature();
         let mut type_args = Vec::new();
         for (index, param) in signature.type_params.iter().enumerate() {
-            let is_result = signature.result.as_param() == Some(index);
+            let is_result = signature.result.first().as_param() == Some(index);
             let choices = if is_result { &[result][..] } else { &self.palette };
             type_args.push(self.dice.among(choices.iter().copied().filter(|ty| ty.is(param.bound)))?);
         }
@@ -52,13 +52,13 @@ impl Writer<'_> {
             (TypeBase::Param(index), None) => Some(type_args[index]),
             (TypeBase::Param(index), Some(projection)) => type_args[index].project(projection),
         };
-        resolve(&signature.result).filter(|&ty| ty == result)?;
+        resolve(signature.result.as_scalar()?).filter(|&ty| ty == result)?;
 
         let (mut args, mut known) = (Vec::new(), Vec::new());
         for param in &signature.params {
-            let ty = resolve(&param.ty)?;
+            let ty = resolve(&param.ty())?;
             // The first argument of each type parameter tells the callee what that is.
-            let tells = param.ty.as_param().filter(|index| !known.contains(index));
+            let tells = param.ty().as_param().filter(|index| !known.contains(index));
             known.extend(tells);
             args.push(match param.passing {
                 Passing::Whole => self.array(ty, depth)?,

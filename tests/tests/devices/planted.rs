@@ -71,7 +71,7 @@ fn with_fault(body: &Function, fault: Fault) -> Function {
         ids[0] = ir.constant(body.nodes[0].ty, 0);
     }
     for node in &body.nodes[body.param_count..] {
-        let op = node.op.map(|id: Id| ids[id.index()], Clone::clone);
+        let op = node.op.map(|id: Id| ids[id.index()]);
         ids.push(ir.add(node.ty, op));
     }
     let (ty, result) = (body[body.result].ty, ids[body.result.index()]);
@@ -85,7 +85,7 @@ fn with_fault(body: &Function, fault: Fault) -> Function {
             ir.bitcast(flipped, ty.scalar)
         }
     };
-    ir.finish(result)
+    ir.finish(&[result])
 }
 
 /// Scalars and pairs, in a drawn order.

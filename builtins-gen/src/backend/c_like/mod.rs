@@ -113,14 +113,14 @@ pub(super) fn print<D: Dialect>(function: &Function, dialect: &D) -> Printed {
         let value = printer.call_for_outputs(id).unwrap_or_else(|| printer.value(id));
         printer.values.push(value);
         let is_wanted = uses[id.index()] > 1 || node.name.is_some();
-        if is_wanted && id != function.result && !is_repeated_freely(&node.op) {
+        if is_wanted && id != function.result() && !is_repeated_freely(&node.op) {
             printer.bind(id);
         }
     }
-    printer.seal_float_arithmetic(function.result);
+    printer.seal_float_arithmetic(function.result());
     let Printer { values, mut statements, .. } = printer;
-    statements.push(format!("return {};", values[function.result.index()].expr));
-    let result = D::type_name(function[function.result].ty);
+    statements.push(format!("return {};", values[function.result().index()].expr));
+    let result = D::type_name(function[function.result()].ty);
     Printed { result, params: params.join(", "), unused_params, statements }
 }
 
@@ -132,7 +132,7 @@ fn is_repeated_freely(op: &Op) -> bool {
 /// How often each node's text appears.
 fn count_uses(function: &Function) -> Vec<usize> {
     let mut uses = vec![0; function.nodes.len()];
-    uses[function.result.index()] = 1;
+    uses[function.result().index()] = 1;
     for (index, node) in function.nodes.iter().enumerate().rev() {
         let copies = if is_repeated_freely(&node.op) { uses[index] } else { 1 };
         node.op.operands().into_iter().for_each(|id| uses[id.index()] += copies);
@@ -156,6 +156,9 @@ impl<D: Dialect> Printer<'_, D> {
         let all = |ids: &[Id]| ids.iter().map(|&id| of(id)).collect::<Vec<_>>();
         let uniform = |vector: Operand, lane: Operand| Operand { lane: Some(lane.into()), ..vector };
         match self.function[id].op {
+            Op::Any(_) | Op::Load(..) | Op::Branch(_) | Op::Repeat(_) | Op::Invoke(..) | Op::Output(..) => {
+                todo!()
+            }
             Op::Param(_) => unreachable!("parameters come first"),
             Op::Const(bits) if ty.is_vector() => {
                 uniform(dialect.vector_constant(ty, bits), dialect.constant(ty.scalar, bits))
@@ -236,7 +239,7 @@ impl<D: Dialect> Printer<'_, D> {
         }
         let wanted = match (&node.name, &node.op) {
             (Some(name), _) => name.to_string(),
-            (None, _) if id == self.function.result => "result".to_owned(),
+            (None, _) if id == self.function.result() => "result".to_owned(),
             (None, &Op::Bitcast(a)) if node.ty.scalar.is_int() && self.function[a].name.is_some() => {
                 let view = match self.function[a].ty.scalar {
                     from if from.is_float() => "bits",

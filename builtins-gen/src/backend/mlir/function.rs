@@ -35,8 +35,8 @@ pub(super) fn print(symbol: &str, function: &Function) -> String {
         let value = printer.value(node);
         printer.values.push(value);
     }
-    let (params, ty) = (params.join(", "), type_name(function[function.result].ty));
-    let (body, result) = (printer.body, &printer.values[function.result.index()]);
+    let (params, ty) = (params.join(", "), type_name(function[function.result()].ty));
+    let (body, result) = (printer.body, &printer.values[function.result().index()]);
     format!("func.func @{symbol}({params}) -> {ty} {{\n{body}  return {result} : {ty}\n}}")
 }
 
@@ -75,6 +75,9 @@ impl Printer<'_> {
         let args = self.list(&node.op.operands());
         let cast = |name: &str, a: Id| format!("{name} {args} : {} to {ty}", type_name(function[a].ty));
         let operation = match node.op {
+            Op::Any(_) | Op::Load(..) | Op::Branch(_) | Op::Repeat(_) | Op::Invoke(..) | Op::Output(..) => {
+                todo!()
+            }
             Op::Param(_) => unreachable!("parameters come first"),
             Op::Const(bits) => return self.constant(node.ty, bits),
             Op::Not(_) => {

@@ -63,7 +63,7 @@ fn arithmetic_macro(op: Binary) -> &'static str {
 
 /// The same function, with a macro for each float operation and around the bits of each float.
 pub(super) fn insert(function: &Function, tier: Tier) -> Function {
-    let call = |name: &str, args| Op::Call(Instruction { set: MACROS, name: name.to_owned() }, args);
+    let call = |name: &str, args| Op::Call(Instruction::new(MACROS, name), args);
     let (mut ir, mut moved) = (Builder::default(), Vec::<Id>::new());
     let terms = terms(function);
     for node in function.params() {
@@ -72,7 +72,7 @@ pub(super) fn insert(function: &Function, tier: Tier) -> Function {
     for ((id, node), used) in function.iter().zip(uses(function)) {
         let is_float = node.ty.scalar.is_float();
         if id.index() >= function.param_count {
-            moved.push(match node.op.map(|id| moved[id.index()], Instruction::clone) {
+            moved.push(match node.op.map(|id| moved[id.index()]) {
                 Op::Binary(op, a, b) if is_float => ir.add(node.ty, call(arithmetic_macro(op), vec![a, b])),
                 op => ir.add(node.ty, op),
             });
@@ -93,5 +93,5 @@ pub(super) fn insert(function: &Function, tier: Tier) -> Function {
             *value = ir.bitcast(hidden, node.ty.scalar);
         }
     }
-    ir.finish(moved[function.result.index()])
+    ir.finish(&[moved[function.result().index()]])
 }

@@ -222,7 +222,7 @@ pub(super) fn without_signed_overflow(function: Function) -> Function {
     }
     let (mut ir, mut moved) = (Builder::default(), Vec::<Id>::new());
     for node in &function.nodes {
-        let id = match node.op.map(|id| moved[id.index()], Instruction::clone) {
+        let id = match node.op.map(|id| moved[id.index()]) {
             Op::Param(_) => ir.param(node.ty, node.name.as_deref().unwrap_or_default()),
             Op::Binary(op, a, b) if may_overflow(node.ty, &node.op) => {
                 let [a, b] = [a, b].map(|id| ir.bitcast(id, node.ty.scalar.unsigned()));
@@ -234,5 +234,5 @@ pub(super) fn without_signed_overflow(function: Function) -> Function {
         node.name.iter().for_each(|name| ir.name(id, name));
         moved.push(id);
     }
-    ir.finish(moved[function.result.index()])
+    ir.finish(&[moved[function.result().index()]])
 }

@@ -97,7 +97,7 @@ pub fn lane_on(
             terms.insert((id, lane), term);
         }
     }
-    terms.remove(&(function.result, lane))
+    terms.remove(&(function.result(), lane))
 }
 
 /// The nodes that one lane of an operation reads, and which of their lanes.
@@ -123,7 +123,7 @@ fn sources(device: &dyn Device, function: &Function, node: &Node, lane: u8) -> V
 /// For each node, a bit for each of its lanes that reaches this lane of the result.
 fn needed_lanes(device: &dyn Device, function: &Function, lane: u8) -> Vec<u16> {
     let mut needed = vec![0; function.nodes.len()];
-    needed[function.result.index()] = 1 << lane;
+    needed[function.result().index()] = 1 << lane;
     for (index, node) in function.nodes.iter().enumerate().rev() {
         let lanes = needed[index];
         for lane in (0..node.ty.lanes).filter(|lane| lanes >> lane & 1 == 1) {

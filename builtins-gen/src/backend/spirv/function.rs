@@ -43,7 +43,7 @@ impl Writer {
     pub(crate) fn body(&mut self, code: &mut Section, ir: &Function, args: &[Argument], result: Word) {
         code.declare(Op::Label, self.id(), []);
         let mut body = Body::write(self, code, ir, args, None);
-        let returned = body.bitcast(body.values[ir.result.index()], result);
+        let returned = body.bitcast(body.values[ir.result().index()], result);
         code.push(Op::ReturnValue, [IdRef(returned.id)]);
         code.push(Op::FunctionEnd, []);
     }
@@ -57,7 +57,7 @@ impl Writer {
         result: (Word, Word),
     ) {
         let (type_id, id) = result;
-        let mut last = ir.result;
+        let mut last = ir.result();
         // A change of signedness is no instruction where the module has one type for both.
         while let ir::Op::Bitcast(source) = ir[last].op
             && self.environment.stored_as(ir[source].ty) == self.environment.stored_as(ir[last].ty)
@@ -65,7 +65,7 @@ impl Writer {
             last = source;
         }
         let named = (self.type_id(ir[last].ty) == type_id).then_some((last, id));
-        let value = Body::write(self, code, ir, args, named).values[ir.result.index()];
+        let value = Body::write(self, code, ir, args, named).values[ir.result().index()];
         if value.id != id {
             let op = if value.type_id == type_id { Op::CopyObject } else { Op::Bitcast };
             code.define(op, type_id, id, [IdRef(value.id)]);
@@ -84,7 +84,7 @@ impl Writer {
     ) {
         let operands = [callee].into_iter().chain(args.iter().map(|arg| arg.id));
         code.define(Op::FunctionCall, type_id, id, Vec::from_iter(operands.map(IdRef)));
-        let has_floats = ir.params().iter().chain([&ir[ir.result]]).any(|node| node.ty.scalar.is_float());
+        let has_floats = ir.params().iter().chain([&ir[ir.result()]]).any(|node| node.ty.scalar.is_float());
         self.forbid_fast_math(id, Op::FunctionCall, has_floats);
     }
 
@@ -236,6 +236,12 @@ pub(crate) fn instruction(
 ) -> Option<(Opcode, Conversion)> {
     let scalar = node.ty.scalar;
     let op = match node.op {
+        ir::Op::Any(_)
+        | ir::Op::Load(..)
+        | ir::Op::Branch(_)
+        | ir::Op::Repeat(_)
+        | ir::Op::Invoke(..)
+        | ir::Op::Output(..) => todo!(),
         ir::Op::Param(_) | ir::Op::Const(_) => return None,
         ir::Op::Not(_) if scalar == Scalar::Bool => Op::LogicalNot,
         ir::Op::Not(_) => Op::Not,

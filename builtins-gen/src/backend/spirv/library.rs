@@ -61,7 +61,7 @@ impl Library {
             }
             let function = bodies.expand(overload, char_bool_vectors)?;
             let params: Vec<Word> = function.params().iter().map(|param| writer.type_id(param.ty)).collect();
-            let result = writer.type_id(function[function.result].ty);
+            let result = writer.type_id(function[function.result()].ty);
             let id = writer.function(&mut code, &function, &params, result);
             let linkage = [symbol.as_str().into(), LinkageType::Export.into()];
             writer.annotations.decorate(id, Decoration::LinkageAttributes, &linkage);

@@ -142,7 +142,7 @@ impl Conversion {
 /// How to write a call. `None` where the environment has no such instruction on these types.
 pub(super) fn resolve(
     environment: Environment,
-    instruction @ Instruction { set, name }: &Instruction,
+    instruction @ Instruction { set, name, .. }: &Instruction,
     operands: &[Type],
     result: Type,
 ) -> Result<Option<(Opcode, Conversion)>, Error> {

@@ -121,7 +121,7 @@ fn signatures(
 }
 
 /// Whether the target has this instruction on these types.
-pub(super) fn has(Instruction { set, name }: &Instruction, operands: &[Type], result: Type) -> bool {
+pub(super) fn has(Instruction { set, name, .. }: &Instruction, operands: &[Type], result: Type) -> bool {
     let types = || operands.iter().copied().chain([result]);
     signatures(*set, name).any(|(row, from, to)| {
         let fits =

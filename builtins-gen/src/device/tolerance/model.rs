@@ -65,7 +65,7 @@ impl<'a> Model<'a> {
     /// The steps behind one lane of the result, which is the last of them.
     pub(super) fn line(&self, lane: usize) -> &[Step] {
         self.lines[lane].get_or_init(|| {
-            let (mut needed, mut pending) = (BTreeSet::new(), vec![(self.function.result, lane)]);
+            let (mut needed, mut pending) = (BTreeSet::new(), vec![(self.function.result(), lane)]);
             while let Some((id, lane)) = pending.pop() {
                 if needed.insert((id, lane)) {
                     pending.extend(self.sources(id, lane));

@@ -9,6 +9,7 @@ use on_bits::{limited, rounded};
 use to_float::{directed, nearest};
 use to_integer::{saturated, whole};
 
+use crate::defs::encoding::canonical;
 use crate::defs::prelude::*;
 
 family!(on_request, always_replaced, opencl = "1.2");

@@ -40,7 +40,7 @@ impl Subject {
     ) -> Result<Vec<Query>, Verdict> {
         // A formula is promised only where arithmetic is IEEE 754, and its NaN may be any.
         let is_formula = body.has_float_arithmetic();
-        let scalar = body[body.result].ty.scalar;
+        let scalar = body[body.result()].ty.scalar;
         let mut differs = "(distinct given wanted)".to_owned();
         if scalar.is_float() && (is_formula || claim == Claim::BeforeNanFix) {
             differs = format!("(distinct {} {})", value_of("given", scalar), value_of("wanted", scalar));

@@ -128,7 +128,7 @@ impl Lowered {
     /// `bodies` are with real bools, and with vectors of them passed as `char`.
     fn new(subject: Subject, bodies: &[Rc<Function>; 2]) -> Result<Lowered, builtins_gen::Error> {
         let function = subject.setting.lower(&subject.overload)?;
-        let passed = function.params().iter().chain([&function[function.result]]).map(|node| node.ty);
+        let passed = function.params().iter().chain([&function[function.result()]]).map(|node| node.ty);
         let char_bool_vectors = !passed.eq(subject.overload.types());
         Ok(Lowered {
             subject,
@@ -187,7 +187,7 @@ fn is_same(a: &Function, b: &Function) -> bool {
 
 fn is_alike(a: &Function, b: &Function, types_match: impl Fn(Type, Type) -> bool) -> bool {
     let matches = |(a, b): (&Node, &Node)| types_match(a.ty, b.ty) && a.op == b.op;
-    a.result == b.result && a.nodes.len() == b.nodes.len() && a.nodes.iter().zip(&b.nodes).all(matches)
+    a.result() == b.result() && a.nodes.len() == b.nodes.len() && a.nodes.iter().zip(&b.nodes).all(matches)
 }
 
 /// Code that was dropped as unused may have made a shared node earlier in one than in the other.
@@ -196,9 +196,9 @@ fn is_same_in_any_order(a: &Function, b: &Function) -> bool {
     let mut result = |function: &Function| {
         let mut ids: Vec<Id> = Vec::new();
         for node in &function.nodes {
-            ids.push(shared.add(node.ty, node.op.map(|id| ids[id.index()], Instruction::clone)));
+            ids.push(shared.add(node.ty, node.op.map(|id| ids[id.index()])));
         }
-        ids[function.result.index()]
+        ids[function.result().index()]
     };
     result(a) == result(b)
 }

@@ -124,7 +124,7 @@ impl smt::Device for Conformant<'_> {
 }
 
 fn of_instruction(
-    Instruction { set, name }: &Instruction,
+    Instruction { set, name, .. }: &Instruction,
     platform: Platform,
     step: &mut Step,
 ) -> Option<String> {

@@ -1,33 +1,7 @@
-//! Statements and expressions.
+//! Expressions.
 
-use super::{Bound, Name, Span, TypeExpr, spelled};
+use super::{Constant, ItemId, Length, Local, LocalId, LocalKind, Name, Span, Stmt, TypeExpr, spelled};
 use crate::Scalar;
-use crate::float::Format;
-
-/// A position in [`Body::locals`](super::Body::locals).
-pub type LocalId = usize;
-
-/// A parameter or variable.
-#[derive(Clone, Debug)]
-pub struct Local {
-    /// Its name. Another local may have the same one, and shadow it as in Rust.
-    pub name: Name,
-    /// Whether it is declared `mut`.
-    pub mutable: bool,
-}
-
-/// A statement.
-#[derive(Clone, Debug)]
-pub enum Stmt {
-    /// `let x: T = value;`. Without a type, the value is not [open](Openness).
-    Let(LocalId, Option<TypeExpr>, Expr),
-    /// `x = value;`, which `x += value;` also becomes.
-    Assign(LocalId, Expr),
-    /// `if condition { ... } else { ... }`, with no value.
-    If(Expr, Vec<Stmt>, Vec<Stmt>),
-    /// `for i in start..end { ... }`. The bounds are open integers, so constants, and `i` is a `u32`.
-    For(LocalId, Expr, Expr, Vec<Stmt>),
-}
 
 /// An expression.
 #[derive(Clone, Debug)]
@@ -52,6 +26,26 @@ impl Expr {
             _ => None,
         };
         Expr { kind, span, open }
+    }
+
+    /// Whether its value is known once the types are, given the definition's locals.
+    pub fn is_constant(&self, locals: &[Local]) -> bool {
+        match &self.kind {
+            ExprKind::Local(local) => locals[*local].kind == LocalKind::Constant,
+            ExprKind::Length(_) => true,
+            ExprKind::Call(..) | ExprKind::Method(..) | ExprKind::Map(..) | ExprKind::Block(..) => false,
+            _ => self.operands().iter().all(|operand| operand.is_constant(locals)),
+        }
+    }
+
+    /// Whether, as a condition, it leads to a rare path. A user's own `unlikely` is such a hint too.
+    pub fn is_unlikely(&self) -> bool {
+        match &self.kind {
+            ExprKind::Call(name, ..) => name.text == "unlikely",
+            ExprKind::Binary(BinaryOp::LogicalAnd, a, b) => a.is_unlikely() || b.is_unlikely(),
+            ExprKind::Binary(BinaryOp::LogicalOr, a, b) => a.is_unlikely() && b.is_unlikely(),
+            _ => false,
+        }
     }
 
     /// Whether this is open, reads no variable, and is small enough to repeat at each use.
@@ -107,6 +101,8 @@ pub enum ExprKind {
     Local(LocalId),
     /// `N`, the length of the array parameters: an open integer.
     ArrayLength,
+    /// A `const` or `static` item.
+    Item(ItemId),
     /// `T::ZERO`.
     Constant(TypeExpr, Constant),
     /// `-x`, `!x`.
@@ -115,7 +111,7 @@ pub enum ExprKind {
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// `a < b`. Bools have `==` and `!=` only.
     Compare(Comparison, Box<Expr>, Box<Expr>),
-    /// `x as U`, from an integer or a bool to an integer, as in Rust.
+    /// `x as U`, to any number, as in Rust.
     Cast(Box<Expr>, TypeExpr),
     /// `x.to_bits()`, from any number to its `Bits`.
     ToBits(Box<Expr>),
@@ -123,92 +119,29 @@ pub enum ExprKind {
     FromBits(TypeExpr, Box<Expr>),
     /// `f(a, b)`. In `f::<U>(a, b)`, `U` is the type of the *result*.
     Call(Name, Option<TypeExpr>, Vec<Expr>),
-    /// `array[index]`. The index is any integer; its unsigned bits are taken modulo `N`.
+    /// `a.method(b)`: a call of the standard definition with this name, which is in the family `language`.
+    Method(Name, Vec<Expr>),
+    /// `(a, b)`, with two or more parts.
+    Tuple(Vec<Expr>),
+    /// `tuple.0`.
+    Field(Box<Expr>, usize),
+    /// `[a, b]`, with at least one element.
+    Array(Vec<Expr>),
+    /// `[value; length]`.
+    Filled(Box<Expr>, Length),
+    /// `array.len()`: a `u32`.
+    Length(Box<Expr>),
+    /// `_`, as a place.
+    Ignored,
+    /// `array[index]`. The index is any integer; its unsigned bits are taken modulo the length.
     Index(Box<Expr>, Box<Expr>),
-    /// `array.map(|lane| value)`, where the value is not open.
+    /// `array.map(|element| value)`, where the value is not open.
     Map(Box<Expr>, LocalId, Box<Expr>),
-    /// `if condition { a } else { b }`, which `if condition { return a; } b` also becomes.
+    /// `if condition { a } else { b }`, which `match` and `if condition { return a; } b` also become.
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     /// `{ statements; value }`, with at least one statement. Unless it is the
     /// function's result, it assigns only to its own variables.
     Block(Vec<Stmt>, Box<Expr>),
-}
-
-spelled! {
-    /// An associated constant.
-    Constant {
-        Zero = "ZERO",
-        One = "ONE",
-        /// The lowest finite value.
-        Min = "MIN",
-        /// The highest finite value.
-        Max = "MAX",
-        Infinity = "INFINITY",
-        NegInfinity = "NEG_INFINITY",
-        /// Every bit set but the sign, for `f32` and `f64` too.
-        Nan = "NAN",
-        /// The lowest positive normal value.
-        MinPositive = "MIN_POSITIVE",
-        /// The distance from 1 to the next value.
-        Epsilon = "EPSILON",
-        /// The width: an open integer.
-        Bits = "BITS",
-        /// Stored fraction bits, 23 for `f32`: an open integer.
-        MantissaBits = "MANTISSA_BITS",
-        /// 127 for `f32`: an open integer.
-        ExponentBias = "EXPONENT_BIAS",
-        /// A bool.
-        IsFloat = "IS_FLOAT",
-        /// A bool: whether this is a signed integer.
-        IsSigned = "IS_SIGNED",
-    }
-}
-
-impl Constant {
-    /// The bound that has this constant.
-    pub fn owner(self) -> Bound {
-        use Constant::*;
-        match self {
-            Zero | One | Min | Max | Bits | IsFloat | IsSigned => Bound::Number,
-            Infinity | NegInfinity | Nan | MinPositive | Epsilon | MantissaBits | ExponentBias => {
-                Bound::Float
-            }
-        }
-    }
-
-    /// The constant's bits for `scalar`, or `None` if that type does not have it.
-    pub fn value(self, scalar: Scalar) -> Option<u64> {
-        use Constant::*;
-        let sign = scalar.sign_bit();
-        Some(match (self, Format::of(scalar)) {
-            _ if scalar == Scalar::Bool => return None,
-            (Bits, _) => scalar.bits().into(),
-            (IsFloat, _) => scalar.is_float().into(),
-            (IsSigned, _) => scalar.is_signed().into(),
-            (Zero, _) => 0,
-            (One, None) => 1,
-            (Min, None) if scalar.is_signed() => sign,
-            (Min, None) => 0,
-            (Max, None) if scalar.is_signed() => sign - 1,
-            (Max, None) => scalar.mask(),
-            (_, None) => return None,
-            (One, Some(format)) => format.encode(1.0),
-            (Min, Some(format)) => sign | (format.infinity() - 1),
-            (Max, Some(format)) => format.infinity() - 1,
-            (Infinity, Some(format)) => format.infinity(),
-            (NegInfinity, Some(format)) => sign | format.infinity(),
-            (Nan, Some(format)) => format.nan(),
-            (MinPositive, Some(format)) => 1 << format.mantissa_bits,
-            (Epsilon, Some(format)) => format.encode(1.0 / (1u64 << format.mantissa_bits) as f64),
-            (MantissaBits, Some(format)) => format.mantissa_bits.into(),
-            (ExponentBias, Some(format)) => format.bias() as u64,
-        })
-    }
-
-    /// Whether this is an integer of whichever type its surroundings have, wrapped to fit.
-    pub fn is_open(self) -> bool {
-        matches!(self, Constant::Bits | Constant::MantissaBits | Constant::ExponentBias)
-    }
 }
 
 spelled! {
