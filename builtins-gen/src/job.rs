@@ -7,8 +7,9 @@ use builtins_core::expand::{Accepts, Lowering, Machine, Tier};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 
+use crate::backend::pointers::{Form, Space};
 use crate::options::spelling;
-use crate::{Error, Feature, Library, Options, Profile, Symbols, select, symbol};
+use crate::{Error, Feature, Library, Options, Profile, Symbols, select};
 
 /// Checked options, and the overloads that they select.
 pub struct Job<'a> {
@@ -55,13 +56,22 @@ impl<'a> Job<'a> {
     }
 
     /// The symbol in OpenCL C's external definitions and in SPIR-V, for parameters passed as `lowering` says.
+    /// Of an overload with pointers, that for global memory and 64-bit addresses.
     pub fn symbol(&self, overload: &Overload, lowering: &Lowering) -> String {
+        self.form_symbol(overload, &Form::new(overload, Space::Global), lowering, Scalar::U64)
+    }
+
+    /// The symbol of one of the overload's forms. `size_t` is `U64` or `U32`.
+    pub fn form_symbol(
+        &self,
+        overload: &Overload,
+        form: &Form,
+        lowering: &Lowering,
+        size_t: Scalar,
+    ) -> String {
         match self.options.symbols {
-            Symbols::Mangled => symbol::mangled(
-                &self.name(overload),
-                overload.params.iter().map(|&ty| lowering.passed_as(ty)),
-            ),
-            Symbols::Flat => symbol::flat(&self.name(overload), overload.params.iter().copied()),
+            Symbols::Mangled => form.mangled(&self.name(overload), lowering, size_t),
+            Symbols::Flat => form.flat(&self.name(overload)),
         }
     }
 

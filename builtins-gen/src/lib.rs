@@ -57,6 +57,7 @@ pub use value::{ScalarType, Value};
 /// What the command and this project's suites need besides. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::backend::pointers;
     pub use crate::backend::vocabulary::instruction_names;
     pub use crate::bitcode::{bitcode_function, bitcode_of, native_x86_function};
     pub use crate::files::{Destination, STANDARD_STREAM, read_at_most, replace_file};

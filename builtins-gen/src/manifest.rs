@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
-use builtins_core::Type;
 use builtins_core::expand::Lowering;
 use builtins_core::overload::Overload;
+use builtins_core::{Scalar, Type};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::backend::pointers::{self, Form, Memory};
 use crate::job::{Export, File, Job};
 use crate::{Error, Target};
 
@@ -49,7 +50,13 @@ struct Row<'a> {
     family: &'a str,
     params: Vec<String>,
     result: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    further_results: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory: Option<serde_json::Value>,
     promise: Promise,
+    #[serde(flatten)]
+    reproducible: Option<serde_json::Value>,
     targets: BTreeMap<Target, Entry<'a>>,
 }
 
@@ -57,6 +64,32 @@ struct Row<'a> {
 struct Entry<'a> {
     symbol: &'a str,
     requires: &'a [String],
+    /// By address space.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    forms: BTreeMap<&'static str, String>,
+    /// Where `size_t` has 32 bits, if that changes them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    forms32: BTreeMap<&'static str, String>,
+}
+
+impl<'a> Entry<'a> {
+    fn new(job: &Job, target: Target, export: &'a Export) -> Entry<'a> {
+        let overload = &job.overloads[export.overload];
+        let lowering = Lowering { char_bool_vectors: true, ..Lowering::default() };
+        let forms = if target.has_memory() { pointers::forms(overload) } else { Vec::new() };
+        let [forms, forms32]: [BTreeMap<_, _>; 2] = [Scalar::U64, Scalar::U32].map(|size_t| {
+            let named =
+                |form: &Form| Some((form.space?.name(), job.form_symbol(overload, form, &lowering, size_t)));
+            forms.iter().filter_map(named).collect()
+        });
+        let forms32 = if forms32 == forms { BTreeMap::new() } else { forms32 };
+        Entry { symbol: &export.symbol, requires: &export.requires, forms, forms32 }
+    }
+}
+
+fn describe(memory: Memory) -> serde_json::Value {
+    let access = if memory.stores { "store" } else { "load" };
+    json!({ "access": access, "stride": memory.stride, "alignment": memory.alignment })
 }
 
 /// What an overload of the exact profile has in common across devices.
@@ -76,17 +109,21 @@ impl Promise {
 
 pub(crate) fn write(job: &Job, files: &[File], exports: &[(Target, Export)]) -> File {
     let mut rows = BTreeMap::new();
-    for (target, Export { overload: position, symbol, requires }) in exports {
-        let overload = &job.overloads[*position];
-        let row = rows.entry(position).or_insert_with(|| Row {
+    for (target, export) in exports {
+        let overload = &job.overloads[export.overload];
+        let row = rows.entry(export.overload).or_insert_with(|| Row {
             name: &overload.name,
             family: &overload.builtin.source().family,
             params: overload.params.iter().map(Type::to_string).collect(),
             result: overload.result.to_string(),
+            further_results: overload.further.iter().map(Type::to_string).collect(),
+            memory: Memory::of(overload).map(describe),
             promise: Promise::of(overload),
+            reproducible: (overload.builtin.signature().is_reproducible)
+                .then(|| json!({ "reproducible": true, "revision": builtins::REVISION })),
             targets: BTreeMap::new(),
         });
-        row.targets.insert(*target, Entry { symbol, requires });
+        row.targets.insert(*target, Entry::new(job, *target, export));
     }
     let files = files.iter().map(Written::of);
     let options = job.options;

@@ -10,7 +10,7 @@ use serde::Serialize;
 pub struct Options {
     /// Empty means every target that has the requested features.
     pub targets: Vec<Target>,
-    /// Names of builtins or families, or `everything`. Empty means every family but `convert` and `shuffle`.
+    /// Names of builtins or families, or `everything`. Empty means every family that is not on request.
     pub only: Vec<String>,
     /// Scalar types, as `float` or as `f32`. Empty means all.
     pub types: Vec<String>,

@@ -44,6 +44,12 @@ impl Library {
     /// The options name something unknown, select nothing, or cannot be met by a target.
     pub fn generate(&self, options: &Options) -> Result<Output, Error> {
         let (mut job, targets) = (Job::new(self, options)?, backend::chosen(options)?);
+        if !job.overloads.iter().any(|overload| targets.iter().any(|target| target.takes(overload))) {
+            return Err(Error::arguments(
+                "only loads and stores are selected, and the chosen targets have none",
+            )
+            .hint("use `--target opencl,spirv-kernel`, or the command `bitcode`".to_owned()));
+        }
         if options.strict_types {
             job.overloads = select::within_types(&job, &targets)?;
         }

@@ -8,6 +8,7 @@ use builtins_core::suggest::did_you_mean;
 use builtins_core::syntax::{Passing, Projection};
 use builtins_core::{Scalar, WIDTHS};
 
+use crate::backend::pointers::Memory;
 use crate::job::Job;
 use crate::library::USER_FAMILY;
 use crate::{Error, Options, Target};
@@ -22,7 +23,7 @@ pub(crate) fn overloads(library: &Library, options: &Options) -> Result<Vec<Over
     selected.retain(|overload| {
         (types.is_empty() || subject_types(overload).iter().all(|ty| types.contains(ty)))
             && (options.widths.is_empty()
-                || widths(overload).all(|width| options.widths.contains(&width.into())))
+                || widths(overload).iter().all(|&width| options.widths.contains(&width.into())))
     });
     if selected.is_empty() {
         return Err(Error::arguments("no overload has these names, types and widths together")
@@ -44,9 +45,11 @@ pub(crate) fn within_types(job: &Job, targets: &[Target]) -> Result<Vec<Overload
     };
     let mut kept = Vec::new();
     for overload in &job.overloads {
-        let bodies =
-            targets.iter().map(|target| target.expand(job, overload)).collect::<Result<Vec<_>, _>>()?;
-        if bodies.iter().flat_map(|body| &body.nodes).all(|node| is_there(node.ty.scalar)) {
+        let bodies = targets.iter().filter(|it| it.takes(overload)).map(|it| it.expand(job, overload));
+        let bodies = bodies.collect::<Result<Vec<_>, _>>()?;
+        let is_only_stored = Memory::of(overload).is_some_and(|it| it.is_half_as_bits);
+        let used = bodies.iter().flat_map(|body| body.all_nodes()).map(|node| node.ty.scalar);
+        if used.map(|it| if is_only_stored && it == Scalar::F16 { Scalar::U16 } else { it }).all(is_there) {
             kept.push(overload.clone());
         }
     }
@@ -133,9 +136,11 @@ fn check_width(width: u32) -> Result<(), Error> {
     }
 }
 
-/// The types that an overload is *of*: `isnan(float)` is one of float, not of int, and so is `nan(uint)`.
+/// The types that an overload is *of*: `isnan(float)` is one of float, not of int, and so are `nan(uint)`
+/// and `vload_half`.
 fn subject_types(overload: &Overload) -> Vec<Scalar> {
-    if overload.builtin.signature().result.first().projection == Some(Projection::Float) {
+    let makes_a_float = overload.builtin.signature().result.first().projection == Some(Projection::Float);
+    if makes_a_float || Memory::of(overload).is_some_and(|it| !it.stores && it.is_half_as_bits) {
         vec![overload.result.scalar]
     } else if overload.type_args.is_empty() {
         vec![overload.params[0].scalar]
@@ -144,10 +149,11 @@ fn subject_types(overload: &Overload) -> Vec<Scalar> {
     }
 }
 
-fn widths(overload: &Overload) -> impl Iterator<Item = u8> {
-    overload.builtin.signature().params.iter().filter_map(|param| match param.passing {
-        Passing::Lanes => Some(overload.lanes),
-        Passing::Whole => Some(overload.array_lanes),
-        Passing::Scalar | Passing::OrScalar => None,
-    })
+/// Those of its arrays, and of its lane-wise parameters unless an array result keeps them scalars.
+fn widths(overload: &Overload) -> Vec<u8> {
+    let signature = overload.builtin.signature();
+    let shapes = signature.params.iter().map(|param| &param.shape).chain(signature.result.parts());
+    let has_lanes = signature.params.iter().any(|param| param.passing == Passing::Lanes);
+    let lanes = (has_lanes && !signature.result.has_array()).then_some(overload.lanes);
+    shapes.filter_map(|shape| shape.vector_width(overload.array_lanes)).chain(lanes).collect()
 }

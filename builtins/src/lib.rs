@@ -83,6 +83,11 @@ pub use half::{bf16, f16};
 pub use scalar::{Float, FloatBits, Int, Narrow, Number, Scalar, Signed, Unsigned, Word};
 pub use vector::types::*;
 
+/// Names the bits of the reproducible builtins, such as `rsqrt`, whose results are within a bound rather
+/// than correctly rounded. Two releases with the same number give the same bits, on the host and on
+/// devices. `manifest.json` states it as `revision`.
+pub const REVISION: u32 = 1;
+
 /// What a file of definitions needs: the attribute, the bounds, the types and every builtin.
 pub mod prelude {
     #[doc(no_inline)]

@@ -185,6 +185,9 @@ fn instruction_name(name: LitStr, set: InstructionSet, signature: &Signature) ->
             (fits, "a comparison or `/`, on two parameters of one type")
         }
         InstructionSet::Spirv => (is_plain_name(&text, " "), "an opcode's name"),
+        InstructionSet::OpenClStd if signature.access.is_some() => {
+            (is_plain_name(&text, "_ "), "an instruction's name, and perhaps a rounding mode")
+        }
         InstructionSet::Clang | InstructionSet::Amdgcn | InstructionSet::Nvptx => (
             is_clang_operation(&text),
             "one of clang's builtins, `convert` and its modes, `mul_high`, `extract`, `v_cvt` or `cvt` and its mode",

@@ -7,6 +7,7 @@ pub(crate) mod mlir;
 mod names;
 pub(crate) mod opencl;
 pub(crate) mod package;
+pub mod pointers;
 pub(crate) mod smt;
 pub(crate) mod spirv;
 mod three_bytes;
@@ -22,7 +23,26 @@ use crate::options::spelling;
 use crate::{Error, Feature, Options, Target};
 
 impl Target {
+    /// Whether it has loads and stores.
+    #[doc(hidden)]
+    pub fn has_memory(self) -> bool {
+        matches!(self, Target::OpenCl | Target::SpirvKernel)
+    }
+
+    /// Whether its back end gets to see `overload`.
+    pub(crate) fn takes(self, overload: &Overload) -> bool {
+        self.has_memory() || pointers::Memory::of(overload).is_none()
+    }
+
     pub(crate) fn emit(self, job: &Job) -> Result<Emitted, Error> {
+        let taken = job.overloads.iter().cloned().enumerate().filter(|(_, overload)| self.takes(overload));
+        let (positions, overloads): (Vec<usize>, _) = taken.unzip();
+        let mut emitted = self.emit_all(&Job { options: job.options, overloads })?;
+        emitted.exports.iter_mut().for_each(|export| export.overload = positions[export.overload]);
+        Ok(emitted)
+    }
+
+    fn emit_all(self, job: &Job) -> Result<Emitted, Error> {
         match self {
             Target::OpenCl => opencl::emit(job),
             Target::SpirvKernel => spirv::emit_kernel(job),

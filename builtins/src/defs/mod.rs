@@ -24,6 +24,9 @@ mod convert;
 
 mod shuffle;
 
+#[allow(dead_code, reason = "only devices have it")]
+pub(crate) mod memory;
+
 mod arithmetic;
 
 pub mod language;
