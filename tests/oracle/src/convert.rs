@@ -7,7 +7,12 @@ use crate::number::Rounding::{self, Down, NearestEven, TowardZero, Up};
 use crate::number::{Exact, Lane};
 
 pub(crate) fn rule(name: &str) -> Option<Rule> {
-    Some(Converted(match name.strip_prefix("convert")? {
+    with_modes(name.strip_prefix("convert")?)
+}
+
+/// `modes` is the end of a name, such as `_sat_rte`.
+pub(crate) fn with_modes(modes: &str) -> Option<Rule> {
+    Some(Converted(match modes {
         "" => |x, to| convert(x, to, if to.is_float() { NearestEven } else { TowardZero }),
         "_rte" => |x, to| convert(x, to, NearestEven),
         "_rtz" => |x, to| convert(x, to, TowardZero),

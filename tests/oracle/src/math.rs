@@ -38,7 +38,7 @@ fn logb(x: Lane) -> f64 {
 
 fn ldexp(x: Lane, power: i64) -> Lane {
     match x.exact() {
-        Some(exact) => Exact { exponent: exact.exponent + power, ..exact }.round(x.ty, Rounding::NearestEven),
+        Some(exact) => Exact { exponent: exact.exponent + power, ..exact }.nearest(x.ty),
         None => unless_nan(x, |infinity| infinity),
     }
 }

@@ -70,6 +70,10 @@ impl Lane {
         Lane { ty: value.ty().scalar, bits: lanes[if lanes.len() == 1 { 0 } else { index }] }
     }
 
+    pub(crate) fn all(value: &Value) -> impl Iterator<Item = Lane> {
+        (0..value.lanes().len()).map(|index| Lane::of(value, index))
+    }
+
     pub(crate) fn wrapped(ty: Scalar, value: i128) -> Lane {
         Lane { ty, bits: value.rem_euclid(1 << ty.bits()) as u64 }
     }
@@ -143,6 +147,20 @@ impl Lane {
         }
     }
 
+    /// An `f64` has over twice the precision of a narrower float, so rounding twice is as rounding once.
+    pub(crate) fn plus(self, other: Lane) -> Lane {
+        Lane::nearest(self.ty, self.float() + other.float())
+    }
+
+    pub(crate) fn times(self, other: Lane) -> Lane {
+        Lane::nearest(self.ty, self.float() * other.float())
+    }
+
+    /// The exponent of the first power of two that `ty` cannot hold.
+    pub(crate) fn overflow_exponent(ty: Scalar) -> i64 {
+        Parameters::of(ty).max_exponent + 1
+    }
+
     /// The position among the floats of its sign, counted from zero.
     fn rank(self) -> u64 {
         self.bits % self.ty.sign_bit()
@@ -204,6 +222,19 @@ impl Exact {
     /// The exponent of the largest power of two that the magnitude reaches. Zero has none.
     pub(crate) fn log2(self) -> Option<i64> {
         Some(i64::from(self.significand.checked_ilog2()?) + self.exponent)
+    }
+
+    /// The exponent of OpenCL's ulp: the gap between the two floats of type `ty` around this number, or
+    /// else the two nearest to it. So a power of two has the smaller of its gaps.
+    pub(crate) fn ulp_exponent(self, ty: Scalar) -> i64 {
+        let parameters = Parameters::of(ty);
+        let binade = self.log2().map(|log2| log2 - i64::from(self.significand.is_power_of_two()));
+        let gap = binade.map(|binade| binade.min(parameters.max_exponent) + 1 - parameters.precision);
+        gap.unwrap_or(i64::MIN).max(parameters.least_exponent())
+    }
+
+    pub(crate) fn nearest(self, ty: Scalar) -> Lane {
+        self.round(ty, Rounding::NearestEven)
     }
 
     /// The float of type `ty` that this rounds to.
