@@ -77,7 +77,7 @@ pub mod internal {
     /// Arguments to test an overload with.
     #[cfg(feature = "command")]
     pub mod inputs {
-        pub use crate::inputs::{KnownCase, Random, cases, known_cases, thorough_cases};
+        pub use crate::inputs::{KnownCase, Random, cases, hard_cases, known_cases, thorough_cases};
     }
 
     /// The SMT-LIB back end.

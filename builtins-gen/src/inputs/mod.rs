@@ -1,5 +1,8 @@
 //! Arguments to test an overload with. They follow from its signature, so users' builtins get them too.
 
+mod draw;
+mod floats;
+mod hard;
 mod known;
 mod random;
 mod special;
@@ -8,11 +11,13 @@ use builtins_core::overload::Overload;
 use builtins_core::syntax::Passing;
 use builtins_core::{Type, Value};
 
+pub use floats::hard_cases;
 pub use known::{KnownCase, known_cases};
 pub use random::Random;
 
 /// Argument lists sized for a device: every combination of special values in some lane, every special
-/// value in every lane, the [known cases](known_cases), and random bits. The same for the same seed.
+/// value in every lane, the [known cases](known_cases), random bits, and for floats the
+/// [hard cases](hard_cases). The same for the same seed.
 pub fn cases(overload: &Overload, seed: u64) -> Vec<Vec<Value>> {
     let size = Size { combinations: 14 * 14 * 14, in_every_lane: false, random_rows: 128 };
     Inputs::new(overload, seed).generate(&size)
@@ -22,6 +27,12 @@ pub fn cases(overload: &Overload, seed: u64) -> Vec<Vec<Value>> {
 pub fn thorough_cases(overload: &Overload, seed: u64) -> Vec<Vec<Value>> {
     let size = Size { combinations: 22 * 22 * 22, in_every_lane: true, random_rows: 2048 };
     Inputs::new(overload, seed).generate(&size)
+}
+
+/// The width of the widest parameter that the body sees whole, or 1.
+fn array_width(overload: &Overload) -> u8 {
+    let params = overload.builtin.signature().params.iter().zip(&overload.params);
+    params.filter(|(declared, _)| declared.passing == Passing::Whole).map(|(_, ty)| ty.lanes).fold(1, u8::max)
 }
 
 struct Size {
@@ -51,9 +62,10 @@ impl<'a> Inputs<'a> {
 
     fn generate(mut self, size: &Size) -> Vec<Vec<Value>> {
         let lanes = usize::from(self.overload.lanes);
-        if self.overload.array_lanes > 1 {
+        if array_width(self.overload) > 1 {
             self.add_arrays(size.random_rows / 4);
             self.add_known();
+            self.add_floats(size.random_rows);
             return self.cases;
         }
         let step = if size.in_every_lane { 1 } else { lanes };
@@ -67,13 +79,12 @@ impl<'a> Inputs<'a> {
         self.add_known();
         let random: Vec<Row> = (0..size.random_rows).map(|_| self.random_row()).collect();
         self.add_windows(&random, lanes, 0);
+        self.add_floats(size.random_rows);
         self.cases
     }
 
     fn add_known(&mut self) {
-        for row in known::rows(self.overload) {
-            self.add_windows(&[row], 1, 0);
-        }
+        self.cases.extend(known::cases(self.overload));
     }
 
     /// How many special values of each parameter to cross.
@@ -169,7 +180,7 @@ impl<'a> Inputs<'a> {
             self.add_array_case(start, |inputs, _, _| inputs.random.bits());
         }
         // One lane unlike the rest, or none.
-        for odd_lane in 0..=usize::from(self.overload.array_lanes) {
+        for odd_lane in 0..=usize::from(array_width(self.overload)) {
             for (top_only, inverted) in [(false, false), (false, true), (true, false), (true, true)] {
                 self.add_array_case(odd_lane, |inputs, param, lane| {
                     let scalar = inputs.overload.params[param].scalar;

@@ -7,15 +7,19 @@ use builtins_core::float::Format;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::Passing;
 
+use super::array_width;
+
 /// No type has more values than this before those that depend on the overload.
 pub(super) const BASIC: usize = 52;
+/// The first values of a float: its zeros, ones, infinities, NaNs and extremes.
+pub(super) const MOST_TELLING: usize = 17;
 
 /// The special values of one parameter, without repeats.
 pub(super) fn values(overload: &Overload, param: usize) -> Vec<u64> {
     let signature = overload.builtin.signature();
     let (declared, scalar) = (&signature.params[param], overload.params[param].scalar);
     let (first, result) = (overload.params[0].scalar, overload.result.scalar);
-    let is_alone = overload.params.len() == 1 && overload.array_lanes == 1;
+    let is_alone = overload.params.len() == 1 && array_width(overload) == 1;
     let converts = is_alone && result != scalar && !signature.result.first().is_bool();
 
     let mut values = Vec::new();
@@ -30,7 +34,7 @@ pub(super) fn values(overload: &Overload, param: usize) -> Vec<u64> {
     } else {
         match Format::of(first) {
             _ if declared.ty().is_bool() || declared.passing == Passing::Whole => {}
-            _ if overload.array_lanes > 1 => values.extend(0..=2 * u64::from(overload.array_lanes)),
+            _ if array_width(overload) > 1 => values.extend(0..=2 * u64::from(array_width(overload))),
             Some(format) => values.extend(exponents(format)),
             None if declared.passing == Passing::Scalar => values.extend(counts(first)),
             None => {}

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use builtins_core::{Scalar, Value};
+use builtins_core::{Scalar, Type, Value};
 use builtins_gen::Library;
 use builtins_gen::internal::definitions;
 use builtins_gen::internal::inputs::{cases, known_cases, thorough_cases};
@@ -71,15 +71,15 @@ fn known_cases_reach_every_lane_of_every_width() {
     let mut reached = HashSet::new();
     for overload in every_overload() {
         let name = overload.builtin.device_name(overload.result.scalar.into());
-        let lane_types = || overload.params.iter().map(|ty| ty.scalar);
+        let fits = |(arg, ty): (&Value, &Type)| [*ty, ty.scalar.into()].contains(&arg.ty());
         let applying: Vec<_> = (known.iter().enumerate())
-            .filter(|(_, case)| {
-                case.name == name && case.args.iter().map(|arg| arg.ty().scalar).eq(lane_types())
-            })
+            .filter(|(_, case)| case.name == name && case.args.iter().zip(&overload.params).all(fits))
             .collect();
         let cases = if applying.is_empty() { continue } else { cases(&overload, 0) };
         for (index, case) in applying {
-            let splat = |(arg, &ty): (&Value, _)| Value::from_fn(ty, |_| arg.lanes()[0]);
+            let splat = |(arg, &ty): (&Value, _)| {
+                Value::from_fn(ty, |lane| *arg.lanes().get(lane).unwrap_or(&arg.lanes()[0]))
+            };
             let args: Vec<Value> = case.args.iter().zip(&overload.params).map(splat).collect();
             assert!(cases.contains(&args), "{overload} never gets {case:?}");
             reached.insert(index);
@@ -113,10 +113,13 @@ fn users_builtins_get_inputs_at_every_type() {
         #[builtin(bools, widths(1, 3))]
         pub fn pair<T: Scalar>(a: T, #[scalar] count: u32) -> T { a }
         #[builtin(bools, widths(1, 3))]
-        pub fn change<U: Number, T: Scalar>(a: T) -> U { U::ZERO }";
+        pub fn change<U: Number, T: Scalar>(a: T) -> U { U::ZERO }
+        #[builtin]
+        pub fn swap(a: [f32; 2], scale: f32) -> f32 { a[1] * scale }";
     let library = Library::standard().with_source("user.rs", source).unwrap();
-    for overload in
-        ["pair", "change"].iter().flat_map(|name| definitions(&library).get(name).unwrap().overloads())
+    for overload in ["pair", "change", "swap"]
+        .iter()
+        .flat_map(|name| definitions(&library).get(name).unwrap().overloads())
     {
         let cases = cases(&overload, 0);
         let fits = |args: &Vec<Value>| args.iter().map(Value::ty).eq(overload.params.iter().copied());

@@ -16,11 +16,7 @@ fn first_mismatch(overload: &Overload) -> Option<String> {
     let cases = if overload.lanes == 1 { inputs::thorough_cases } else { inputs::cases };
     let function = overload.expand(&Lowering::default());
     let mut interpreter = Interpreter::new(&function);
-    cases(overload, 1).iter().find_map(|args| {
-        let (expected, actual) = (oracle::expected(overload, args), interpreter.run(args));
-        (!oracle::agrees(overload, &expected, &actual))
-            .then(|| format!("{overload} of {args:?} gives {actual:?}, not {expected:?}"))
-    })
+    cases(overload, 1).iter().find_map(|args| oracle::judge(overload, args, &interpreter.run_all(args)).err())
 }
 
 #[test]
@@ -39,10 +35,13 @@ fn every_builtin_has_an_oracle() {
 }
 
 #[test]
-fn only_formulas_use_float_arithmetic() {
+fn only_formulas_and_reproducible_builtins_use_float_arithmetic() {
     for overload in overloads().iter().filter(|overload| overload.lanes == 1) {
         let has_arithmetic = overload.expand(&Lowering::default()).has_float_arithmetic();
-        assert_eq!(has_arithmetic, oracle::promises_formula(overload.builtin.name()), "{overload}");
+        let is_formula = oracle::promises_formula(overload.builtin.name());
+        let is_reproducible = overload.builtin.signature().is_reproducible;
+        assert_eq!(is_reproducible, oracle::is_bounded(overload.builtin.name()) && !is_formula, "{overload}");
+        assert_eq!(has_arithmetic, is_formula || is_reproducible, "{overload}");
     }
 }
 
@@ -55,14 +54,12 @@ fn known_cases_hold_for_oracles_and_definitions() {
         let overload =
             overloads.iter().find(|overload| overload.name == case.name && overload.params == types);
         let overload = overload.unwrap_or_else(|| panic!("no overload fits {case:?}"));
-        let interpreted = Interpreter::new(&overload.expand(&Lowering::default())).run(&case.args);
-        for (source, result) in
-            [("oracle", oracle::expected(overload, &case.args)), ("definition", interpreted)]
-        {
-            if result != case.result {
-                mismatches.push(format!("the {source} gives {result:?} for {case:?}"));
-            }
+        let results = oracle::results(overload, &case.args);
+        if results != case.results {
+            mismatches.push(format!("the oracle gives {results:?} for {case:?}"));
         }
+        let interpreted = Interpreter::new(&overload.expand(&Lowering::default())).run_all(&case.args);
+        mismatches.extend(oracle::judge(overload, &case.args, &interpreted).err());
     }
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
 }
