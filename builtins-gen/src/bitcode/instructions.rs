@@ -17,6 +17,9 @@ use crate::backend::opencl::{Instructions, RuntimeLibrary};
 /// The builtins that start like this take vectors. Any other is called once for each lane.
 const ELEMENTWISE: &str = "__builtin_elementwise_";
 const REDUCTIONS: &str = "__builtin_reduce_";
+const FUSED: &str = "__builtin_elementwise_fma";
+/// A builtin that comes with AMD's arithmetic on half.
+const ON_AMDS_HALF: &str = "__builtin_amdgcn_rcph";
 
 /// The masks of `__builtin_isfpclass`.
 const FLOAT_CLASSES: [(&str, u32); 4] =
@@ -83,6 +86,10 @@ impl<'a> ClangInstructions<'a> {
         ClangInstructions { architecture, is_plain, has_builtin, available, helpers }
     }
 
+    fn has(&self, builtin: &str) -> bool {
+        *self.available.borrow_mut().entry(builtin.to_owned()).or_insert_with(|| (self.has_builtin)(builtin))
+    }
+
     /// What must come before the definitions.
     pub(super) fn into_declarations(self) -> String {
         self.helpers.into_inner().source
@@ -105,10 +112,12 @@ impl Instructions for ClangInstructions<'_> {
             return RuntimeLibrary.accepts(instruction, operands, result);
         }
         match Operation::parse(&instruction.name, operands, result, self.architecture) {
+            _ if !instruction.results.is_empty() => false,
             // Any other builtin that clang lacks is a mistake, which clang reports.
-            Some(Operation::Builtin(name, _)) if instruction.set != InstructionSet::Clang => {
-                let mut available = self.available.borrow_mut();
-                *available.entry(name.to_owned()).or_insert_with(|| (self.has_builtin)(name))
+            Some(Operation::Builtin(name, _)) if instruction.set != InstructionSet::Clang => self.has(name),
+            // For an AMD processor with no arithmetic on half, LLVM fuses in float and so rounds twice.
+            Some(Operation::Builtin(FUSED, _)) if result.scalar == Scalar::F16 => {
+                self.architecture != Architecture::Amdgcn || self.has(ON_AMDS_HALF)
             }
             // AMD multiplies 32 bits at a time, which the definition does in fewer steps.
             Some(Operation::MulHigh) => {

@@ -283,3 +283,13 @@ pub fn rust_div<T: Float>(x: T, y: T) -> T {
 pub fn rust_recip<T: Float>(x: T) -> T {
     T::ONE / x
 }
+
+#[builtin]
+pub fn rust_sqrt<T: Float>(x: T) -> T {
+    sqrt(x)
+}
+
+#[builtin]
+pub fn rust_mul_add<T: Float>(x: T, y: T, z: T) -> T {
+    fma(x, y, z)
+}

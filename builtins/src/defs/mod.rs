@@ -29,6 +29,8 @@ pub(crate) mod memory;
 
 mod arithmetic;
 
+mod geometric;
+
 pub mod language;
 
 pub(crate) mod encoding;

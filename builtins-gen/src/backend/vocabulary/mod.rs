@@ -15,7 +15,7 @@ use builtins_core::syntax::{InstructionSet, Means};
 use builtins_core::{Scalar, Type, WIDTHS};
 pub(crate) use opencl::is_beyond_values;
 
-/// Instructions, the scalars that `T` may have, and signatures such as `Tt>T`: operands, then the result.
+/// Instructions, the scalars that `T` may have, and signatures such as `Tt>T`: operands, then the results.
 ///
 /// | Letter | Type |
 /// |---|---|
@@ -121,12 +121,13 @@ fn signatures(
 }
 
 /// Whether the target has this instruction on these types.
-pub(super) fn has(Instruction { set, name, .. }: &Instruction, operands: &[Type], result: Type) -> bool {
-    let types = || operands.iter().copied().chain([result]);
+pub(super) fn has(Instruction { set, name, results }: &Instruction, operands: &[Type], result: Type) -> bool {
+    let results = if results.is_empty() { &[result] } else { &results[..] };
+    let types = || operands.iter().chain(results).copied();
     signatures(*set, name).any(|(row, from, to)| {
         let fits =
             |subject| from.chars().chain(to.chars()).zip(types()).all(|(it, ty)| stands_for(it, subject, ty));
-        from.len() == operands.len()
+        (from.len(), to.len()) == (operands.len(), results.len())
             && picks_evenly(from, operands)
             && types().filter(|ty| row.1(ty.scalar)).any(fits)
     })
@@ -154,6 +155,7 @@ pub(super) fn opencl_overloads(name: &str) -> Vec<Vec<Type>> {
 /// Whether OpenCL C has this call. A vendor's function is taken on trust.
 pub(super) fn opencl_has(instruction: &Instruction, operands: &[Type], result: Type) -> bool {
     match (opencl::conversion(&instruction.name), operands) {
+        _ if !instruction.results.is_empty() => has(instruction, operands, result),
         (Some(conversion), &[from]) => conversion.fits(from, result),
         _ => opencl::is_a_vendors(&instruction.name) || has(instruction, operands, result),
     }

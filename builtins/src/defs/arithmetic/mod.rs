@@ -1,11 +1,16 @@
-//! Correctly rounded arithmetic, and the exact parts of a float.
+//! The operations that IEEE 754 rounds once or not at all, and their close relatives.
 
-use crate::defs::prelude::*;
+mod digits;
+mod fused;
+mod parts;
+mod quotient;
+mod remainders;
+mod roots;
+
+pub use fused::*;
+pub use parts::*;
+pub use quotient::*;
+pub use remainders::*;
+pub use roots::*;
 
 family!(on_request, opencl = "1.2");
-
-/// `x / y`, correctly rounded. `/` on floats in a definition is this.
-#[builtin(opencl = "none")]
-pub fn divide<T: Float>(x: T, y: T) -> T {
-    x / y
-}

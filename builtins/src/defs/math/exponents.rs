@@ -11,7 +11,7 @@ use crate::defs::prelude::*;
 #[native(T = f16, amdgcn = "__builtin_amdgcn_frexp_exph")]
 #[native(T = f32, amdgcn = "__builtin_amdgcn_frexp_expf")]
 #[native(T = f64, amdgcn = "__builtin_amdgcn_frexp_exp")]
-fn power_above<T: Float>(x: T) -> i32 {
+pub(crate) fn power_above<T: Float>(x: T) -> i32 {
     let field = (magnitude(x) >> T::MANTISSA_BITS) as i32;
     // Only a denormal's leading zeros reach past the sign and the field.
     let zeros = max(clz(magnitude(x)) as i32, T::BITS - T::MANTISSA_BITS);
