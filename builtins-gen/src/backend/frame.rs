@@ -95,3 +95,15 @@ pub(crate) fn render(frame: &str, values: &impl Serialize) -> String {
 pub(super) fn file(path: &str, frame: &str, values: &impl Serialize) -> File {
     File { path: path.to_owned(), bytes: render(frame, values).into_bytes() }
 }
+
+/// A list with as many of `entries` on a line as fit, each line after `indent`.
+pub(super) fn wrapped(entries: impl IntoIterator<Item = String>, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for entry in entries {
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() < 100 => line.extend([", ", &entry]),
+            _ => lines.push(format!("{indent}{entry}")),
+        }
+    }
+    lines.join(",\n")
+}

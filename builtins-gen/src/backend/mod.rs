@@ -14,7 +14,7 @@ mod three_bytes;
 pub(crate) mod vocabulary;
 
 use builtins_core::Scalar;
-use builtins_core::ir::Function;
+use builtins_core::ir::{Function, Op};
 use builtins_core::overload::Overload;
 use clap::ValueEnum;
 
@@ -75,9 +75,24 @@ impl Target {
     }
 }
 
+/// The types that a function computes in, its held lines and helpers included.
+fn scalars(function: &Function) -> Vec<Scalar> {
+    let mut used = Vec::new();
+    for node in function.all_nodes() {
+        // An instruction writes all its results, whether or not they are read.
+        let written = if let Op::Call(instruction, _) = &node.op { &instruction.results[..] } else { &[] };
+        for ty in written.iter().chain([&node.ty]) {
+            if !used.contains(&ty.scalar) {
+                used.push(ty.scalar);
+            }
+        }
+    }
+    used
+}
+
 /// A target without bfloat leaves out the overloads that take or give it, but a body may use it too.
 fn without_inner_bfloat(overload: &Overload, function: Function) -> Result<Function, Error> {
-    let in_body = function.nodes.iter().any(|node| node.ty.scalar == Scalar::BF16);
+    let in_body = scalars(&function).contains(&Scalar::BF16);
     if !in_body || overload.types().any(|ty| ty.scalar == Scalar::BF16) {
         return Ok(function);
     }

@@ -1,4 +1,4 @@
-//! Identifiers for a function's values: the definition's own, as far as the target allows.
+//! Identifiers for values, tables and helpers: the definition's own, as far as the target allows.
 
 use std::collections::{HashMap, HashSet};
 
@@ -43,4 +43,53 @@ impl Names {
         }
         name
     }
+}
+
+/// Names for the tables and helpers of one output. Each ends in a digest of its content, so two outputs
+/// that are compiled together have a name in common only where they mean the same by it.
+pub(super) struct SharedNames {
+    prefix: String,
+    seed: u32,
+    /// What each name stands for. `None` for an export.
+    taken: HashMap<String, Option<String>>,
+}
+
+/// FNV-1a, which gives the same with every Rust.
+fn digest(seed: u32, text: &str) -> u32 {
+    text.bytes().fold(seed, |digest, byte| (digest ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+impl SharedNames {
+    pub(super) fn new(prefix: &str, exports: impl IntoIterator<Item = String>) -> SharedNames {
+        let taken = exports.into_iter().map(|name| (name, None)).collect();
+        SharedNames { prefix: prefix.to_owned(), seed: 0x811c_9dc5, taken }
+    }
+
+    /// For a target that cannot skip a second definition: outputs with other exports share no name.
+    pub(super) fn private_to_these_exports(self) -> SharedNames {
+        let seed = self.taken.keys().fold(0, |seed, name| seed ^ digest(self.seed, name));
+        SharedNames { seed, ..self }
+    }
+
+    /// The name of this `kind` of item, and whether it is new. [`results_type`] of it is free too.
+    pub(super) fn of(&mut self, kind: &str, wanted: &str, content: &str) -> (String, bool) {
+        let stem = format!("{}{kind}_{}", self.prefix, Names::default().fresh(wanted, |_| false));
+        let mut number = digest(self.seed, content);
+        loop {
+            let name = format!("{stem}_{number:08x}");
+            match self.taken.get(&name) {
+                Some(Some(known)) if known == content => return (name, false),
+                None if !self.taken.contains_key(&results_type(&name)) => {
+                    self.taken.insert(name.clone(), Some(content.to_owned()));
+                    return (name, true);
+                }
+                _ => number = digest(number, content).wrapping_add(1),
+            }
+        }
+    }
+}
+
+/// The name of the struct that a helper with several results returns.
+pub(super) fn results_type(helper: &str) -> String {
+    format!("{helper}_results")
 }

@@ -46,6 +46,11 @@ impl Expr {
         &self.text
     }
 
+    /// Every identifier in it, among other words.
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        self.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+    }
+
     pub(crate) fn call(callee: &str, args: &[&Expr]) -> Expr {
         Expr::atom(format!("{callee}({})", list(args)))
     }
@@ -68,6 +73,14 @@ impl Expr {
     pub(crate) fn prefixed(&self, operator: &str) -> Expr {
         let bare = self.form >= Form::Unary && !(operator == "-" && self.text.starts_with('-'));
         Expr { text: format!("{operator}{}", self.wrapped_unless(bare)), form: Form::Unary }
+    }
+
+    /// The opposite of a scalar bool.
+    pub(crate) fn negated(&self) -> Expr {
+        match self.text.strip_suffix(" != 0") {
+            Some(tested) if self.form == Form::Comparison => Expr { text: format!("{tested} == 0"), ..*self },
+            _ => self.prefixed("!"),
+        }
     }
 
     pub(crate) fn binary(&self, op: Binary, right: &Expr) -> Expr {

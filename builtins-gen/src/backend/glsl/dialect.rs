@@ -36,6 +36,7 @@ pub(super) fn construct(ty: Type, args: &[&Expr]) -> Operand {
 impl Dialect for Glsl {
     // `precise` reaches back from a variable to the operations that give it its value.
     const FLOAT_ARITHMETIC_NEEDS_VARIABLE: bool = true;
+    const HELPER_QUALIFIERS: &'static str = "";
 
     fn is_reserved(name: &str) -> bool {
         reserved::is_reserved(name)
@@ -137,6 +138,30 @@ impl Dialect for Glsl {
 
     fn call(&self, instruction: &Instruction, args: &[&Operand], result: Type) -> Operand {
         native::call(instruction, args, result)
+    }
+
+    fn any(&self, bools: &Operand, _: &mut dyn FnMut(&Operand) -> Operand) -> Operand {
+        Operand::new(Expr::call("any", &[&bools.expr]), Scalar::Bool.into())
+    }
+
+    // glslang keeps a global constant that nothing reads, and asks for its type's capability.
+    fn table(name: &str, scalar: Scalar, length: usize, entries: &str) -> String {
+        let (ty, entries) = (Glsl::type_name(scalar.into()), entries.replace('\n', "\n  "));
+        format!(
+            "{ty} {name}(uint index) {{\n  const {ty} entries[{length}] = {entries};\n  return entries[index];\n}}"
+        )
+    }
+
+    fn load(table: &str, index: &Expr) -> Expr {
+        Expr::call(table, &[index])
+    }
+
+    fn struct_type(name: &str, members: &str) -> String {
+        format!("struct {name} {members};")
+    }
+
+    fn struct_value(name: &str, members: &str) -> String {
+        format!("{name}({members})")
     }
 
     fn outputs(instruction: &Instruction) -> &'static [&'static str] {

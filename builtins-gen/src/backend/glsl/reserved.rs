@@ -15,7 +15,7 @@ const KEYWORDS: &str = "\
 static KEYWORD_SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
 
 /// Functions that the dialect calls, which a variable would hide.
-const CALLED: [&str; 3] = ["equal", "mix", "not"];
+const CALLED: [&str; 4] = ["any", "equal", "mix", "not"];
 
 /// Whether a function of this name cannot be declared.
 pub(super) fn is_keyword(name: &str) -> bool {

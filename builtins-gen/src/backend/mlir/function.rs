@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use builtins_core::ir::{Binary, Comparison, Function, Id, Node, Op};
 use builtins_core::{Scalar, Type};
 
+use super::module::{Module, memref_type};
 use super::native;
 use crate::backend::names::Names;
 
@@ -16,43 +17,56 @@ pub(super) fn type_name(ty: Type) -> String {
     if ty.is_vector() { format!("vector<{}x{scalar}>", ty.lanes) } else { scalar }
 }
 
-pub(super) fn print(symbol: &str, function: &Function) -> String {
+/// Types as the results of a function or an operation.
+pub(super) fn result_types(types: &[Type]) -> String {
+    if let [ty] = types { type_name(*ty) } else { format!("({})", type_list(types)) }
+}
+
+pub(super) fn type_list(types: &[Type]) -> String {
+    Vec::from_iter(types.iter().copied().map(type_name)).join(", ")
+}
+
+/// One lane of a constant.
+pub(super) fn literal(scalar: Scalar, bits: u64) -> String {
+    match (scalar, scalar.sign_extend(bits)) {
+        (Scalar::Bool, _) => (bits != 0).to_string(),
+        (scalar, value) if scalar.is_int() && value.unsigned_abs() < 4096 => value.to_string(),
+        // For a float, this is its bits.
+        _ => format!("{bits:#x}"),
+    }
+}
+
+/// What follows a function's symbol. `module` has its tables and helpers.
+pub(super) fn print(function: &Function, attributes: &str, module: &Module) -> String {
     let mut printer = Printer {
-        function,
+        module,
         names: Names::default(),
         numbered: 0,
         constants: HashMap::new(),
-        values: Vec::new(),
+        depth: 1,
         body: String::new(),
     };
-    let mut params = Vec::new();
-    for param in function.params() {
-        let name = printer.fresh(param.name.as_deref());
-        params.push(format!("{name}: {}", type_name(param.ty)));
-        printer.values.push(name);
-    }
-    for node in &function.nodes[function.param_count..] {
-        let value = printer.value(node);
-        printer.values.push(value);
-    }
-    let (params, ty) = (params.join(", "), type_name(function[function.result()].ty));
-    let (body, result) = (printer.body, &printer.values[function.result().index()]);
-    format!("func.func @{symbol}({params}) -> {ty} {{\n{body}  return {result} : {ty}\n}}")
+    let args = Vec::from_iter(function.params().iter().map(|param| printer.fresh(param.name.as_deref())));
+    let declared =
+        args.iter().zip(function.params()).map(|(name, it)| format!("{name}: {}", type_name(it.ty)));
+    let (params, types) = (Vec::from_iter(declared).join(", "), function.result_types());
+    let results = printer.line(function, args).join(", ");
+    printer.push(&format!("return {results} : {}", type_list(&types)));
+    format!("({params}) -> {}{attributes} {{\n{}}}", result_types(&types), printer.body)
 }
 
-struct Printer<'a> {
-    function: &'a Function,
+pub(super) struct Printer<'a> {
+    pub(super) module: &'a Module,
     names: Names,
     numbered: usize,
-    /// By their text, since a signed and an unsigned constant may be one here.
+    /// Those in scope, by their text, since a signed and an unsigned constant may be one here.
     constants: HashMap<String, String>,
-    /// The SSA name of each node so far.
-    values: Vec<String>,
+    depth: usize,
     body: String,
 }
 
 impl Printer<'_> {
-    fn fresh(&mut self, wanted: Option<&str>) -> String {
+    pub(super) fn fresh(&mut self, wanted: Option<&str>) -> String {
         let Some(wanted) = wanted else {
             self.numbered += 1;
             return format!("%{}", self.numbered - 1);
@@ -60,23 +74,55 @@ impl Printer<'_> {
         format!("%{}", self.names.fresh(wanted, |_| false))
     }
 
-    fn define(&mut self, wanted: Option<&str>, operation: &str) -> String {
+    pub(super) fn push(&mut self, text: &str) {
+        self.body.extend([&"  ".repeat(self.depth), text, "\n"]);
+    }
+
+    pub(super) fn define(&mut self, wanted: Option<&str>, operation: &str) -> String {
         let name = self.fresh(wanted);
-        self.body.extend(["  ", &name, " = ", operation, "\n"]);
+        self.push(&format!("{name} = {operation}"));
         name
     }
 
-    fn list(&self, ids: &[Id]) -> String {
-        ids.iter().map(|id| self.values[id.index()].as_str()).collect::<Vec<_>>().join(", ")
+    /// What is between the braces of a region.
+    pub(super) fn region(&mut self, inside: impl FnOnce(&mut Self)) {
+        let outside = self.constants.clone();
+        self.depth += 1;
+        inside(self);
+        self.depth -= 1;
+        self.constants = outside;
     }
 
-    fn value(&mut self, node: &Node) -> String {
-        let (function, ty) = (self.function, type_name(node.ty));
-        let args = self.list(&node.op.operands());
+    /// Writes a line whose parameters are the SSA names `values`, and gives the names of its results.
+    pub(super) fn line(&mut self, line: &Function, mut values: Vec<String>) -> Vec<String> {
+        let mut outputs = HashMap::<Id, Vec<String>>::new();
+        for (id, node) in line.iter().skip(line.param_count) {
+            let operands = Vec::from_iter(node.op.operands().iter().map(|id| values[id.index()].clone()));
+            values.push(match node.op {
+                Op::Output(of, index) => outputs[&of][index].clone(),
+                Op::Branch(_) | Op::Repeat(_) | Op::Invoke(..) => {
+                    outputs.insert(id, self.outputs(line, id, &operands));
+                    String::new()
+                }
+                _ => self.value(line, node, operands.join(", ")),
+            });
+        }
+        line.results.iter().map(|id| values[id.index()].clone()).collect()
+    }
+
+    fn value(&mut self, function: &Function, node: &Node, args: String) -> String {
+        let ty = type_name(node.ty);
         let cast = |name: &str, a: Id| format!("{name} {args} : {} to {ty}", type_name(function[a].ty));
         let operation = match node.op {
-            Op::Any(_) | Op::Load(..) | Op::Branch(_) | Op::Repeat(_) | Op::Invoke(..) | Op::Output(..) => {
-                todo!()
+            Op::Branch(_) | Op::Repeat(_) | Op::Invoke(..) | Op::Output(..) => {
+                unreachable!("it has no operation here")
+            }
+            Op::Any(a) => format!("vector.reduction <or>, {args} : {} into i1", type_name(function[a].ty)),
+            Op::Load(ref table, _) => {
+                let (symbol, memref) = (self.module.table(table), memref_type(table));
+                let entries = self.once(format!("memref.get_global @{symbol} : {memref}"));
+                let index = self.define(None, &format!("arith.index_castui {args} : i32 to index"));
+                format!("memref.load {entries}[{index}] : {memref}")
             }
             Op::Param(_) => unreachable!("parameters come first"),
             Op::Const(bits) => return self.constant(node.ty, bits),
@@ -110,7 +156,7 @@ impl Printer<'_> {
                 let (operation, has_low_half) = native::call(instruction, &args, &types, node.ty);
                 if has_low_half {
                     let (low, high) = (self.fresh(Some("low")), self.fresh(Some("high")));
-                    self.body += &format!("  {low}, {high} = {operation}\n");
+                    self.push(&format!("{low}, {high} = {operation}"));
                     return high;
                 }
                 operation
@@ -119,18 +165,17 @@ impl Printer<'_> {
         self.define(node.name.as_deref(), &operation)
     }
 
-    fn constant(&mut self, ty: Type, bits: u64) -> String {
-        let lane = match (ty.scalar, ty.scalar.sign_extend(bits)) {
-            (Scalar::Bool, _) => (bits != 0).to_string(),
-            (scalar, value) if scalar.is_int() && value.unsigned_abs() < 4096 => value.to_string(),
-            // For a float, this is its bits.
-            _ => format!("{bits:#x}"),
-        };
-        let operation = match ty.scalar {
+    pub(super) fn constant(&mut self, ty: Type, bits: u64) -> String {
+        let lane = literal(ty.scalar, bits);
+        self.once(match ty.scalar {
             _ if ty.is_vector() => format!("arith.constant dense<{lane}> : {}", type_name(ty)),
             Scalar::Bool => format!("arith.constant {lane}"),
             _ => format!("arith.constant {lane} : {}", type_name(ty)),
-        };
+        })
+    }
+
+    /// The value of an operation that has no operands.
+    fn once(&mut self, operation: String) -> String {
         if let Some(name) = self.constants.get(&operation) {
             return name.clone();
         }

@@ -1,4 +1,4 @@
-//! The syntax of the arith operations that a definition may name.
+//! The syntax of the operations of arith and math that a definition may name.
 
 use builtins_core::ir::Instruction;
 use builtins_core::{Scalar, Type};
@@ -22,7 +22,7 @@ fn syntax(name: &str) -> Syntax<'_> {
         "extf" | "truncf" | "fptosi" | "fptoui" | "sitofp" | "uitofp" => Syntax::Cast,
         "mulsi_extended" | "mului_extended" => Syntax::Extended,
         _ => match name.rsplit_once('.') {
-            Some((operation, predicate)) if operation != "arith" => {
+            Some((operation, predicate)) if operation.contains('.') => {
                 Syntax::Predicate { operation, predicate }
             }
             _ => Syntax::Uniform,
@@ -39,7 +39,10 @@ pub(super) fn accepts(instruction: &Instruction, operands: &[Type], result: Type
         "arith.truncf" => from.bits() > to.bits(),
         _ => true,
     };
-    vocabulary::has(instruction, operands, result) && goes_the_right_way && !rounds_twice
+    instruction.results.is_empty()
+        && vocabulary::has(instruction, operands, result)
+        && goes_the_right_way
+        && !rounds_twice
 }
 
 /// The operation's text, and whether a low half comes before the result that is meant.

@@ -5,7 +5,7 @@
 //! promotes it to, always with a value in its own range. Nothing here calls the runtime's library:
 //! `as_type` is an operator, and integers are resized by the compiler.
 
-use builtins_core::ir::{Binary, Builder, Comparison, Function, Id, Instruction, Op};
+use builtins_core::ir::{Binary, Comparison, Function, Instruction, Op};
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 
@@ -14,6 +14,18 @@ use super::{Instructions, barriers};
 use crate::backend::c_like::{Dialect, Expr, Operand};
 
 pub(super) struct OpenCl<'a>(pub(super) &'a dyn Instructions);
+
+/// The macro that [`Dialect::unlikely`] writes.
+pub(super) const UNLIKELY: &str = "
+#ifndef BUILTINS_UNLIKELY
+// SPIR's consumers do not all take LLVM's intrinsic for this.
+#if defined(__SPIR__) || defined(__SPIRV__)
+#define BUILTINS_UNLIKELY(condition) (condition)
+#else
+#define BUILTINS_UNLIKELY(condition) __builtin_expect(condition, 0)
+#endif
+#endif
+";
 
 /// Whether this is `opencl = "{type}"`: C's own conversion, which calls no library.
 pub(super) fn is_cast(instruction: &Instruction, result: Type) -> bool {
@@ -69,6 +81,7 @@ fn mask(bools: &Operand, lanes: Scalar) -> Expr {
 
 impl Dialect for OpenCl<'_> {
     const FLOAT_ARITHMETIC_NEEDS_VARIABLE: bool = false;
+    const HELPER_QUALIFIERS: &'static str = "static __attribute__((noinline, unused)) ";
 
     fn is_reserved(name: &str) -> bool {
         is_reserved(name)
@@ -114,7 +127,7 @@ impl Dialect for OpenCl<'_> {
 
     fn not(&self, a: &Operand) -> Operand {
         match a.ty.scalar {
-            Scalar::Bool if !a.ty.is_vector() => computed(a.expr.prefixed("!"), a.ty),
+            Scalar::Bool if !a.ty.is_vector() => computed(a.expr.negated(), a.ty),
             scalar if is_promoted(a.ty) => Operand::new(cast(&a.expr.prefixed("~"), scalar), a.ty),
             _ => Operand::new(a.expr.prefixed("~"), a.ty).held_as(a.held_as),
         }
@@ -208,9 +221,65 @@ impl Dialect for OpenCl<'_> {
             _ => value,
         }
     }
+
+    fn any(&self, bools: &Operand, variable: &mut dyn FnMut(&Operand) -> Operand) -> Operand {
+        let mut rest = variable(bools);
+        while rest.ty.lanes > 4 {
+            let either = rest.expr.member("lo").binary(Binary::Or, &rest.expr.member("hi"));
+            let ty = Scalar::Bool.with_lanes(rest.ty.lanes / 2);
+            rest = variable(&Operand::new(either, ty).held_as(rest.held_as));
+        }
+        let lanes = (0..rest.ty.lanes).map(|lane| rest.expr.member(format_args!("s{lane}")));
+        let either = lanes.reduce(|a, b| a.binary(Binary::Or, &b)).expect("a vector has lanes");
+        computed(either.compare(Comparison::Ne, &Expr::atom("0")), Scalar::Bool.into())
+    }
+
+    fn table(name: &str, scalar: Scalar, length: usize, entries: &str) -> String {
+        let ty = scalar.opencl_name();
+        format!("static __attribute__((unused)) __constant {ty} {name}[{length}] = {entries};")
+    }
+
+    fn load(table: &str, index: &Expr) -> Expr {
+        Expr::atom(format!("{table}[{index}]"))
+    }
+
+    fn struct_type(name: &str, members: &str) -> String {
+        format!("typedef struct {members} {name};")
+    }
+
+    fn struct_value(name: &str, members: &str) -> String {
+        format!("({name}){{{members}}}")
+    }
+
+    // Within the braces, the pragma ends with them and leaves the user's own code alone.
+    fn prologue(function: &Function) -> Option<String> {
+        let computes = function.has_float_arithmetic() || function.all_nodes().any(barriers::is_arithmetic);
+        computes.then(|| "#pragma OPENCL FP_CONTRACT OFF".to_owned())
+    }
+
+    fn discard(variable: &str) -> Option<String> {
+        Some(format!("(void){variable};"))
+    }
+
+    fn assigned(value: &Operand, variable: &Operand) -> Expr {
+        let is_mask = value.ty.scalar == Scalar::Bool && value.ty.is_vector();
+        if is_mask { mask(value, variable.held_as) } else { value.expr.clone() }
+    }
+
+    fn written(variable: &Operand) -> Operand {
+        Operand::new(Expr::atom(format!("&{}", variable.expr)), variable.ty)
+    }
+
+    fn unlikely(condition: &Expr) -> Expr {
+        Expr::call("BUILTINS_UNLIKELY", &[condition])
+    }
+
+    fn keep_loop() -> Option<&'static str> {
+        Some("#pragma nounroll")
+    }
 }
 
-/// The same function with no signed sum, difference or product that C would let overflow.
+/// The same line with no signed sum, difference or product that C would let overflow.
 pub(super) fn without_signed_overflow(function: Function) -> Function {
     let may_overflow = |ty: Type, op: &Op| {
         matches!(op, Op::Binary(Binary::Add | Binary::Sub | Binary::Mul, ..))
@@ -220,19 +289,12 @@ pub(super) fn without_signed_overflow(function: Function) -> Function {
     if !function.nodes.iter().any(|node| may_overflow(node.ty, &node.op)) {
         return function;
     }
-    let (mut ir, mut moved) = (Builder::default(), Vec::<Id>::new());
-    for node in &function.nodes {
-        let id = match node.op.map(|id| moved[id.index()]) {
-            Op::Param(_) => ir.param(node.ty, node.name.as_deref().unwrap_or_default()),
-            Op::Binary(op, a, b) if may_overflow(node.ty, &node.op) => {
-                let [a, b] = [a, b].map(|id| ir.bitcast(id, node.ty.scalar.unsigned()));
-                let wrapped = ir.binary(op, a, b);
-                ir.bitcast(wrapped, node.ty.scalar)
-            }
-            op => ir.add(node.ty, op),
-        };
-        node.name.iter().for_each(|name| ir.name(id, name));
-        moved.push(id);
-    }
-    ir.finish(&[moved[function.result().index()]])
+    function.rebuilt(|ir, id, op| match (function[id].ty, op) {
+        (ty, ref op @ Op::Binary(binary, a, b)) if may_overflow(ty, op) => {
+            let [a, b] = [a, b].map(|id| ir.bitcast(id, ty.scalar.unsigned()));
+            let wrapped = ir.binary(binary, a, b);
+            ir.bitcast(wrapped, ty.scalar)
+        }
+        (ty, op) => ir.add(ty, op),
+    })
 }

@@ -1,20 +1,15 @@
 //! One overload as OpenCL C.
 
 use builtins_core::expand::{Lowering, Tier};
-use builtins_core::ir::{self, Instruction, Op};
+use builtins_core::ir::{self, Instruction};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 
-use super::dialect::{OpenCl, is_cast, without_signed_overflow};
-use super::{Instructions, barriers};
-use crate::backend::c_like;
-use crate::backend::three_bytes::without_three_bytes;
+use super::Instructions;
+use super::body::{Bodies, Body, condition};
+use super::dialect::is_cast;
 use crate::job::Job;
-
-/// The types that a device may lack, and the macro that says it has each.
-pub(crate) const OPTIONAL_TYPES: [(Scalar, &str); 2] =
-    [(Scalar::F16, "cl_khr_fp16"), (Scalar::F64, "cl_khr_fp64")];
 
 pub(super) struct Function<'a> {
     /// In [`Job::overloads`].
@@ -51,36 +46,29 @@ impl<'a> Function<'a> {
     pub(super) fn all(
         job: &'a Job,
         instructions: &dyn Instructions,
+        bodies: &mut Bodies,
     ) -> Result<Vec<Function<'a>>, crate::Error> {
         let lowering = Lowering { char_bool_vectors: true, ..Lowering::default() };
-        let tier = job.tier();
         let print = |(position, overload): (usize, &'a Overload)| {
             let ir = crate::backend::without_inner_bfloat(overload, expanded(job, instructions, overload))?;
-            let ir = without_signed_overflow(without_three_bytes(ir));
-            let guarded = (tier != Tier::Native).then(|| barriers::insert(&ir, tier));
-            let is_barrier =
-                |node: &ir::Node| matches!(&node.op, Op::Call(it, _) if it.set == barriers::MACROS);
-            let printed = c_like::print(guarded.as_ref().unwrap_or(&ir), &OpenCl(instructions));
-            // Within the braces, the pragma ends with them and leaves the user's own code alone.
-            let pragma = ir.has_float_arithmetic().then(|| "#pragma OPENCL FP_CONTRACT OFF".to_owned());
-            let unused = printed.unused_params.iter().map(|name| format!("(void){name};"));
-            let is_used =
-                |(scalar, _): &&(Scalar, &str)| ir.nodes.iter().any(|node| node.ty.scalar == *scalar);
-            let requires: Vec<String> =
-                OPTIONAL_TYPES.iter().filter(is_used).map(|(_, name)| (*name).to_owned()).collect();
+            let Body { mut printed, requires, calls_library, has_barriers } = bodies.print(overload, ir);
+            let (mut params, mut ending) = (printed.declarations(), Vec::new());
+            for (name, further) in printed.further_names().iter().zip(&printed.results[1..]) {
+                params.push(format!("__private {} *{name}", further.ty));
+                ending.push(format!("*{name} = {};", further.value));
+            }
+            ending.push(format!("return {};", printed.results[0].value));
             Ok(Function {
                 position,
                 overload,
                 symbol: job.symbol(overload, &lowering),
-                condition: Vec::from_iter(requires.iter().map(|name| format!("defined({name})")))
-                    .join(" && "),
+                condition: condition(&requires),
                 requires,
-                calls_library: tier == Tier::Native
-                    && ir.nodes.iter().any(|node| matches!(node.op, Op::Call(..))),
-                has_barriers: guarded.is_some_and(|it| it.nodes.iter().any(is_barrier)),
-                block: printed.block(&Vec::from_iter(pragma.into_iter().chain(unused))),
-                result: printed.result,
-                params: printed.params,
+                calls_library,
+                has_barriers,
+                block: printed.block(&[], &ending),
+                result: printed.results[0].ty.clone(),
+                params: params.join(", "),
             })
         };
         job.opencl_overloads().into_iter().map(print).collect()

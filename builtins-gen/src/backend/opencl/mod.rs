@@ -2,6 +2,7 @@
 //! definitions with their prototypes.
 
 mod barriers;
+mod body;
 mod dialect;
 mod function;
 mod redirect;
@@ -10,14 +11,15 @@ mod reserved;
 use std::collections::{BTreeSet, HashSet};
 
 pub(crate) use barriers::DEFERRED_CONSTANT_TEST;
+use body::Bodies;
+#[cfg(feature = "command")]
+pub(crate) use body::OPTIONAL_TYPES;
 use builtins_core::ir::{self, Instruction};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type, WIDTHS};
 use builtins_templates as frames;
 use function::Function;
-#[cfg(feature = "command")]
-pub(crate) use function::OPTIONAL_TYPES;
 use redirect::Redirects;
 use serde::Serialize;
 use serde_json::json;
@@ -71,7 +73,8 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
             "keep the prefix and include builtins_std.h, or choose other targets with `--target`".to_owned(),
         ));
     }
-    let functions = Function::all(job, &RuntimeLibrary)?;
+    let mut bodies = Bodies::new(job, &RuntimeLibrary);
+    let functions = Function::all(job, &RuntimeLibrary, &mut bodies)?;
     check_names(job, &functions)?;
     let banner = job.banner();
     let overloadable = job.options.symbols == Symbols::Mangled;
@@ -80,12 +83,13 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
         "banner": banner,
         "prefix": job.options.prefix,
         "barriers": barriers(&functions, false),
+        "shared": bodies.shared(true),
         "sections": sections(job, &functions),
     });
     let redirects = json!({ "banner": banner, "redirects": Redirects::new(job, &functions) });
     let prototypes = entries(&functions, |f| f.prototype("BUILTINS_EXTERN", &external_name(job, f)) + ";");
     let prototypes = json!({ "banner": banner, "overloadable": overloadable, "entries": prototypes });
-    let definitions = external_definitions(job, &functions, "weak, always_inline", &[]);
+    let definitions = external_definitions(job, &functions, &bodies, "weak, always_inline", &[]);
     let mut files = vec![
         frame::file("opencl/builtins.h", frames::OPENCL_HEADER, &header),
         frame::file("opencl/builtins_std.h", frames::OPENCL_STANDARD_NAMES, &redirects),
@@ -115,15 +119,22 @@ pub(crate) fn freestanding(
     instructions: &dyn Instructions,
     attributes: &str,
 ) -> Result<String, Error> {
-    let functions = Function::all(job, instructions)?;
+    let mut bodies = Bodies::new(job, instructions);
+    let functions = Function::all(job, instructions, &mut bodies)?;
     check_names(job, &functions)?;
     let numbers = Scalar::ALL.into_iter().filter(|scalar| !matches!(scalar, Scalar::BF16 | Scalar::Bool));
     let types: Vec<Type> = numbers.flat_map(|scalar| WIDTHS.map(|lanes| scalar.with_lanes(lanes))).collect();
-    Ok(external_definitions(job, &functions, attributes, &types))
+    Ok(external_definitions(job, &functions, &bodies, attributes, &types))
 }
 
 /// `types` are those that the file declares for itself.
-fn external_definitions(job: &Job, functions: &[Function], attributes: &str, types: &[Type]) -> String {
+fn external_definitions(
+    job: &Job,
+    functions: &[Function],
+    bodies: &Bodies,
+    attributes: &str,
+    types: &[Type],
+) -> String {
     let overloadable = (job.options.symbols == Symbols::Mangled).then_some("overloadable");
     let attributes: Vec<&str> =
         overloadable.into_iter().chain([attributes]).filter(|a| !a.is_empty()).collect();
@@ -133,6 +144,7 @@ fn external_definitions(job: &Job, functions: &[Function], attributes: &str, typ
         "banner": job.banner(),
         "attributes": attributes.join(", "),
         "barriers": barriers(functions, !types.is_empty()),
+        "shared": bodies.shared(false),
         "types": Vec::from_iter(types.iter().map(declared)),
         "entries": entries(functions, |f| f.definition("BUILTINS_EXPORT", &external_name(job, f))),
     });
