@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use builtins_core::Scalar;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InOpenCl;
+use builtins_gen::internal::pointers::{self, Form, Parameter, Space};
 use builtins_tests::tools;
 
 use crate::every_overload;
 
 /// Sections of the OpenCL C specification, with the number of overloads and the names in each.
 /// A final `*` stands for any ending.
-const SECTIONS: [(&str, usize, &str); 6] = [
+const SECTIONS: [(&str, usize, &str); 9] = [
     (
         "relational",
         498,
@@ -32,7 +33,14 @@ const SECTIONS: [(&str, usize, &str); 6] = [
     ),
     ("conversions", 6270, "convert_*"),
     ("shuffles", 352, "shuffle shuffle2"),
+    ("arithmetic", 180, "fma fmod fract frexp mad modf remainder remquo rsqrt sqrt"),
+    ("geometric", 66, "cross distance dot fast_distance fast_length fast_normalize length normalize"),
+    ("vector loads and stores", 242, "vload* vstore*"),
 ];
+
+/// OpenCL C 1.2 lets these move one half, but clang declares them only for vectors.
+const NOT_IN_CLANG: &str =
+    "vloada_half vstorea_half vstorea_half_rte vstorea_half_rtz vstorea_half_rtp vstorea_half_rtn";
 
 fn is_among(name: &str, names: &str) -> bool {
     names
@@ -44,19 +52,37 @@ fn device_overloads() -> impl Iterator<Item = Overload> {
     every_overload().into_iter().filter(|overload| overload.types().all(|ty| ty.scalar != Scalar::BF16))
 }
 
-/// Each name in clang's header, with its declaration as an [`Overload`] displays.
+/// One for each address space, spelled as in clang's header.
+fn declarations(overload: &Overload) -> Vec<String> {
+    let param = |param: &Parameter| match *param {
+        Parameter::Value(ty) => ty.to_string(),
+        Parameter::Offset => "size_t".to_owned(),
+        Parameter::Pointer { space, to, is_const } => {
+            let space = if space == Space::Generic { String::new() } else { format!("__{} ", space.name()) };
+            format!("{}{space}{to} *", if is_const { "const " } else { "" })
+        }
+    };
+    let declaration = |form: &Form| {
+        let result = form.result.map_or("void".to_owned(), |ty| ty.to_string());
+        format!("{result} {}({})", overload.name, Vec::from_iter(form.params.iter().map(param)).join(", "))
+    };
+    pointers::forms(overload).iter().map(declaration).collect()
+}
+
+/// Each name in clang's header, with its declaration.
 fn clang_declarations(flags: &[&str]) -> Vec<(String, String)> {
     let mut clang = tools::CLANG.command();
     clang.args(["-x", "cl", "-cl-no-stdinc", "-E", "-P"]).args(flags);
     let header = tools::run(clang.args(["-include", "opencl-c.h", "/dev/null"]));
     let declaration = |statement: &str| {
         let (before, after) = statement.split_once("__attribute__((overloadable))")?;
-        let (name, params) =
-            after.replace("__attribute__((const))", "").split_once('(').map(|(name, rest)| {
-                let types =
-                    rest.trim_end_matches(')').split(',').filter_map(|param| param.split_whitespace().next());
-                (name.trim().to_owned(), Vec::from_iter(types).join(", "))
-            })?;
+        let after = after.replace("__attribute__((const))", "").replace("__attribute__((pure))", "");
+        let (name, params) = after.split_once('(')?;
+        let types = params.trim_end_matches(')').split(',').filter_map(|param| match param.find('*') {
+            Some(star) => Some(param[..=star].trim()),
+            None => param.split_whitespace().next(),
+        });
+        let (name, params) = (name.trim().to_owned(), Vec::from_iter(types).join(", "));
         let signature = format!("{} {name}({params})", before.split_whitespace().last()?);
         Some((name, signature))
     };
@@ -83,15 +109,20 @@ fn each_section_has_its_number_of_overloads() {
 fn a_standard_name_has_exactly_the_overloads_that_clang_declares() {
     let ours: Vec<Overload> = device_overloads().collect();
     let our_names: BTreeSet<&str> = ours.iter().map(|overload| overload.name.as_str()).collect();
-    let declared = clang_declarations(&["-cl-std=CL3.0", "-target", "spir64"]);
+    // The first has the named address spaces, and the second the generic one.
+    let versions = ["-cl-std=CL1.2", "-cl-std=CL3.0"];
+    let declared = versions.map(|version| clang_declarations(&[version, "-target", "spir64"])).concat();
     let declared_names: BTreeSet<&str> = declared.iter().map(|(name, _)| name.as_str()).collect();
     let is_wanted =
         |name: &str| our_names.contains(name) || SECTIONS.iter().any(|(_, _, listed)| is_among(name, listed));
 
-    let theirs: BTreeSet<String> =
-        declared.iter().filter(|(name, _)| is_wanted(name)).map(|(_, signature)| signature.clone()).collect();
+    // cl_khr_integer_dot_product adds these to a name of the geometric family.
+    let is_extension = |name: &str, signature: &str| name == "dot" && signature.contains("char4");
+    let theirs =
+        declared.iter().filter(|(name, signature)| is_wanted(name) && !is_extension(name, signature));
+    let theirs: BTreeSet<String> = theirs.map(|(_, signature)| signature.clone()).collect();
     let standard = ours.iter().filter(|overload| declared_names.contains(overload.name.as_str()));
-    let standard: BTreeSet<String> = standard.map(Overload::to_string).collect();
+    let standard: BTreeSet<String> = standard.flat_map(declarations).collect();
     assert_eq!(Vec::from_iter(theirs.difference(&standard)), [""; 0], "we lack these");
     assert_eq!(Vec::from_iter(standard.difference(&theirs)), [""; 0], "clang lacks these");
     assert!(theirs.len() >= SECTIONS.iter().map(|(_, count, _)| count).sum(), "the header was misread");
@@ -111,6 +142,7 @@ fn each_definition_says_truly_where_opencl_c_has_its_name() {
     for Overload { name, builtin, .. } in device_overloads() {
         let first = versions.iter().find(|(_, names)| names.contains(&name)).map(|(number, _)| *number);
         match builtin.in_opencl() {
+            InOpenCl::Version(120) if is_among(&name, NOT_IN_CLANG) => assert_eq!(first, None, "{name}"),
             InOpenCl::Version(number) => assert_eq!(first, Some(*number), "{name}"),
             InOpenCl::No => assert_eq!(first, None, "{name}"),
             InOpenCl::Extension(extension) => {

@@ -41,7 +41,10 @@ fn only_formulas_and_reproducible_builtins_use_float_arithmetic() {
         let is_formula = oracle::promises_formula(overload.builtin.name());
         let is_reproducible = overload.builtin.signature().is_reproducible;
         assert_eq!(is_reproducible, oracle::is_bounded(overload.builtin.name()) && !is_formula, "{overload}");
-        assert_eq!(has_arithmetic, is_formula || is_reproducible, "{overload}");
+        // The length and the direction of a scalar take no arithmetic.
+        let needs_none =
+            !has_arithmetic && overload.builtin.signature().has_arrays() && overload.array_lanes == 1;
+        assert!(needs_none || has_arithmetic == (is_formula || is_reproducible), "{overload}");
     }
 }
 

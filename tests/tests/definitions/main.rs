@@ -1,8 +1,10 @@
 //! The standard definitions, run by the interpreter, and the oracles and inputs that judge them.
 
 mod completeness;
+mod hard_inputs;
 mod harness;
 mod interpreter;
+mod judging;
 
 use builtins_core::overload::Overload;
 use builtins_gen::{Library, internal};
@@ -15,7 +17,8 @@ fn every_overload() -> Vec<Overload> {
 
 /// The overload that displays as `signature`.
 fn overload(signature: &str) -> Overload {
-    let name = signature.split([' ', '(']).nth(1).expect("a result, then a name");
+    let (head, _) = signature.rsplit_once('(').expect("parameters");
+    let (_, name) = head.rsplit_once(' ').expect("a result, then a name");
     let library = Library::standard();
     let overloads = internal::definitions(&library).get(name).expect("a standard name").overloads();
     overloads.into_iter().find(|overload| overload.to_string() == signature).expect("a standard overload")
