@@ -6,10 +6,11 @@
 #![no_std]
 
 /// The pieces that frames include, and their names there.
-pub const INCLUDES: [(&str, &str); 3] = [
+pub const INCLUDES: [(&str, &str); 4] = [
     ("entries", include_str!("../frames/entries.tera")),
     ("opencl_barriers", include_str!("../frames/opencl_barriers.tera")),
     ("opencl_extensions", include_str!("../frames/opencl_extensions.tera")),
+    ("opencl_generic", include_str!("../frames/opencl_generic.tera")),
 ];
 /// `opencl/builtins.h`.
 pub const OPENCL_HEADER: &str = include_str!("../frames/builtins.h.tera");

@@ -90,7 +90,9 @@ impl Clang {
         if architecture == Architecture::Spir && machine.cpu.is_some() {
             return Err(Error::arguments("SPIR has no processors").hint("leave out `--cpu`".to_owned()));
         }
-        let language = ["-xcl", "-cl-std=CL1.2", "-Xclang", "-cl-ext=+cl_khr_fp16,+cl_khr_fp64"];
+        // For amdgcn, 1.2 would give a generic pointer another symbol than a kernel has for it.
+        let standard = if architecture == Architecture::Amdgcn { "-cl-std=CL2.0" } else { "-cl-std=CL1.2" };
+        let language = ["-xcl", standard, "-Xclang", "-cl-ext=+cl_khr_fp16,+cl_khr_fp64"];
         let header = [if calls_library { "-fno-builtin" } else { "-cl-no-stdinc" }];
         let division = (!is_native).then_some("-cl-fp32-correctly-rounded-divide-sqrt");
         // A mapping can name a builtin for which clang makes a broken module.

@@ -84,7 +84,7 @@ pub fn bitcode_of(job: &Job, machine: &BitcodeOptions) -> Result<Vec<u8>, Error>
         profile != Profile::Native && !has_exact_instructions(&clang, architecture, job.has(Feature::Ieee));
     let has_builtin = |name: &str| clang.has_builtin(name);
     let instructions = ClangInstructions::new(architecture, is_plain, &has_builtin);
-    let definitions = opencl::freestanding(job, &instructions, "always_inline, const")?;
+    let definitions = opencl::freestanding(job, &instructions)?;
     clang.compile(&(instructions.into_declarations() + &definitions))
 }
 

@@ -7,6 +7,7 @@ mod dialect;
 mod function;
 mod redirect;
 mod reserved;
+mod wrappers;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -19,12 +20,13 @@ use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type, WIDTHS};
 use builtins_templates as frames;
-use function::Function;
+use function::{Form, Function};
 use redirect::Redirects;
 use serde::Serialize;
 use serde_json::json;
 
 use super::frame::{self, Entry, by_builtin};
+use super::pointers::{Memory, Space};
 use crate::job::{Emitted, Export, File, Job};
 use crate::{Error, Symbols};
 
@@ -82,13 +84,21 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
     let header = json!({
         "banner": banner,
         "prefix": job.options.prefix,
+        "has_pointers": has_pointers(&functions),
         "barriers": barriers(&functions, false),
         "shared": bodies.shared(true),
         "sections": sections(job, &functions),
     });
     let redirects = json!({ "banner": banner, "redirects": Redirects::new(job, &functions) });
-    let prototypes = entries(&functions, |f| f.prototype("BUILTINS_EXTERN", &external_name(job, f)) + ";");
-    let prototypes = json!({ "banner": banner, "overloadable": overloadable, "entries": prototypes });
+    let prototype = |f: &Function, form: &Form| {
+        form.code.prototype("BUILTINS_EXTERN", &external_name(job, f, form)) + ";"
+    };
+    let prototypes = json!({
+        "banner": banner,
+        "overloadable": overloadable,
+        "has_pointers": has_pointers(&functions),
+        "entries": entries(job, &functions, Listing::Prototypes, prototype),
+    });
     let definitions = external_definitions(job, &functions, &bodies, "weak, always_inline", &[]);
     let mut files = vec![
         frame::file("opencl/builtins.h", frames::OPENCL_HEADER, &header),
@@ -108,23 +118,23 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
         files.push(frame::file(&path, frames::OPENCL_FAMILY, &json!({ "banner": banner, "family": family })));
     }
 
-    let export = |f: Function| Export { overload: f.position, symbol: f.symbol, requires: f.requires };
+    let export = |f: Function| Export {
+        overload: f.position,
+        symbol: f.forms[0].symbol.clone(),
+        requires: f.requires,
+    };
     Ok(Emitted { files, exports: functions.into_iter().map(export).collect() })
 }
 
 /// External definitions for clang alone: they need no header, and call only what `instructions`
-/// prints. The prefix may be empty. `attributes` are those of each function besides `overloadable`.
-pub(crate) fn freestanding(
-    job: &Job,
-    instructions: &dyn Instructions,
-    attributes: &str,
-) -> Result<String, Error> {
+/// prints. The prefix may be empty.
+pub(crate) fn freestanding(job: &Job, instructions: &dyn Instructions) -> Result<String, Error> {
     let mut bodies = Bodies::new(job, instructions);
     let functions = Function::all(job, instructions, &mut bodies)?;
     check_names(job, &functions)?;
     let numbers = Scalar::ALL.into_iter().filter(|scalar| !matches!(scalar, Scalar::BF16 | Scalar::Bool));
     let types: Vec<Type> = numbers.flat_map(|scalar| WIDTHS.map(|lanes| scalar.with_lanes(lanes))).collect();
-    Ok(external_definitions(job, &functions, &bodies, attributes, &types))
+    Ok(external_definitions(job, &functions, &bodies, "always_inline", &types))
 }
 
 /// `types` are those that the file declares for itself.
@@ -136,8 +146,16 @@ fn external_definitions(
     types: &[Type],
 ) -> String {
     let overloadable = (job.options.symbols == Symbols::Mangled).then_some("overloadable");
-    let attributes: Vec<&str> =
-        overloadable.into_iter().chain([attributes]).filter(|a| !a.is_empty()).collect();
+    let attributes = Vec::from_iter(overloadable.into_iter().chain([attributes]));
+    let definition = |function: &Function, form: &Form| {
+        let effects = match Memory::of(function.overload) {
+            _ if types.is_empty() => "",
+            Some(memory) if !memory.stores => " __attribute__((pure))",
+            _ if form.space.is_some() => "",
+            _ => " __attribute__((const))",
+        };
+        form.code.definition(&format!("BUILTINS_EXPORT{effects}"), &external_name(job, function, form))
+    };
     let declared =
         |ty: &Type| json!({ "name": ty.to_string(), "scalar": ty.scalar.opencl_name(), "lanes": ty.lanes });
     let values = json!({
@@ -146,7 +164,8 @@ fn external_definitions(
         "barriers": barriers(functions, !types.is_empty()),
         "shared": bodies.shared(false),
         "types": Vec::from_iter(types.iter().map(declared)),
-        "entries": entries(functions, |f| f.definition("BUILTINS_EXPORT", &external_name(job, f))),
+        "has_pointers": has_pointers(functions),
+        "entries": entries(job, functions, Listing::Definitions, definition),
     });
     frame::render(frames::OPENCL_DEFINITIONS, &values)
 }
@@ -160,10 +179,10 @@ fn barriers(functions: &[Function], is_compiled_apart: bool) -> serde_json::Valu
 }
 
 /// What source code calls an external definition.
-fn external_name(job: &Job, function: &Function) -> String {
+fn external_name(job: &Job, function: &Function, form: &Form) -> String {
     match job.options.symbols {
         Symbols::Mangled => job.name(function.overload),
-        Symbols::Flat => function.symbol.clone(),
+        Symbols::Flat => form.symbol.clone(),
     }
 }
 
@@ -173,13 +192,64 @@ fn check_names(job: &Job, functions: &[Function]) -> Result<(), Error> {
         return Err(Error::arguments(format!("OpenCL C reserves the name `{name}`"))
             .hint("choose another `--prefix`".to_owned()));
     }
-    frame::check_distinct(functions.iter().map(|function| (function.symbol.as_str(), function.overload)))
+    frame::check_distinct(functions.iter().flat_map(|function| {
+        let (forms, inner) = (function.forms.iter(), function.inner.iter());
+        let names = forms.map(|form| &form.symbol).chain(inner.map(|(name, _)| name));
+        names.map(|name| (name.as_str(), function.overload))
+    }))
 }
 
-fn entries(functions: &[Function], code: impl Fn(&Function) -> String) -> Vec<Entry> {
+fn has_pointers(functions: &[Function]) -> bool {
+    functions.iter().any(|function| function.forms[0].space.is_some())
+}
+
+/// What a file has of each function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Listing {
+    Inline,
+    Definitions,
+    Prototypes,
+}
+
+impl Listing {
+    /// For `#if`: when it has the form for `space`.
+    fn condition(self, space: Option<Space>, symbols: Symbols) -> Option<&'static str> {
+        match space? {
+            Space::Constant => None,
+            Space::Generic => Some("defined(BUILTINS_GENERIC)"),
+            // Their pointers convert to generic ones, and a kernel pays for each function that it parses.
+            _ if self == Listing::Inline => Some("!defined(BUILTINS_GENERIC)"),
+            // For NVIDIA, clang gives the two one symbol.
+            Space::Private if symbols == Symbols::Mangled => {
+                Some("!(defined(BUILTINS_GENERIC) && defined(__NVPTX__))")
+            }
+            _ => None,
+        }
+    }
+}
+
+fn entries(
+    job: &Job,
+    functions: &[Function],
+    listing: Listing,
+    code: impl Fn(&Function, &Form) -> String,
+) -> Vec<Entry> {
     let entry = |functions: &[Function]| {
-        let overloads = functions.iter().map(|function| (function.condition.as_str(), code(function)));
-        Entry::new(&functions[0].overload.builtin, overloads)
+        let mut parts = Vec::new();
+        for function in functions {
+            // An entry is sorted by condition, so this comes before the forms, whose conditions start with it.
+            let has_types = body::condition(&function.requires);
+            let inner = function.inner.iter().filter(|_| listing != Listing::Prototypes);
+            parts.extend(inner.map(|(_, definition)| (has_types.clone(), definition.clone())));
+            for form in &function.forms {
+                let has_space = listing.condition(form.space, job.options.symbols);
+                let conditions =
+                    [has_types.as_str()].into_iter().chain(has_space).filter(|it| !it.is_empty());
+                parts.push((Vec::from_iter(conditions).join(" && "), code(function, form)));
+            }
+        }
+        let (conditions, codes): (Vec<String>, Vec<String>) = parts.into_iter().unzip();
+        Entry::new(&functions[0].overload.builtin, conditions.iter().map(String::as_str).zip(codes))
     };
     by_builtin(functions, |function| function.overload).map(entry).collect()
 }
@@ -195,7 +265,9 @@ fn sections<'a>(job: &Job, functions: &[Function<'a>]) -> Vec<Section<'a>> {
     let mut sections: Vec<Section> = Vec::new();
     for functions in by_builtin(functions, |function| function.overload) {
         let families: Vec<&str> = functions[0].overload.builtin.families().collect();
-        let entries = entries(functions, |f| f.definition("BUILTINS_INLINE", &job.name(f.overload)));
+        let definition =
+            |f: &Function, form: &Form| form.code.definition("BUILTINS_INLINE", &job.name(f.overload));
+        let entries = entries(job, functions, Listing::Inline, definition);
         match sections.iter_mut().find(|section| section.families == families) {
             Some(section) => section.entries.extend(entries),
             None => sections.push(Section { families, entries }),

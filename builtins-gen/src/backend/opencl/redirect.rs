@@ -11,6 +11,7 @@ use super::function::Function;
 use super::reserved::{is_reserved, is_swizzle};
 use crate::backend::c_like::Expr;
 use crate::backend::frame::by_builtin;
+use crate::backend::pointers::Memory;
 use crate::backend::vocabulary;
 use crate::job::Job;
 use crate::library::USER_FAMILY;
@@ -79,7 +80,10 @@ fn in_opencl(name: &str, overload: &Overload, all: &[Overload]) -> Option<InOpen
         return Some(if name == overload.name { overload.builtin.in_opencl().clone() } else { InOpenCl::No });
     }
     let standard = vocabulary::opencl_overloads(name);
-    let is_ours = |params: &Vec<Type>| all.iter().any(|it| it.name == overload.name && it.params == *params);
+    let on_values = || {
+        all.iter().filter(|it| it.name == overload.name && it.further.is_empty() && Memory::of(it).is_none())
+    };
+    let is_ours = |params: &Vec<Type>| on_values().any(|it| it.params == *params);
     let place = if standard.is_empty() { InOpenCl::No } else { InOpenCl::Version(120) };
     (standard.iter().all(is_ours) && !vocabulary::is_beyond_values(name)).then_some(place)
 }
