@@ -28,8 +28,31 @@ impl Library {
     /// ```
     ///
     /// # Errors
-    /// No builtin has this name, or no overload these types. The error lists those that exist.
+    /// No builtin has this name, or no overload these types. The error lists those that exist. Or the
+    /// builtin has several results, which [`Library::eval_all`] gives.
     pub fn eval(&self, name: &str, args: &[Value]) -> Result<Value, Error> {
+        match self.eval_all(name, args)?[..] {
+            [result] => Ok(result),
+            ref several => Err(Error::input(format!("`{name}` has {} results", several.len()))
+                .hint("`Library::eval_all` gives them all".to_owned())),
+        }
+    }
+
+    /// As [`Library::eval`], with every result in order.
+    ///
+    /// No pointer is passed. What OpenCL C stores through one is a result, and what it loads is an argument.
+    ///
+    /// ```
+    /// use builtins_gen::Library;
+    ///
+    /// let parts = Library::standard().eval_all("frexp", &["float:12".parse()?])?;
+    /// assert_eq!(parts, ["float:0.75".parse()?, "int:4".parse()?]);
+    /// # Ok::<(), builtins_gen::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// No builtin has this name, or no overload these types. The error lists those that exist.
+    pub fn eval_all(&self, name: &str, args: &[Value]) -> Result<Vec<Value>, Error> {
         let builtin = self.definitions.get(name).ok_or_else(|| {
             let hint =
                 unexported(&self.definitions, name).or_else(|| did_you_mean(name, self.definitions.names()));
@@ -39,7 +62,8 @@ impl Library {
         let overload =
             builtin.overload_for(name, &types).ok_or_else(|| no_overload(builtin, name, &types))?;
         let args: Vec<_> = args.iter().map(|arg| arg.0).collect();
-        Ok(Value(Interpreter::new(&overload.expand(&Lowering::default())).run(&args)))
+        let results = Interpreter::new(&overload.expand(&Lowering::default())).run_all(&args);
+        Ok(results.into_iter().map(Value).collect())
     }
 }
 
@@ -50,8 +74,8 @@ fn no_overload(builtin: &Arc<Builtin>, name: &str, types: &[Type]) -> Error {
     overloads.retain(|overload| overload.is_named(name));
     if overloads.is_empty() {
         let names: BTreeSet<String> = builtin.device_names().into_iter().collect();
-        return error
-            .hint(format!("the name includes the result type: {}", Vec::from_iter(names).join(", ")));
+        let part = if builtin.signature().chosen_result().is_some() { "result type" } else { "width" };
+        return error.hint(format!("the name includes the {part}: {}", Vec::from_iter(names).join(", ")));
     }
     let listed: String = overloads.iter().map(|overload| format!("\n    {overload}")).collect();
     error.hint(format!("these exist:{listed}"))

@@ -94,12 +94,11 @@ impl Recipe<'_> {
         worker.build(program(generated).map_err(ours)?).map_err(|failure| (BUILDING, failure))?;
         let tolerance = Tolerance { library, generated, deviations, arithmetic };
         for (index, trial) in (0..).zip(trials) {
-            let launch = match worker.description.api {
-                Api::OpenCl => kernel::launch(index, trial),
-                Api::Vulkan => shader::launch(index, trial, generated),
+            let tally = match worker.description.api {
+                Api::OpenCl => kernel::tally(index, trial, &tolerance, |launch| worker.run(launch)),
+                Api::Vulkan => shader::tally(index, trial, &tolerance, |launch| worker.run(launch)),
             };
-            let output = worker.run(launch).map_err(|failure| (RUNNING, failure))?;
-            outcomes.push(Ok(tolerance.judge(trial, &output)));
+            outcomes.push(Ok(tally.map_err(|failure| (RUNNING, failure))?));
         }
         Ok(())
     }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::vulkan::FloatControls;
 use super::{Arithmetic, Layout, kernel};
-use crate::Target;
+use crate::backend::pointers::{Memory, half_as_bits};
 use crate::backend::spirv;
+use crate::{Profile, Target};
 
 /// A way to talk to drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +66,11 @@ impl Description {
         }
     }
 
+    /// The options for an OpenCL compiler. The exact profile must divide rightly with none.
+    pub fn flags_for(&self, profile: Profile) -> &str {
+        if profile == Profile::Exact { "" } else { &self.flags }
+    }
+
     /// How many overloads to build at once. Beyond this, the drivers for CPUs take longer for each.
     pub fn batch_size(&self) -> usize {
         match self.api {
@@ -80,7 +86,8 @@ impl Description {
         match self.api {
             Api::OpenCl => kernel::exported(overloads),
             Api::Vulkan => {
-                overloads.retain(|overload| overload.types().all(|ty| spirv::VULKAN.has_type(ty)));
+                overloads
+                    .retain(|it| Memory::of(it).is_none() && it.types().all(|ty| spirv::VULKAN.has_type(ty)));
                 overloads
             }
         }
@@ -90,12 +97,16 @@ impl Description {
     pub fn lacks(&self, overload: &Overload) -> Option<&str> {
         // Most devices lack nothing, and need no overload expanded.
         self.lacked.iter().flatten().next()?;
-        self.lacks_in(&overload.expand(&Lowering::default()))
+        self.lacks_in(overload, overload.expand(&Lowering::default()))
     }
 
-    /// As [`Description::lacks`], for the types in `function`.
-    pub(super) fn lacks_in(&self, function: &Function) -> Option<&str> {
-        function.nodes.iter().find_map(|node| self.lacks_type(node.ty.scalar))
+    /// As [`Description::lacks`], for the types in one `function` of it.
+    pub(super) fn lacks_in(&self, overload: &Overload, function: Function) -> Option<&str> {
+        let function = match Memory::of(overload) {
+            Some(memory) => half_as_bits(function, &memory),
+            None => function,
+        };
+        function.all_nodes().find_map(|node| self.lacks_type(node.ty.scalar))
     }
 
     /// As [`Description::lacks`], for one type.

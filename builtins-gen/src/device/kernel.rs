@@ -1,16 +1,24 @@
 //! The OpenCL kernel that calls any one of many overloads. Drivers charge by the program and by the
 //! kernel, so a batch is one kernel with a `switch`.
+//!
+//! Its first buffer has the case, the address space, and the guarded part of a [`Room`]; and for a load from
+//! constant memory, the rooms. The others have the arguments and the rooms.
 
 use builtins_core::expand::Lowering;
 use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type};
 
 use super::opencl::{Device, Program};
+use super::room::{OFFSET, Room};
 use super::watchdog::watched;
 use super::{Launch, Layout, Tally, Tolerance, Trial};
 use crate::backend::opencl::OPTIONAL_TYPES;
+use crate::backend::pointers::{self, Form, Memory, Parameter, Space};
 use crate::job::Job;
 use crate::{Error, Options};
+
+/// That of OpenCL's largest type, and so of every buffer.
+const ALIGNMENT: usize = 128;
 
 /// Those of `overloads` that the libraries for OpenCL export.
 pub fn exported(overloads: Vec<Overload>) -> Vec<Overload> {
@@ -31,37 +39,102 @@ pub(super) fn lacks(device: &Device, scalar: Scalar) -> Option<&'static str> {
         .map(|(_, it)| it)
 }
 
+/// The types of an overload's values. Memory may hold halves without the device having that type.
+pub fn value_types(overload: &Overload) -> impl Iterator<Item = Type> {
+    let has_bits = Memory::of(overload).is_some_and(|memory| memory.is_half_as_bits);
+    overload.types().filter(move |ty| !has_bits || ty.scalar != Scalar::F16)
+}
+
 /// `header`, and after it a kernel that calls each overload by its entry in `names`.
 pub fn source(header: &str, overloads: &[Overload], names: &[String]) -> String {
+    source_by_form(header, overloads, &|index, _| names[index].clone())
+}
+
+/// As [`source`], where `name` gives the name of one form of the overload at an index.
+pub fn source_by_form(header: &str, overloads: &[Overload], name: &dyn Fn(usize, &Form) -> String) -> String {
     let mut text = format!("{header}\n");
     for (scalar, extension) in OPTIONAL_TYPES {
-        if overloads.iter().flat_map(Overload::types).any(|ty| ty.scalar == scalar) {
+        if overloads.iter().flat_map(value_types).any(|ty| ty.scalar == scalar) {
             text += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
         }
     }
     // The hint keeps Intel's runtime from also compiling a version that is vectorised across work-items.
     text += "\
 kernel __attribute__((vec_type_hint(float4)))
-void trial(global const uint *which, global const uchar *input, global uchar *output) {
-    size_t item = get_global_id(0);
-    switch (*which) {\n";
-    for (index, (overload, name)) in overloads.iter().zip(names).enumerate() {
-        let slot = Layout::OpenCl.slot(overload);
-        let row = slot * overload.params.len();
-        let argument = |(position, &ty): (usize, &Type)| {
+void trial(constant uint *which, global const uchar *input, global uchar *output) {
+    size_t item = get_global_id(0);\n";
+    let rooms = overloads.iter().map(Room::of).filter(|room| !room.windows.is_empty());
+    let largest = rooms.map(|room| room.size()).max();
+    // A group is one work-item. These copies are shared by the batch, since drivers compile them slowly.
+    let each_guarded_byte = "for (uint at = which[2]; at < which[3]; at++)";
+    if let Some(size) = largest {
+        text += &format!(
+            "    local uchar local_room[{size}] __attribute__((aligned({ALIGNMENT})));
+    uchar private_room[{size}] __attribute__((aligned({ALIGNMENT})));
+    global uchar *global_room = output + item * which[3];
+    constant uchar *constant_room = (constant uchar *)which + {ALIGNMENT} + item * which[3];
+    {each_guarded_byte} local_room[at] = private_room[at] = ((volatile global uchar *)global_room)[at];\n"
+        );
+    }
+    text += "    switch (*which) {\n";
+    for (index, overload) in overloads.iter().enumerate() {
+        for (position, form) in called_forms(overload).iter().enumerate() {
+            let label = label(index as u32, position);
+            text += &format!("    case {label}: {}; break;\n", call(overload, form, &name(index, form)));
+        }
+    }
+    text += "    }\n";
+    for space in [Space::Local, Space::Private].into_iter().filter(|_| largest.is_some()) {
+        let (number, name) = (space as u32, space.name());
+        text += &format!(
+            "    if (which[1] == {number})
+        {each_guarded_byte} ((volatile global uchar *)global_room)[at] = {name}_room[at];\n"
+        );
+    }
+    text + "}\n"
+}
+
+/// A pointer to private memory is written with no space, so it is generic where the version has those.
+fn called_forms(overload: &Overload) -> Vec<Form> {
+    let mut forms = pointers::forms(overload);
+    forms.retain(|form| form.space != Some(Space::Generic));
+    forms
+}
+
+/// The kernel's case for one of an overload's [`called_forms`].
+fn label(index: u32, form: usize) -> u32 {
+    index | (form as u32) << 16
+}
+
+fn call(overload: &Overload, form: &Form, name: &str) -> String {
+    let (slot, room) = (Layout::OpenCl.slot(overload), Room::of(overload));
+    let (row, mut windows) = (slot * overload.params.len(), room.windows.iter());
+    let argument = |(position, param): (usize, &Parameter)| match *param {
+        Parameter::Value(ty) => {
             let cast = if ty == Scalar::Bool.into() { "(bool)" } else { "" };
             format!("{cast}*(global const {} *)(input + item * {row} + {})", stored(ty), position * slot)
-        };
-        let args = Vec::from_iter(overload.params.iter().enumerate().map(argument)).join(", ");
-        let result = format!("*(global {} *)(output + item * {slot})", stored(overload.result));
-        text += &format!("    case {index}: {result} = {name}({args}); break;\n");
+        }
+        Parameter::Offset => format!("(size_t){OFFSET}"),
+        Parameter::Pointer { space, to, is_const } => {
+            let qualifier = if space == Space::Private { "" } else { space.name() };
+            let (constness, to) = (if is_const { "const" } else { "" }, passed(to));
+            let at = windows.next().expect("a pointer has a window").pointer;
+            format!("({qualifier} {constness} {to} *)({}_room + {at})", space.name())
+        }
+    };
+    let call = format!("{name}({})", Vec::from_iter(form.params.iter().enumerate().map(argument)).join(", "));
+    match form.result {
+        Some(ty) => format!("*(global {} *)(output + item * {}) = {call}", stored(ty), room.size()),
+        None => call,
     }
-    text + "    }\n}\n"
+}
+
+fn passed(ty: Type) -> Type {
+    Lowering { char_bool_vectors: true, ..Lowering::default() }.passed_as(ty)
 }
 
 fn stored(ty: Type) -> Type {
-    let passed = Lowering { char_bool_vectors: true, ..Lowering::default() }.passed_as(ty);
-    if passed.scalar == Scalar::Bool { Scalar::I8.into() } else { passed }
+    if ty == Scalar::Bool.into() { Scalar::I8.into() } else { passed(ty) }
 }
 
 /// Runs and judges `trials`, which are of the overloads given to [`source`], in that order.
@@ -71,17 +144,34 @@ pub fn check(
     tolerance: &Tolerance<'_>,
 ) -> Result<Vec<Tally>, Error> {
     let judge = |(index, trial): (u32, &&Trial)| {
-        let output =
-            watched(&format!("running `{}`", trial.overload), || run(program, launch(index, trial)))?;
-        Ok(tolerance.judge(trial, &output))
+        let doing = format!("running `{}`", trial.overload);
+        tally(index, trial, tolerance, |launch| watched(&doing, || run(program, launch)))
     };
     (0..).zip(trials).map(judge).collect()
 }
 
-/// For the overload at `index` in the kernel.
-pub(super) fn launch(index: u32, trial: &Trial) -> Launch {
-    let buffers = [index.to_le_bytes().to_vec(), trial.input.clone(), trial.prefilled_output()];
-    Launch { count: trial.cases(), buffers }
+/// Has `run` launch the overload at `index` in the kernel, once for each address space, and judges it.
+pub(super) fn tally<E>(
+    index: u32,
+    trial: &Trial,
+    tolerance: &Tolerance<'_>,
+    mut run: impl FnMut(Launch) -> Result<Vec<u8>, E>,
+) -> Result<Tally, E> {
+    let (room, mut tally) = (Room::of(&trial.overload), Tally::default());
+    let (rooms, guarded) = (room.filled(trial), room.guarded());
+    for (position, Form { space, .. }) in called_forms(&trial.overload).into_iter().enumerate() {
+        let number = space.unwrap_or(Space::Global) as u32;
+        let header = [label(index, position), number, guarded.start as u32, guarded.end as u32];
+        let mut which = header.map(u32::to_le_bytes).concat();
+        which.resize(ALIGNMENT, 0);
+        if space == Some(Space::Constant) {
+            which.extend(&rooms);
+        }
+        let output =
+            run(Launch { count: trial.cases(), buffers: [which, trial.input.clone(), rooms.clone()] })?;
+        tally.add(room.judge(trial, tolerance, space, [&rooms, &output]));
+    }
+    Ok(tally)
 }
 
 /// The output buffer after the launch.

@@ -1,11 +1,11 @@
 //! One overload's inputs and expected results, packed as a device reads and writes them.
 
-use std::fmt;
-
 use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 
-/// How values lie in a buffer. A case is one slot for each argument, and its result is one slot.
+use super::tally::{Mismatch, Tally, Verdict};
+
+/// How values lie in a buffer. A case is one slot for each argument, and one for each result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
     /// OpenCL's own types, and a byte for a bool. A slot is as large as the overload's largest type.
@@ -32,6 +32,16 @@ impl Layout {
         }
     }
 
+    /// The bytes that all the results of one case take.
+    pub fn output_row(self, overload: &Overload) -> usize {
+        self.slot(overload) * overload.results().count()
+    }
+
+    /// The bytes at the start of a slot that hold a value's lanes.
+    pub(super) fn used(self, ty: Type) -> usize {
+        self.lane_bytes(ty) * usize::from(ty.lanes)
+    }
+
     fn write(self, value: &Value, slot: &mut [u8]) {
         let size = self.lane_bytes(value.ty());
         for (bytes, bits) in slot.chunks_exact_mut(size).zip(value.lanes()) {
@@ -43,6 +53,24 @@ impl Layout {
     fn read(self, ty: Type, slot: &[u8]) -> Vec<u64> {
         let bits = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         slot.chunks_exact(self.lane_bytes(ty)).take(ty.lanes.into()).map(bits).collect()
+    }
+}
+
+/// The results of one case: a value, or a list of them.
+pub trait Results {
+    /// In order.
+    fn values(&self) -> &[Value];
+}
+
+impl Results for Value {
+    fn values(&self) -> &[Value] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl Results for Vec<Value> {
+    fn values(&self) -> &[Value] {
+        self
     }
 }
 
@@ -58,27 +86,37 @@ pub struct Trial {
 
 impl Trial {
     /// Packs `cases`, each an argument list, and the results that `expected` gives for them.
-    pub fn new(
+    ///
+    /// # Panics
+    /// It gives another number of results than the overload has.
+    pub fn new<R: Results>(
         overload: &Overload,
         layout: Layout,
         cases: &[Vec<Value>],
-        mut expected: impl FnMut(&[Value]) -> Value,
+        mut expected: impl FnMut(&[Value]) -> R,
     ) -> Trial {
         let slot = layout.slot(overload);
         let mut input = vec![0; cases.len() * overload.params.len() * slot];
         for (value, slot) in cases.iter().flatten().zip(input.chunks_exact_mut(slot)) {
             layout.write(value, slot);
         }
-        let mut results = vec![0; cases.len() * slot];
-        for (args, slot) in cases.iter().zip(results.chunks_exact_mut(slot)) {
-            layout.write(&expected(args), slot);
+        let row = layout.output_row(overload);
+        let mut results = vec![0; cases.len() * row];
+        for (args, row) in cases.iter().zip(results.chunks_exact_mut(row)) {
+            let given = expected(args);
+            assert_eq!(given.values().len() * slot, row.len(), "`{overload}` has other results");
+            given
+                .values()
+                .iter()
+                .zip(row.chunks_exact_mut(slot))
+                .for_each(|(it, slot)| layout.write(it, slot));
         }
         Trial { overload: overload.clone(), layout, input, expected: results }
     }
 
     /// How many cases there are.
     pub fn cases(&self) -> usize {
-        self.expected.len() / self.layout.slot(&self.overload)
+        self.expected.len() / self.layout.output_row(&self.overload)
     }
 
     /// An output buffer in which every bit is right.
@@ -93,112 +131,64 @@ impl Trial {
         output
     }
 
-    /// Compares what a device wrote. `judge` gets the arguments, a lane that differs, and its expected and
-    /// actual bits.
+    /// Compares what a device wrote. `judge` gets the arguments, a result and a lane of it that differ, and
+    /// the expected and actual bits.
     pub(super) fn compare(
         &self,
         output: &[u8],
-        judge: impl Fn(&[Value], usize, [u64; 2]) -> Verdict,
+        judge: impl Fn(&[Value], (usize, usize), [u64; 2]) -> Verdict,
     ) -> Tally {
         let (Trial { overload, layout, .. }, mut tally) = (self, Tally::default());
-        let (slot, result) = (layout.slot(overload), overload.result);
-        let used = layout.lane_bytes(result) * usize::from(result.lanes);
+        let (slot, row) = (layout.slot(overload), layout.output_row(overload));
+        let results = Vec::from_iter(overload.results());
+        for case in 0..self.cases() {
+            tally.cases += 1;
+            let mut worst: Option<(Verdict, Mismatch)> = None;
+            for (result, &ty) in results.iter().enumerate() {
+                tally.lanes += usize::from(ty.lanes);
+                let place = case * row + result * slot..case * row + result * slot + layout.used(ty);
+                if output[place.clone()] == self.expected[place.clone()] {
+                    continue;
+                }
+                let mut mismatch = self.mismatch(case, result, layout.read(ty, &output[place]));
+                let mut verdict = Verdict::Allowed;
+                for (lane, (&expected, &actual)) in
+                    mismatch.expected.lanes().iter().zip(&mismatch.actual).enumerate()
+                {
+                    if expected != actual && verdict < Verdict::Undecided {
+                        let own = judge(&mismatch.args, (result, lane), [expected, actual]);
+                        tally.open_lanes += usize::from(own == Verdict::Open);
+                        verdict = verdict.max(own);
+                    }
+                }
+                mismatch.is_undecided = verdict == Verdict::Undecided;
+                if worst.as_ref().is_none_or(|(known, _)| *known < verdict) {
+                    worst = Some((verdict, mismatch));
+                }
+            }
+            worst.into_iter().for_each(|(verdict, mismatch)| tally.count(verdict, mismatch));
+        }
+        tally
+    }
+
+    /// A case in which a device gave `actual` for the result at this position.
+    pub(super) fn mismatch(&self, case: usize, result: usize, actual: Vec<u64>) -> Mismatch {
+        let Trial { overload, layout, .. } = self;
+        let slot = layout.slot(overload);
         let value = |(&ty, slot): (&Type, &[u8])| {
             let lanes = layout.read(ty, slot);
             Value::from_fn(ty, |lane| lanes[lane])
         };
-        for (case, expected) in self.expected.chunks_exact(slot).enumerate() {
-            let actual = &output[case * slot..][..used];
-            tally.cases += 1;
-            tally.lanes += usize::from(result.lanes);
-            if *actual == expected[..used] {
-                continue;
-            }
-            let row = &self.input[case * slot * overload.params.len()..];
-            let mut mismatch = Mismatch {
-                args: overload.params.iter().zip(row.chunks_exact(slot)).map(value).collect(),
-                expected: value((&result, expected)),
-                actual: layout.read(result, actual),
-                is_undecided: false,
-            };
-            let mut worst = Verdict::Allowed;
-            for (lane, (&expected, &actual)) in
-                mismatch.expected.lanes().iter().zip(&mismatch.actual).enumerate()
-            {
-                if expected != actual && worst < Verdict::Undecided {
-                    let verdict = judge(&mismatch.args, lane, [expected, actual]);
-                    tally.open_lanes += usize::from(verdict == Verdict::Open);
-                    worst = worst.max(verdict);
-                }
-            }
-            mismatch.is_undecided = worst == Verdict::Undecided;
-            if worst <= Verdict::Open {
-                tally.allowed += 1;
-                tally.first_allowed.get_or_insert(mismatch);
-            } else {
-                tally.wrong += 1;
-                tally.first_wrong.get_or_insert(mismatch);
-            }
+        let args = self.input[case * slot * overload.params.len()..].chunks_exact(slot);
+        let ty = overload.results().nth(result).expect("it has this result");
+        Mismatch {
+            args: overload.params.iter().zip(args).map(value).collect(),
+            expected: value((&ty, &self.expected[case * layout.output_row(overload) + result * slot..])),
+            actual,
+            result: (!overload.further.is_empty()).then_some(result),
+            is_undecided: false,
+            space: None,
+            stray_byte: None,
         }
-        tally
-    }
-}
-
-/// What a lane that differs amounts to, from the best to the worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Verdict {
-    /// The device may give these very bits.
-    Allowed,
-    /// A specification lets it give any.
-    Open,
-    /// Nothing that was tried gives them, but there was too much to try. It counts as wrong.
-    Undecided,
-    Wrong,
-}
-
-/// How a trial went.
-#[derive(Debug, Default)]
-pub struct Tally {
-    /// How many cases ran.
-    pub cases: usize,
-    /// How many lanes their results have in all.
-    pub lanes: usize,
-    /// How many of those differed, and passed only because any bits would have.
-    pub open_lanes: usize,
-    /// How many cases differed in a way that is allowed.
-    pub allowed: usize,
-    /// How many differed in another way.
-    pub wrong: usize,
-    /// The first of those allowed.
-    pub first_allowed: Option<Mismatch>,
-    /// The first of those wrong.
-    pub first_wrong: Option<Mismatch>,
-}
-
-/// A case whose result is not the expected one. It displays in bits, as `eval` takes them.
-#[derive(Debug)]
-pub struct Mismatch {
-    /// The arguments.
-    pub args: Vec<Value>,
-    /// The right result.
-    pub expected: Value,
-    /// The lanes that the device stored.
-    pub actual: Vec<u64>,
-    /// Whether it counts as wrong although the search for an excuse was cut short.
-    pub is_undecided: bool,
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ty = self.expected.ty();
-        let digits = ty.scalar.bits().div_ceil(4) as usize;
-        let actual = Vec::from_iter(self.actual.iter().map(|bits| format!("0x{bits:0digits$x}")));
-        self.args.iter().try_for_each(|arg| write!(f, "{arg:?} "))?;
-        let note = if self.is_undecided {
-            " (undecided: too many results are possible to try them all)"
-        } else {
-            ""
-        };
-        write!(f, "gives {ty}:{}, not {:?}{note}", actual.join(","), self.expected)
     }
 }

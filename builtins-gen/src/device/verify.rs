@@ -128,10 +128,10 @@ impl<'a> Verification<'a> {
         // A mapping may have types that the body has folded away. An error shows when it is built.
         let job = Job { options: &self.options, overloads: Vec::new() };
         let function = device.api.target().expand(&job, overload).ok()?;
-        if let Some(lacked) = device.lacks_in(&function) {
+        if let Some(lacked) = device.lacks_in(overload, function.clone()) {
             return Some(format!("the device lacks {lacked}"));
         }
-        let is_used = |scalar: Scalar| function.nodes.iter().any(|node| node.ty.scalar == scalar);
+        let is_used = |scalar: Scalar| function.all_nodes().any(|node| node.ty.scalar == scalar);
         if let Some((_, reason)) = unfit.iter().find(|(scalar, _)| is_used(*scalar)) {
             return Some(format!("`ieee` does not hold, since {reason}"));
         }
@@ -169,7 +169,7 @@ pub(super) fn program(
     Ok(Program {
         form: Form::Source,
         parts: vec![source.into_bytes()],
-        flags: format!("-w {}", device.flags),
+        flags: format!("-w {}", device.flags_for(generated.job.options.profile)),
     })
 }
 
@@ -183,5 +183,5 @@ pub(super) fn trial(overload: &Overload, layout: Layout, subject: Subject) -> Tr
     }
     let function = overload.expand(&Lowering::default());
     let mut interpreter = Interpreter::new(&function);
-    Trial::new(overload, layout, &cases, |args| interpreter.run(args))
+    Trial::new(overload, layout, &cases, |args| interpreter.run_all(args))
 }

@@ -19,7 +19,7 @@ pub fn module(generated: &Generated<'_>, library: &str) -> Vec<u8> {
 }
 
 fn source(generated: &Generated<'_>, library: &str) -> String {
-    let group_size = shader::GROUP_SIZE;
+    let (group_size, width) = (shader::GROUP_SIZE, shader::most_results(generated.overloads()));
     let mut text = format!(
         "#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types : require
@@ -29,9 +29,14 @@ layout(binding = 0) buffer Header {{ uvec4 header; }};
 layout(binding = 1) buffer Arguments {{ uvec4 arguments[]; }};
 layout(binding = 2) buffer Results {{ uvec4 results[]; }};
 void main() {{
-    uint item = gl_GlobalInvocationID.x, row = item * header.y;
-    uvec4 low = uvec4(0), high = uvec4(0);\n"
+    uint item = gl_GlobalInvocationID.x, row = item * header.y, place = item * 2 * {width};\n"
     );
+    for result in 0..width {
+        let (low, high) = (2 * result, 2 * result + 1);
+        text += &format!(
+            "    uvec4 low_of{result} = results[place + {low}], high_of{result} = results[place + {high}];\n"
+        );
+    }
     for param in 0..shader::most_params(generated.overloads()) {
         let (low, high) = (2 * param, 2 * param + 1);
         text += &format!(
@@ -40,11 +45,25 @@ void main() {{
     }
     text += "    switch (header.x) {\n";
     for (index, (overload, name)) in generated.overloads().iter().zip(generated.names()).enumerate() {
-        let args = Vec::from_iter(overload.params.iter().enumerate().map(|(param, &ty)| unpack(param, ty)));
-        let call = format!("{} result = {name}({});", type_name(overload.result), args.join(", "));
-        text += &format!("    case {index}: {{ {call} {} break; }}\n", pack(overload.result));
+        let args = overload.params.iter().enumerate().map(|(param, &ty)| unpack(&param.to_string(), ty));
+        let outs = (1..=overload.further.len()).map(|result| format!("result{result}"));
+        let args = Vec::from_iter(args.chain(outs)).join(", ");
+        // Each starts with its prefilled, wrong value.
+        let declare = |(result, ty)| {
+            format!("{} result{result} = {}; ", type_name(ty), unpack(&format!("_of{result}"), ty))
+        };
+        let declared = String::from_iter(overload.results().enumerate().map(declare));
+        let packed = String::from_iter(overload.results().enumerate().map(|(result, ty)| pack(result, ty)));
+        text += &format!("    case {index}: {{ {declared}result0 = {name}({args}); {packed} break; }}\n");
     }
-    text + "    }\n    results[2 * item] = low;\n    results[2 * item + 1] = high;\n}\n"
+    text += "    }\n";
+    for result in 0..width {
+        let (low, high) = (2 * result, 2 * result + 1);
+        text += &format!(
+            "    results[place + {low}] = low_of{result}; results[place + {high}] = high_of{result};\n"
+        );
+    }
+    text + "}\n"
 }
 
 fn type_name(Type { scalar, lanes }: Type) -> String {
@@ -80,27 +99,26 @@ fn pair(lane: u8, suffix: &str) -> String {
     )
 }
 
-fn unpack(param: usize, ty: Type) -> String {
+fn unpack(suffix: &str, ty: Type) -> String {
     let words = match ty.scalar.bits() {
-        64 => Vec::from_iter(
-            (0..ty.lanes).map(|lane| format!("packUint2x32({})", pair(lane, &param.to_string()))),
-        )
-        .join(", "),
-        _ => format!("low{param}.{}", &"xyzw"[..ty.lanes.into()]),
+        64 => Vec::from_iter((0..ty.lanes).map(|lane| format!("packUint2x32({})", pair(lane, suffix))))
+            .join(", "),
+        _ => format!("low{suffix}.{}", &"xyzw"[..ty.lanes.into()]),
     };
     format!("{}({}({words}))", bitcasts(ty)[0], type_name(unsigned(ty)))
 }
 
-fn pack(ty: Type) -> String {
-    let bits = format!("{}(result)", bitcasts(ty)[1]);
+fn pack(result: usize, ty: Type) -> String {
+    let (bits, suffix) = (format!("{}(result{result})", bitcasts(ty)[1]), &format!("_of{result}"));
     if ty.scalar.bits() < 64 {
         return format!(
-            "low.{} = {}({bits});",
+            "low{suffix}.{} = {}({bits});",
             &"xyzw"[..ty.lanes.into()],
             type_name(ty.with_scalar(Scalar::U32))
         );
     }
-    let store =
-        |lane: u8| format!("{} = unpackUint2x32({bits}.{});", pair(lane, ""), &"xyzw"[lane.into()..][..1]);
+    let store = |lane: u8| {
+        format!("{} = unpackUint2x32({bits}.{});", pair(lane, suffix), &"xyzw"[lane.into()..][..1])
+    };
     (0..ty.lanes).map(store).collect()
 }

@@ -14,6 +14,7 @@ use builtins_gen::internal::device::{
     Api, Arithmetic, Choice, Context, Description, Generated, Layout, Ran, Recipe, Shortfalls, Tally, Trial,
     kernel, shader, time_limit,
 };
+use builtins_gen::internal::pointers;
 use builtins_gen::{Error, Feature, Library, Options, Profile, Symbols, Target};
 pub use glsl::module as glsl_module;
 pub use kernel_spirv::linked_kernel;
@@ -196,7 +197,7 @@ fn shader_for(
 
 fn kernel_for(
     device: &Description,
-    mode @ Mode(route, _, flag): Mode,
+    mode @ Mode(route, profile, flag): Mode,
     generated: &Generated<'_>,
 ) -> Result<Program, Error> {
     let flag = match flag {
@@ -206,25 +207,25 @@ fn kernel_for(
     };
     let source =
         |header: &str, names: &[String]| kernel::source(header, generated.overloads(), names).into_bytes();
-    let linked = |names: &[String]| {
-        vec![
-            source(&generated.text("opencl/builtins_decl.h"), names),
-            generated.text("opencl/builtins.cl").into_bytes(),
-        ]
+    let names = generated.names();
+    let linked = |name: &dyn Fn(usize, &pointers::Form) -> String| {
+        let kernel =
+            kernel::source_by_form(&generated.text("opencl/builtins_decl.h"), generated.overloads(), name);
+        vec![kernel.into_bytes(), generated.text("opencl/builtins.cl").into_bytes()]
     };
     let parts = match route {
-        Route::Header => vec![source(&generated.text("opencl/builtins.h"), &generated.names())],
+        Route::Header => vec![source(&generated.text("opencl/builtins.h"), &names)],
         Route::StandardNames => {
             vec![source(&standard_header(mode, generated.overloads())?, &generated.standard_names())]
         }
         Route::DriverBuiltins => vec![source("", &generated.standard_names())],
-        Route::Linked => linked(&generated.names()),
-        Route::FlatSymbols => linked(generated.symbols()),
+        Route::Linked => linked(&|index, _| names[index].clone()),
+        Route::FlatSymbols => linked(&|index, form| form.flat(&names[index])),
         Route::KernelSpirv => vec![linked_kernel(generated, 64)],
         Route::VulkanSpirv | Route::Glsl => panic!("{route:?} is no route to OpenCL"),
     };
     let form = if route == Route::KernelSpirv { Form::Spirv } else { Form::Source };
-    Ok(Program { form, parts, flags: format!("{} {flag}", device.flags) })
+    Ok(Program { form, parts, flags: format!("{} {flag}", device.flags_for(profile)) })
 }
 
 /// Cargo builds this package's programs before its tests, which it puts one folder further down.

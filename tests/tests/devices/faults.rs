@@ -200,5 +200,5 @@ fn trial_of(name: &str, mismatch: &str, layout: Layout) -> Trial {
     let library = Library::standard();
     let builtin = internal::definitions(&library).get(name).unwrap();
     let overload = builtin.overload_for(name, &Vec::from_iter(args.iter().map(Value::ty))).unwrap();
-    Trial::new(&overload, layout, &[args], |args| oracle::expected(&overload, args))
+    Trial::new(&overload, layout, &[args], oracle::required(&overload))
 }

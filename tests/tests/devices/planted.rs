@@ -74,7 +74,7 @@ fn with_fault(body: &Function, fault: Fault) -> Function {
         let op = node.op.map(|id: Id| ids[id.index()]);
         ids.push(ir.add(node.ty, op));
     }
-    let (ty, result) = (body[body.result].ty, ids[body.result.index()]);
+    let (ty, result) = (body[body.result()].ty, ids[body.result().index()]);
     let result = match fault {
         Fault::ZeroForTheFirstArgument => result,
         Fault::AlwaysZero => ir.constant(ty, 0),
@@ -174,8 +174,7 @@ fn every_wrong_body_is_caught_and_few_results_are_open() {
             let (cases, trial) = trials.entry(overload.to_string()).or_insert_with(|| {
                 let cases = inputs::cases(&overload, 1);
                 let cases = Vec::from_iter(cases.iter().step_by((cases.len() / CASES) | 1).cloned());
-                let trial =
-                    Trial::new(&overload, Layout::OpenCl, &cases, |args| oracle::expected(&overload, args));
+                let trial = Trial::new(&overload, Layout::OpenCl, &cases, oracle::required(&overload));
                 (cases, trial)
             });
             let subject = Subject { tolerance, cases, trial };

@@ -103,7 +103,5 @@ impl Leg {
 }
 
 pub fn trial(device: &Device, overload: &Overload) -> Trial {
-    Trial::new(overload, device.layout(), &inputs::cases(overload, SEED), |args| {
-        oracle::expected(overload, args)
-    })
+    Trial::new(overload, device.layout(), &inputs::cases(overload, SEED), oracle::required(overload))
 }

@@ -11,12 +11,23 @@ macro_rules! inputs {
         $(#[doc = $description] pub const $name: Input = Input { description: $description, holds: $holds };)*
     };
 }
+pub(super) use inputs;
 
 inputs! {
     EVERY: "Any", |_| true;
     NAN: "An operand is a NaN", |call| call.numbers().any(f64::is_nan);
     SIGNALLING_NAN: "An operand is a signalling NaN", has_signalling_nan;
     NOT_FINITE: "An operand is infinite or a NaN", |call| !call.numbers().all(f64::is_finite);
+    FINITE: "Every operand is finite", |call| call.numbers().all(f64::is_finite);
+    POSITIVE: "A finite number above zero", |call| call.number(0) > 0.0 && call.number(0).is_finite();
+    NEGATIVE: "Below zero", |call| call.number(0) < 0.0;
+    NOT_POSITIVE: "Zero or below", |call| call.number(0) <= 0.0;
+    UNROUNDED_ROOT: "A finite number above zero, where quotients are not correctly rounded", |call| {
+        (POSITIVE.holds)(call) && call.shortfalls().division != Division::Rounded
+    };
+    QUOTIENT: "The quotient, unless the remainder is a NaN", |call| {
+        call.result.is_int() && call.number(0).is_finite() && call.number(1).abs() > 0.0
+    };
     NAN_RESULT: "The result is a NaN", |call| call.exact_number().is_nan();
     ZERO_RESULT: "The result is a zero", |call| call.result.is_float() && call.exact_number() == 0.0;
     DENORMAL_RESULT: "The result is denormal", |call| is_denormal(call.result, call.exact);

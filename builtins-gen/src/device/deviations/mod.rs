@@ -5,6 +5,7 @@
 
 mod bitcode;
 pub mod inputs;
+mod products;
 pub mod results;
 mod table;
 
@@ -64,10 +65,12 @@ pub struct Results {
 pub struct Call<'a> {
     /// The type of each operand.
     pub types: &'a [Scalar],
-    /// The bits of each operand.
+    /// The bits of each operand. One that is an array counts as its elements.
     pub operands: &'a [u64],
     /// The type of the result.
     pub result: Scalar,
+    /// Which lane of the result it is.
+    pub lane: usize,
     /// How many lanes the instruction has in all.
     pub lanes: u8,
     /// The bits that the definition gives.
@@ -109,6 +112,8 @@ pub enum Possible {
     OneOf(Vec<u64>),
     /// A float in this closed range.
     Between(f64, f64),
+    /// Any bits that the function finds like these, which it gets first.
+    Like(u64, fn(u64, u64) -> bool),
 }
 
 impl From<u64> for Possible {

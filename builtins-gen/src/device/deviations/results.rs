@@ -13,6 +13,7 @@ macro_rules! results {
         )*
     };
 }
+pub(super) use results;
 
 results! {
     ANYTHING: "Anything", |_| Possible::Anything;
@@ -22,6 +23,13 @@ results! {
     };
     ONE_ULP: "Within 1 ULP", |call| Possible::within_ulps(call.result, call.exact, 1);
     THREE_ULPS: "Within 3 ULP", |call| Possible::within_ulps(call.result, call.exact, 3);
+    SEVEN_ULPS: "Within 7 ULP", |call| Possible::within_ulps(call.result, call.exact, 7);
+    NEAR_IN_FLOAT_PRECISION: "Within 18 ULP as a float", |call| {
+        within(call, call.exact_number().abs() * 18.0 * f64::from(f32::EPSILON))
+    };
+    MORE_QUOTIENT_BITS: "The same sign and lowest seven bits", |call| {
+        Possible::Like(call.exact, |exact, bits| i64::from(bits as i32) % 128 == i64::from(exact as i32))
+    };
     ZERO: "0", |_| 0.into();
     NEAR_THE_LARGER_END: "Within 4 ULP of the larger of `x` and `y`", |call| within(call, error_of_mix(call));
     NEAR_BUT_FOR_FLUSHED_TERMS: "Further off by twice the least normal number", |call| {
@@ -54,6 +62,6 @@ fn ulp(scalar: Scalar, scale: f64) -> f64 {
     (format.decode(bits) - format.decode(bits - 1)).max(format.decode(1))
 }
 
-fn within(call: &Call<'_>, error: f64) -> Possible {
+pub(super) fn within(call: &Call<'_>, error: f64) -> Possible {
     Possible::Between(call.exact_number() - error, call.exact_number() + error)
 }

@@ -1,6 +1,7 @@
 //! What the specifications of OpenCL, SPIR-V, Vulkan, GLSL and MLIR leave open. No driver's fault is listed.
 
 use super::inputs::*;
+use super::products::*;
 use super::results::*;
 use super::{Deviation, Input, Results};
 use crate::Target::{self, Glsl, Mlir, OpenCl, SpirvKernel, SpirvVulkan};
@@ -106,7 +107,76 @@ pub const TABLE: &[Deviation] = &[
         (SpirvVulkan, "Convert"),
         (Glsl, "{type}"),
     ]),
+    row(NAN_RESULT, ANY_NAN, &[
+        (OpenCl, "fma, mad, sqrt, rsqrt, fmod, remainder, dot, cross, length, distance, normalize, fast_*"),
+        (SpirvKernel, "fma, mad, sqrt, rsqrt, fmod, remainder, Dot, cross, length, distance, normalize, fast_*"),
+        (SpirvVulkan, "Fma, Sqrt, InverseSqrt, Dot, Cross, Length, Distance, Normalize"),
+        (Glsl, "fma, sqrt, inversesqrt, dot, cross, length, distance, normalize"),
+    ]),
+    row(EVERY, FUSED_OR_NOT, MAD),
+    row(CANCELLED_OVERFLOW, ANY_NAN, MAD),
+    row(TRUNCATING, ONE_ULP, &[(OpenCl, "fma"), (SpirvKernel, "fma")]),
+    row(ZERO_RESULT, EITHER_ZERO, &[(SpirvVulkan, "Fma, Sqrt"), (Glsl, "fma, sqrt")]),
+    row(UNROUNDED_ROOT, THREE_ULPS, &[(OpenCl, "sqrt"), (SpirvKernel, "sqrt")]),
+    row(POSITIVE, SEVEN_ULPS, &[(SpirvVulkan, "Sqrt"), (Glsl, "sqrt")]),
+    row(NEGATIVE, ANYTHING, &[(SpirvVulkan, "Sqrt"), (Glsl, "sqrt")]),
+    row(POSITIVE, THREE_ULPS, &[
+        (OpenCl, "rsqrt"),
+        (SpirvKernel, "rsqrt"),
+        (SpirvVulkan, "InverseSqrt"),
+        (Glsl, "inversesqrt"),
+    ]),
+    row(NOT_POSITIVE, ANYTHING, &[(SpirvVulkan, "InverseSqrt"), (Glsl, "inversesqrt")]),
+    row(EVERY, NEAR_THE_DOT, DOT),
+    row(DOT_OVERFLOWS, ANYTHING, DOT),
+    row(EVERY, NEAR_THE_CROSS, CROSS),
+    row(CROSS_OVERFLOWS, ANYTHING, CROSS),
+    row(FINITE, NEAR_THE_LENGTH, &[
+        (OpenCl, "length, distance, normalize"),
+        (SpirvKernel, "length, distance, normalize"),
+        (SpirvVulkan, "Length, Distance, Normalize"),
+        (Glsl, "length, distance, normalize"),
+    ]),
+    row(NAN_AND_INFINITY, INFINITY_OR_NAN, &[(OpenCl, "length, distance"), (SpirvKernel, "length, distance")]),
+    row(EVERY, ROUGHLY_THE_LENGTH, &[(OpenCl, "fast_*"), (SpirvKernel, "fast_*")]),
+    row(FINITE, NEAR_BUT_FOR_SMALL_SQUARES, &[
+        (OpenCl, "fast_length, fast_distance"),
+        (SpirvKernel, "fast_length, fast_distance"),
+        (SpirvVulkan, "Length, Distance"),
+        (Glsl, "length, distance"),
+    ]),
+    row(LENGTH_OVERFLOWS, INFINITY_OR_NAN, &[
+        (OpenCl, "fast_length"),
+        (SpirvKernel, "fast_length"),
+        (SpirvVulkan, "Length"),
+        (Glsl, "length"),
+    ]),
+    row(DISTANCE_OVERFLOWS, INFINITY_OR_NAN, &[
+        (OpenCl, "fast_distance"),
+        (SpirvKernel, "fast_distance"),
+        (SpirvVulkan, "Distance"),
+        (Glsl, "distance"),
+    ]),
+    row(LENGTH_OVERFLOWS, ZERO_OR_ANY_NAN, &[(SpirvVulkan, "Normalize"), (Glsl, "normalize")]),
+    row(LENGTH_OVERFLOWS, ANYTHING, &[(OpenCl, "fast_normalize"), (SpirvKernel, "fast_normalize")]),
+    row(LENGTH_UNDERFLOWS, ANYTHING, &[
+        (OpenCl, "fast_normalize"),
+        (SpirvKernel, "fast_normalize"),
+        (SpirvVulkan, "Normalize"),
+        (Glsl, "normalize"),
+    ]),
+    row(COARSE_DOUBLE, NEAR_IN_FLOAT_PRECISION, &[
+        (SpirvVulkan, "Sqrt, InverseSqrt, Length, Distance, Normalize"),
+        (Glsl, "sqrt, inversesqrt, length, distance, normalize"),
+    ]),
 ];
+
+const MAD: &[(Target, &str)] = &[(OpenCl, "mad"), (SpirvKernel, "mad"), (SpirvVulkan, "Fma"), (Glsl, "fma")];
+
+const DOT: &[(Target, &str)] = &[(OpenCl, "dot"), (SpirvKernel, "Dot"), (SpirvVulkan, "Dot"), (Glsl, "dot")];
+
+const CROSS: &[(Target, &str)] =
+    &[(OpenCl, "cross"), (SpirvKernel, "cross"), (SpirvVulkan, "Cross"), (Glsl, "cross")];
 
 const MIX: &[(Target, &str)] = &[(OpenCl, "mix"), (SpirvKernel, "mix"), (SpirvVulkan, "FMix"), (Glsl, "mix")];
 

@@ -1,23 +1,35 @@
 //! What a device may give for one operation on known operands.
 
-use builtins_core::ir::{Binary, Interpreter, Node, Op, lane_result};
-use builtins_core::{Scalar, Value};
+use builtins_core::Scalar;
+use builtins_core::float::Format;
+use builtins_core::ir::{Binary, Op, lane_result};
 
-use super::model::{Callee, Model, Step};
+use super::line::Operation;
+use super::model::Model;
 use crate::device::deviations::{Call, Possible, decode, is_denormal};
 use crate::device::{Rounding, Shortfalls};
 
 impl Model<'_> {
-    /// Every kind of result of a step that computes, the exact one first.
-    pub(super) fn choices(&self, step: &Step, types: &[Scalar], operands: &[u64]) -> Vec<Possible> {
-        let Node { ty, op, .. } = &self.function[step.id];
-        let is_arithmetic = match op {
-            Op::Binary(..) | Op::Compare(..) => types[0].is_float(),
-            op => matches!(op, Op::Call(..)),
-        };
-        if !is_arithmetic {
-            return vec![self.primitive(step, types, operands).into()];
+    /// What an operation gives if every denormal that may be flushed is, and keeps its sign.
+    pub(super) fn flushed(&self, operation: &Operation<'_>, operands: &[u64]) -> u64 {
+        self.flush(operation.ty.scalar, operation.exact(&self.flushed_operands(operation, operands)))
+    }
+
+    fn flushed_operands(&self, operation: &Operation<'_>, operands: &[u64]) -> Vec<u64> {
+        operation.types.iter().zip(operands).map(|(&scalar, &bits)| self.flush(scalar, bits)).collect()
+    }
+
+    fn flush(&self, scalar: Scalar, bits: u64) -> u64 {
+        if self.arithmetic.of(scalar).flushes && is_denormal(scalar, bits) {
+            bits & scalar.sign_bit()
+        } else {
+            bits
         }
+    }
+
+    /// Every kind of result of an operation that has choices, the exact one first.
+    pub(super) fn choices(&self, operation: &Operation<'_>, operands: &[u64]) -> Vec<Possible> {
+        let Operation { ty, types, .. } = operation;
         let mut variants = vec![operands.to_vec()];
         for (at, (&scalar, &bits)) in types.iter().zip(operands).enumerate() {
             if self.arithmetic.of(scalar).flushes && is_denormal(scalar, bits) {
@@ -29,7 +41,10 @@ impl Model<'_> {
                 variants.truncate(MOST_VARIANTS);
             }
         }
-        let mut choices = Vec::from_iter(variants.iter().flat_map(|it| self.computed(step, types, it)));
+        if variants.len() == MOST_VARIANTS {
+            variants.push(self.flushed_operands(operation, operands));
+        }
+        let mut choices = Vec::from_iter(variants.iter().flat_map(|it| self.computed(operation, it)));
         let Shortfalls { flushes, ignores_special_values, .. } = self.arithmetic.of(ty.scalar);
         let may_be_zero = |choice: &Possible| match choice {
             Possible::OneOf(set) => set.iter().any(|&bits| {
@@ -37,6 +52,11 @@ impl Model<'_> {
                 flushes && (is_denormal(ty.scalar, bits) || is_denormal(ty.scalar, bits.wrapping_sub(1)))
                     || ignores_special_values && bits & !ty.scalar.sign_bit() == 0
             }),
+            Possible::Between(low, high) => {
+                flushes
+                    && Format::of(ty.scalar)
+                        .is_some_and(|it| low.max(-high) <= it.decode(1 << it.mantissa_bits))
+            }
             _ => false,
         };
         if choices.iter().any(may_be_zero) {
@@ -45,12 +65,11 @@ impl Model<'_> {
         choices
     }
 
-    fn computed(&self, step: &Step, types: &[Scalar], operands: &[u64]) -> Vec<Possible> {
-        let Node { ty, op, .. } = &self.function[step.id];
-        let callee = self.callees[step.id.index()].as_ref();
-        let exact = callee.map_or_else(|| self.primitive(step, types, operands), |it| it.result(operands));
+    fn computed(&self, operation: &Operation<'_>, operands: &[u64]) -> Vec<Possible> {
+        let Operation { ty, op, types, callee, part: (_, lane), .. } = operation;
+        let (exact, arithmetic) = (operation.exact(operands), &self.arithmetic);
         let call =
-            Call { types, operands, result: ty.scalar, lanes: ty.lanes, exact, arithmetic: &self.arithmetic };
+            Call { types, operands, result: ty.scalar, lane: *lane, lanes: ty.lanes, exact, arithmetic };
         let mut choices = vec![exact.into()];
         let is_ignored = |(&scalar, &bits): (&Scalar, &u64)| {
             self.arithmetic.of(scalar).ignores_special_values && !decode(scalar, bits).is_finite()
@@ -58,8 +77,11 @@ impl Model<'_> {
         if types.iter().zip(operands).chain([(&ty.scalar, &exact)]).any(is_ignored) {
             choices.push(Possible::Anything);
         }
-        if let Op::Binary(op, ..) = op {
-            choices.extend(shortfall(*op, &call));
+        match op {
+            Op::Binary(..) if call.exact_number().is_nan() => choices.push(Possible::AnyNan),
+            Op::Binary(Binary::Div, ..) if !self.has_native_division => {}
+            Op::Binary(op, ..) => choices.extend(shortfall(*op, &call)),
+            _ => {}
         }
         for deviation in callee.iter().flat_map(|it| &it.deviations).filter(|it| (it.input.holds)(&call)) {
             choices.push((deviation.result.gives)(&call));
@@ -67,25 +89,26 @@ impl Model<'_> {
         }
         choices
     }
-
-    fn primitive(&self, step: &Step, types: &[Scalar], operands: &[u64]) -> u64 {
-        let Node { ty, op, .. } = &self.function[step.id];
-        let operand = |id| {
-            let at = op.operands().iter().position(|&it| it == id).expect("it is an operand");
-            (types[at], operands[at])
-        };
-        lane_result(*ty, op, operand).expect("a lane-wise primitive")
-    }
 }
 
 const MOST_VARIANTS: usize = 81;
 
-impl Callee<'_> {
-    fn result(&self, operands: &[u64]) -> u64 {
-        let mut lanes = operands.iter();
-        let argument = |param: &Node| Value::from_fn(param.ty, |_| *lanes.next().expect("a source per lane"));
-        let args = Vec::from_iter(self.definition.params().iter().map(argument));
-        Interpreter::new(&self.definition).run(&args).lanes()[0]
+impl Operation<'_> {
+    /// What IEEE 754 or the instruction's definition gives.
+    pub(super) fn exact(&self, operands: &[u64]) -> u64 {
+        match &self.callee {
+            Some(callee) => callee.result(operands, self.part.0, self.part.1),
+            None => self.primitive(|at| operands[at]),
+        }
+    }
+
+    /// As [`Operation::exact`], for one that is no instruction.
+    pub(super) fn primitive(&self, source: impl Fn(usize) -> u64) -> u64 {
+        let operand = |id| {
+            let at = self.operands.iter().position(|&it| it == id).expect("it is an operand");
+            (self.types[at], source(at))
+        };
+        lane_result(self.ty, &self.op, operand).expect("a lane-wise primitive")
     }
 }
 
@@ -93,9 +116,6 @@ impl Callee<'_> {
 fn shortfall(op: Binary, call: &Call<'_>) -> Option<Possible> {
     let Shortfalls { rounding, division, .. } = call.shortfalls();
     let (scalar, steps) = (call.result, division.steps(call.result));
-    if call.exact_number().is_nan() {
-        return Some(Possible::AnyNan);
-    }
     if op == Binary::Div && !division.bounds(scalar, call.number(1)) {
         return Some(Possible::Anything);
     }

@@ -3,21 +3,26 @@
 //! It is allowed only if some run of the function gives it. In such a run each float operation may
 //! [fall short](Arithmetic) as the device says, and each native instruction may
 //! [deviate](super::deviations) as listed. So a caller inherits exactly the deviations that can reach its
-//! result, and a search that gives up allows nothing.
+//! result, and a search that gives up allows nothing. A `reproducible` builtin has no such runs in the exact
+//! profile.
 
+mod callee;
 mod choices;
+mod line;
 mod model;
+mod runs;
 mod search;
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 
 use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 
 use self::model::Model;
 use super::deviations::Deviation;
+use super::tally::Verdict;
 use super::{Arithmetic, Generated, Tally, Trial};
-use crate::Library;
+use crate::{Library, Profile};
 
 /// What a batch may give on one device.
 #[derive(Clone, Copy)]
@@ -40,7 +45,13 @@ impl Tolerance<'_> {
 
     /// As [`Tolerance::judge`], where what ran was printed from `function` instead.
     pub fn judge_as(&self, function: impl Fn(&Overload) -> Function, trial: &Trial, output: &[u8]) -> Tally {
+        if trial.overload.builtin.signature().is_reproducible
+            && self.generated.job.options.profile == Profile::Exact
+        {
+            return trial.compare(output, |_, _, _| Verdict::Wrong);
+        }
         let model = LazyCell::new(|| Model::new(self, &trial.overload, function(&trial.overload)));
-        trial.compare(output, |args, lane, wanted| search::verdict(&model, args, lane, wanted))
+        let budget = Cell::new(search::MOST_STEPS);
+        trial.compare(output, |args, part, wanted| search::verdict(&model, args, part, wanted, &budget))
     }
 }

@@ -1,89 +1,124 @@
-//! The search for a run that gives one lane of a result.
-//!
-//! All runs advance together, a step at a time. They part where the device has a choice, and join again
-//! when the values that are still needed agree.
+//! The search for a run that gives one lane of a result, with more effort each time that it fails.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use builtins_core::float::Format;
-use builtins_core::ir::Op;
 use builtins_core::{Scalar, Value};
 
-use super::model::{Model, Step};
+use super::line::{Action, Line, Operation, Part};
+use super::model::Model;
 use crate::device::deviations::{Possible, decode};
-use crate::device::trial::Verdict;
+use crate::device::tally::Verdict;
 
-/// Runs beyond this many are dropped, and what only they would have given is not allowed.
-const MOST_RUNS: usize = 1 << 12;
+/// How many steps one search may take over all its runs, and all the failed searches of a trial together.
+pub(super) const MOST_STEPS: usize = 1 << 23;
 /// How many floats on either side of a promising one are tried.
 const NEIGHBOURS: i128 = 16;
 
 /// Bits, or `None` where a specification leaves them open.
-type Lane = Option<u64>;
+pub(super) type Lane = Option<u64>;
 
 /// `wanted` is the expected bits, then the device's. Asking for a run that gives the expected bits too
-/// keeps a wrong definition from excusing itself.
-pub(super) fn verdict(model: &Model<'_>, args: &[Value], lane: usize, wanted: [u64; 2]) -> Verdict {
+/// keeps a wrong definition from excusing itself. A search that fails takes its steps from `budget`.
+pub(super) fn verdict(
+    model: &Model<'_>,
+    args: &[Value],
+    part: Part,
+    wanted: [u64; 2],
+    budget: &Cell<usize>,
+) -> Verdict {
+    let line = &model.line(part);
+    if !line.has_choices && !model.arithmetic.finite_only {
+        return Verdict::Wrong;
+    } else if budget.get() == 0 {
+        return Verdict::Undecided;
+    }
     let mut search = Search {
         model,
-        line: model.line(lane),
+        line,
         args,
+        result_type: model.result_type(part),
         wanted,
+        effort: Effort::Likely,
         results: HashSet::new(),
         ranges: Vec::new(),
         has_skipped: false,
         is_lost: false,
+        steps_left: MOST_STEPS,
     };
-    search.run(Effort::Likely);
-    if search.has_skipped && search.found().is_none() {
-        search.run(Effort::Wide);
-        for range in search.ranges.clone() {
-            for end in [range.low, range.high] {
-                if search.found().is_none() {
-                    search.bisect(range.step, range.exact, end);
-                }
-            }
-        }
-    }
-    search.found().unwrap_or(if search.is_lost { Verdict::Undecided } else { Verdict::Wrong })
+    search.conduct().unwrap_or_else(|| {
+        budget.set(budget.get().saturating_sub(MOST_STEPS - search.steps_left));
+        if search.is_lost { Verdict::Undecided } else { Verdict::Wrong }
+    })
 }
 
-/// Which members are tried of a set that is too large to list.
+/// Which of a device's choices are tried.
 #[derive(Clone, Copy, PartialEq)]
 enum Effort {
-    /// The wanted bits, where they are members.
+    /// One run, with none but the exact result.
+    Exact,
+    /// One run, in which every denormal that may be flushed is. It explains most results, even of a long loop.
+    Flushing,
+    /// All that can be listed, and the wanted bits where they are members of a larger set.
     Likely,
     /// Also the NaNs that processors make, and the floats near the exact one.
     Wide,
-    /// As `Likely`, but this step has these bits.
+    /// As `Likely`, but the operation of the range at this position gives these bits.
     Pinned(usize, u64),
 }
 
-/// The floats that a step may give, as their [`rank`]s.
-#[derive(Clone, Copy)]
+/// The floats that an operation may give for these operands, as their [`rank`]s.
 struct Range {
-    step: usize,
+    operation: *const (),
+    operands: Vec<u64>,
+    scalar: Scalar,
     low: i128,
     exact: i128,
     high: i128,
 }
 
-struct Search<'a> {
-    model: &'a Model<'a>,
-    line: &'a [Step],
+pub(super) struct Search<'a, 'm> {
+    model: &'a Model<'m>,
+    line: &'a Line<'m>,
     args: &'a [Value],
+    result_type: Scalar,
     wanted: [u64; 2],
+    effort: Effort,
     /// Of every run so far.
     results: HashSet<Lane>,
-    /// The first that each step before the last has had.
+    /// The first that each operation before the last has had.
     ranges: Vec<Range>,
     /// Whether more effort would try more.
     has_skipped: bool,
     /// Whether some run was not followed.
-    is_lost: bool,
+    pub(super) is_lost: bool,
+    pub(super) steps_left: usize,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
+    fn conduct(&mut self) -> Option<Verdict> {
+        if self.model.arithmetic.floats.iter().any(|it| it.flushes) {
+            self.run(Effort::Exact);
+            self.run(Effort::Flushing);
+        }
+        if self.found() != Some(Verdict::Allowed) {
+            self.run(Effort::Likely);
+        }
+        if self.has_skipped && self.found().is_none() {
+            self.run(Effort::Wide);
+            for range in 0..self.ranges.len() {
+                for end in [self.ranges[range].low, self.ranges[range].high] {
+                    if self.found().is_none() && self.steps_left > 0 {
+                        self.bisect(range, end);
+                    }
+                }
+            }
+        }
+        self.is_lost |= self.steps_left == 0;
+        self.found()
+    }
+
     fn found(&self) -> Option<Verdict> {
         match self.wanted.iter().all(|&bits| self.results.contains(&Some(bits))) {
             true => Some(Verdict::Allowed),
@@ -91,69 +126,47 @@ impl Search<'_> {
         }
     }
 
-    fn scalar(&self, step: usize) -> Scalar {
-        self.model.function[self.line[step].id].ty.scalar
-    }
-
-    fn result_type(&self) -> Scalar {
-        self.scalar(self.line.len() - 1)
-    }
-
     /// Adds to the results, and returns that of the run nearest to the exact one.
     fn run(&mut self, effort: Effort) -> Lane {
-        let mut runs = vec![Vec::with_capacity(self.line.len())];
-        for (at, step) in self.line.iter().enumerate() {
-            let (count, mut next) = (runs.len(), Vec::new());
-            for mut run in runs {
-                let values = match effort {
-                    Effort::Pinned(step, bits) if step == at => vec![Some(bits)],
-                    _ => self.values(at, &run, effort),
-                };
-                step.last_read.iter().for_each(|&source| run[source] = None);
-                for (mut run, value) in std::iter::repeat_n(run, values.len()).zip(values) {
-                    run.push(value);
-                    next.push(run);
-                }
-            }
-            if next.len() > count {
-                let mut seen = HashSet::new();
-                next.retain(|run| seen.insert(run.clone()));
-                self.is_lost |= next.len() > MOST_RUNS;
-                next.truncate(MOST_RUNS);
-            }
-            runs = next;
-        }
-        let result = |run: &Vec<Lane>| self.unless_void(self.result_type(), run[run.len() - 1]);
-        let results = Vec::from_iter(runs.iter().map(result));
+        self.effort = effort;
+        let input = |&(param, lane): &Part| {
+            self.unless_void(self.args[param].ty().scalar, Some(self.args[param].lanes()[lane]))
+        };
+        let runs = self.follow(self.line, self.line.inputs.iter().map(input).collect());
+        let results = Vec::from_iter(runs.iter().map(|run| self.unless_void(self.result_type, run[0])));
         self.results.extend(&results);
-        results[0]
+        *results.first()?
     }
 
-    /// What the step `at` may give in one run.
-    fn values(&mut self, at: usize, run: &[Lane], effort: Effort) -> Vec<Lane> {
-        let (step, scalar) = (&self.line[at], self.scalar(at));
-        let source = |position: usize| run[step.sources[position]];
+    /// Whether it gives the result itself, so that only the wanted bits matter of all that it may give.
+    fn is_last(&self, operation: &Operation<'_>) -> bool {
+        let last = self.line.steps.last().map(|step| &step.action);
+        matches!(last, Some(Action::Compute(last)) if identity(last) == identity(operation))
+    }
+
+    /// What an operation may give in one run.
+    pub(super) fn values(&mut self, operation: &Operation<'_>, operands: &[Lane]) -> Vec<Lane> {
+        let scalar = operation.ty.scalar;
         let open = match scalar == Scalar::Bool && !self.model.arithmetic.finite_only {
             true => &[Some(0), Some(1)][..],
             false => &[None],
         };
-        match self.model.function[step.id].op {
-            Op::Param(index) => {
-                return vec![self.unless_void(scalar, Some(self.args[index].lanes()[step.lane]))];
+        let Some(operands) = Option::<Vec<u64>>::from_iter(operands.iter().copied()) else {
+            return open.to_vec();
+        };
+        let is_of = |range: &Range| range.operation == identity(operation) && range.operands == operands;
+        match self.effort {
+            Effort::Pinned(range, bits) if is_of(&self.ranges[range]) => return vec![Some(bits)],
+            Effort::Flushing if operation.has_choices => {
+                return vec![Some(self.model.flushed(operation, &operands))];
             }
-            Op::Splat(_) | Op::Extract(..) | Op::Construct(_) => return vec![source(0)],
-            // An arm that is not taken does not matter.
-            Op::Select(..) => {
-                return vec![source(0).and_then(|holds| source(if holds == 0 { 2 } else { 1 }))];
+            effort if effort == Effort::Exact || !operation.has_choices => {
+                return vec![Some(operation.exact(&operands))];
             }
             _ => {}
         }
-        let Some(operands) = Option::<Vec<u64>>::from_iter(step.sources.iter().map(|&it| run[it])) else {
-            return open.to_vec();
-        };
-        let types = Vec::from_iter(step.sources.iter().map(|&source| self.scalar(source)));
         let mut values: Vec<Lane> = Vec::new();
-        for choice in self.model.choices(step, &types, &operands) {
+        for choice in self.model.choices(operation, &operands) {
             let members = match choice {
                 Possible::Anything => {
                     values.extend(open);
@@ -161,11 +174,16 @@ impl Search<'_> {
                 }
                 Possible::OneOf(set) => set,
                 Possible::AnyNan => {
-                    self.nans(scalar, types.iter().copied().zip(operands.iter().copied()), effort)
+                    self.nans(scalar, operation.types.iter().copied().zip(operands.iter().copied()))
                 }
                 Possible::Between(low, high) => {
                     let exact = values[0].expect("the exact result comes first");
-                    self.floats_between(at, [low, high], exact, effort)
+                    self.floats_between(operation, &operands, [low, high], exact)
+                }
+                Possible::Like(exact, is_like) => {
+                    self.is_lost |= !self.is_last(operation);
+                    let wanted = self.wanted.map(|bits| bits & scalar.mask());
+                    wanted.into_iter().filter(|&bits| is_like(exact, bits)).collect()
                 }
             };
             values.extend(members.into_iter().map(Some));
@@ -178,19 +196,14 @@ impl Search<'_> {
     }
 
     /// The NaNs with the wanted fractions. With more effort: with an operand's, the least and the greatest.
-    fn nans(
-        &mut self,
-        scalar: Scalar,
-        operands: impl Iterator<Item = (Scalar, u64)>,
-        effort: Effort,
-    ) -> Vec<u64> {
+    fn nans(&mut self, scalar: Scalar, operands: impl Iterator<Item = (Scalar, u64)>) -> Vec<u64> {
         const QUIET: u64 = 1 << 63;
         let Some(format) = Format::of(scalar) else { return Vec::new() };
         self.has_skipped = true;
-        let result = self.result_type();
+        let result = self.result_type;
         let read_as = if result.bits() == scalar.bits() { scalar } else { result };
         let wanted = self.wanted.into_iter().filter(|&bits| decode(read_as, bits).is_nan());
-        if effort != Effort::Wide {
+        if self.effort != Effort::Wide {
             return wanted.filter(|_| read_as == scalar).collect();
         }
         let nans = wanted
@@ -204,12 +217,18 @@ impl Search<'_> {
             .collect()
     }
 
-    fn floats_between(&mut self, at: usize, ends: [f64; 2], exact: u64, effort: Effort) -> Vec<u64> {
-        let (scalar, [low, high]) = (self.scalar(at), ends);
+    fn floats_between(
+        &mut self,
+        operation: &Operation<'_>,
+        operands: &[u64],
+        ends: [f64; 2],
+        exact: u64,
+    ) -> Vec<u64> {
+        let (scalar, [low, high]) = (operation.ty.scalar, ends);
         let is_member = |&bits: &u64| (low..=high).contains(&decode(scalar, bits));
         let mut members =
             Vec::from_iter(self.wanted.map(|bits| bits & scalar.mask()).into_iter().filter(is_member));
-        let Some(format) = Format::of(scalar).filter(|_| at + 1 < self.line.len() && is_member(&exact))
+        let Some(format) = Format::of(scalar).filter(|_| !self.is_last(operation) && is_member(&exact))
         else {
             return members;
         };
@@ -217,24 +236,25 @@ impl Search<'_> {
             let nearest = format.encode(end);
             rank(scalar, nearest) + if is_member(&nearest) { 0 } else { inward }
         };
-        let range =
-            Range { step: at, low: inside(low, 1), exact: rank(scalar, exact), high: inside(high, -1) };
-        if self.ranges.iter().all(|known| known.step != at) {
-            self.ranges.push(range);
+        let (operation, low, exact, high) =
+            (identity(operation), inside(low, 1), rank(scalar, exact), inside(high, -1));
+        if self.ranges.iter().all(|known| known.operation != operation) {
+            self.ranges.push(Range { operation, operands: operands.to_vec(), scalar, low, exact, high });
         }
         self.has_skipped = true;
-        self.is_lost |= (range.exact - range.low).max(range.high - range.exact) > NEIGHBOURS;
-        if effort == Effort::Wide {
-            members.extend(near(range.exact, range.low, range.high).map(|it| unrank(scalar, it)));
+        self.is_lost |= (exact - low).max(high - exact) > NEIGHBOURS;
+        if self.effort == Effort::Wide {
+            members.extend(near(exact, low, high).map(|it| unrank(scalar, it)));
         }
         members
     }
 
-    /// Looks for the float between two ranks at which the result passes the device's.
-    fn bisect(&mut self, step: usize, from: i128, to: i128) {
-        let (scalar, result, actual) = (self.scalar(step), self.result_type(), self.wanted[1]);
+    /// Looks for the float in a range, up to the rank `to`, at which the result passes the device's.
+    fn bisect(&mut self, range: usize, to: i128) {
+        let Range { scalar, exact: from, .. } = self.ranges[range];
+        let (result, actual) = (self.result_type, self.wanted[1]);
         let mut side = |at: i128| {
-            let bits = self.run(Effort::Pinned(step, unrank(scalar, at)))?;
+            let bits = self.run(Effort::Pinned(range, unrank(scalar, at)))?;
             decode(result, bits).partial_cmp(&decode(result, actual))
         };
         let (mut inner, mut outer, first) = (from, to, side(from));
@@ -252,6 +272,10 @@ impl Search<'_> {
     fn unless_void(&self, scalar: Scalar, lane: Lane) -> Lane {
         lane.filter(|&bits| !self.model.arithmetic.finite_only || decode(scalar, bits).is_finite())
     }
+}
+
+fn identity(operation: &Operation<'_>) -> *const () {
+    std::ptr::from_ref(operation).cast()
 }
 
 /// The ranks next to `centre` that lie from `low` to `high`.

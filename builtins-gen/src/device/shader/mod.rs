@@ -3,10 +3,13 @@
 //! It is added to the generated library itself, so running one takes no compiler and no linker. Its
 //! three buffers are arrays of `uvec4`: a header, then arguments and results in [`Layout::Words`].
 
-use std::collections::HashMap;
+mod slots;
 
+use std::collections::HashMap;
+use std::ops::Range;
+
+use builtins_core::Scalar;
 use builtins_core::overload::Overload;
-use builtins_core::{Scalar, Type};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Builder, Operand};
 use rspirv::spirv::{self, Capability, Decoration, StorageClass, Word};
@@ -42,21 +45,34 @@ pub fn check(
     tolerance: &Tolerance<'_>,
 ) -> Result<Vec<Tally>, Error> {
     let judge = |(index, trial): (u32, &&Trial)| {
-        let launch = launch(index, trial, tolerance.generated);
-        let output = watched(&format!("running `{}`", trial.overload), || run(pipeline, launch))?;
-        Ok(tolerance.judge(trial, &output))
+        let doing = format!("running `{}`", trial.overload);
+        tally(index, trial, tolerance, |launch| watched(&doing, || run(pipeline, launch)))
     };
     (0..).zip(trials).map(judge).collect()
 }
 
-/// For the overload at `index` in the shader of `generated`.
-pub(super) fn launch(index: u32, trial: &Trial, generated: &Generated<'_>) -> Launch {
+/// Has `run` launch the overload at `index` in the batch's shader, and judges its output.
+pub(super) fn tally<E>(
+    index: u32,
+    trial: &Trial,
+    tolerance: &Tolerance<'_>,
+    run: impl FnOnce(Launch) -> Result<Vec<u8>, E>,
+) -> Result<Tally, E> {
+    let batch = tolerance.generated.overloads();
     let (groups, params) = (trial.cases().div_ceil(GROUP_SIZE), trial.overload.params.len());
     let header = [index, 2 * params as u32, 0, 0].map(u32::to_le_bytes).concat();
-    let padded =
-        |bytes: &[u8], slots: usize| [bytes, &vec![0; slots * Layout::WORDS_SLOT - bytes.len()]].concat();
-    let input = padded(&trial.input, groups * GROUP_SIZE * params + most_params(generated.overloads()));
-    Launch { count: groups, buffers: [header, input, padded(&trial.prefilled_output(), groups * GROUP_SIZE)] }
+    let mut input = trial.input.clone();
+    input.resize((groups * GROUP_SIZE * params + most_params(batch)) * Layout::WORDS_SLOT, 0);
+    let (row, wide_row) =
+        (Layout::Words.output_row(&trial.overload), most_results(batch) * Layout::WORDS_SLOT);
+    let mut output = vec![0; groups * GROUP_SIZE * wide_row];
+    for (wide, prefilled) in output.chunks_exact_mut(wide_row).zip(trial.prefilled_output().chunks_exact(row))
+    {
+        wide[..row].copy_from_slice(prefilled);
+    }
+    let output = run(Launch { count: groups, buffers: [header, input, output] })?;
+    let rows = Vec::from_iter(output.chunks_exact(wide_row).map(|wide| &wide[..row]));
+    Ok(tolerance.judge(trial, &rows.concat()))
 }
 
 /// The output buffer after the launch.
@@ -69,6 +85,11 @@ pub(super) fn run(pipeline: &Pipeline<'_>, Launch { count, buffers }: Launch) ->
 /// The most parameters that one of `overloads` has. A shader loads that many slots for every case.
 pub fn most_params(overloads: &[Overload]) -> usize {
     overloads.iter().map(|overload| overload.params.len()).max().unwrap_or(0)
+}
+
+/// The most results that one of `overloads` has. A shader stores that many slots for every case.
+pub fn most_results(overloads: &[Overload]) -> usize {
+    1 + overloads.iter().map(|overload| overload.further.len()).max().unwrap_or(0)
 }
 
 /// The batch's `spirv/vulkan.spv`, with an entry point in place of its exports.
@@ -87,6 +108,8 @@ pub fn module(generated: &Generated<'_>) -> Result<Vec<u8>, Error> {
 struct Callee {
     id: Word,
     params: Vec<Word>,
+    /// Of each `out` parameter: the pointer, and what it points to.
+    outs: Vec<[Word; 2]>,
     result: Word,
 }
 
@@ -106,10 +129,15 @@ fn take_exports(library: &mut dr::Module) -> HashMap<String, Callee> {
         _ => true,
     });
     library.capabilities.retain(|declared| declared.operands != [Operand::Capability(Capability::Linkage)]);
+    let pointee = |ty: Word| {
+        let declared = library.types_global_values.iter().find(|it| it.result_id == Some(ty))?;
+        (declared.class.opcode == spirv::Op::TypePointer).then(|| declared.operands[1].unwrap_id_ref())
+    };
     let export = |function: &dr::Function| {
         let (id, result) = (function.def_id()?, function.def.as_ref()?.result_type?);
-        let params = function.parameters.iter().filter_map(|param| param.result_type).collect();
-        Some((symbols.remove(&id)?, Callee { id, params, result }))
+        let params = Vec::from_iter(function.parameters.iter().filter_map(|param| param.result_type));
+        let outs = params.iter().filter_map(|&param| Some([param, pointee(param)?])).collect();
+        Some((symbols.remove(&id)?, Callee { id, params, outs, result }))
     };
     library.functions.iter().filter_map(export).collect()
 }
@@ -126,7 +154,8 @@ impl Shader {
     fn entry_point(&mut self, overloads: &[Overload], callees: &[&Callee]) -> Built<()> {
         let [header, input, output] = self.buffers();
         let (uint, uvec3, uvec4) = (self.unsigned(32, 1), self.unsigned(32, 3), self.unsigned(32, 4));
-        let (zero, two) = (self.constant(0), self.constant(2));
+        let width = most_results(overloads);
+        let (zero, output_stride) = (self.constant(0), self.constant(2 * width as u32));
         let b = &mut self.builder;
         let nothing = b.constant_null(uvec4);
         let pointer = b.type_pointer(None, StorageClass::Input, uvec3);
@@ -140,35 +169,41 @@ impl Shader {
 
         // Loads and stores are shared by the whole batch, because drivers for CPUs compile them slowly.
         let start = b.begin_block(None)?;
+        let mut variable =
+            |&[pointer, _]: &[Word; 2]| b.variable(pointer, None, StorageClass::Function, None);
+        let variables =
+            Vec::from_iter(callees.iter().map(|it| Vec::from_iter(it.outs.iter().map(&mut variable))));
         let invocation = b.load(uvec3, None, invocation, None, [])?;
         let item = b.composite_extract(uint, None, invocation, [0])?;
         let header = self.load(header, zero, 0)?;
         let which = self.builder.composite_extract(uint, None, header, [0])?;
         let stride = self.builder.composite_extract(uint, None, header, [1])?;
         let row = self.builder.i_mul(uint, None, item, stride)?;
-        let slot =
-            |param: usize| Ok([self.load(input, row, 2 * param)?, self.load(input, row, 2 * param + 1)?]);
-        let args = (0..most_params(overloads)).map(slot).collect::<Built<Vec<Slot>>>()?;
+        let output_row = self.builder.i_mul(uint, None, item, output_stride)?;
+        let args = self.slots(input, row, 0..most_params(overloads))?;
+        let prefilled = self.slots(output, output_row, 1..width)?;
 
         let (merge, labels) =
             (self.builder.id(), Vec::from_iter(overloads.iter().map(|_| self.builder.id())));
         self.builder.selection_merge(merge, spirv::SelectionControl::NONE)?;
         self.builder.switch(which, merge, (0..).map(Operand::LiteralBit32).zip(labels.iter().copied()))?;
-        let mut results = vec![([nothing; 2], start)];
-        for ((overload, callee), label) in overloads.iter().zip(callees).zip(labels) {
+        let mut results = vec![(Vec::new(), start)];
+        for (((overload, callee), variables), label) in
+            overloads.iter().zip(callees).zip(&variables).zip(labels)
+        {
             self.builder.begin_block(Some(label))?;
-            results.push((self.call(overload, callee, &args)?, label));
+            results.push((self.call(overload, callee, &args, variables, &prefilled)?.concat(), label));
             self.builder.branch(merge)?;
         }
 
         self.builder.begin_block(Some(merge))?;
-        let mut half = |half: usize| {
-            self.builder.phi(uvec4, None, results.iter().map(|(slot, from)| (slot[half], *from)))
+        let merged = |offset: usize| {
+            let sources = results.iter().map(|(row, from)| (*row.get(offset).unwrap_or(&nothing), *from));
+            self.builder.phi(uvec4, None, sources)
         };
-        let result = [half(0)?, half(1)?];
-        let row = self.builder.i_mul(uint, None, item, two)?;
-        for (offset, words) in result.into_iter().enumerate() {
-            let element = self.element(output, row, offset)?;
+        for (offset, words) in (0..2 * width).map(merged).collect::<Built<Vec<_>>>()?.into_iter().enumerate()
+        {
+            let element = self.element(output, output_row, offset)?;
             self.builder.store(element, words, None, [])?;
         }
         self.builder.ret()?;
@@ -204,83 +239,36 @@ impl Shader {
         self.builder.load(uvec4, None, element, None, [])
     }
 
-    fn call(&mut self, overload: &Overload, callee: &Callee, slots: &[Slot]) -> Built<Slot> {
+    fn slots(&mut self, buffer: Word, row: Word, positions: Range<usize>) -> Built<Vec<Slot>> {
+        positions
+            .map(|at| Ok([self.load(buffer, row, 2 * at)?, self.load(buffer, row, 2 * at + 1)?]))
+            .collect()
+    }
+
+    /// Each of `variables` takes a further result, and starts with the wrong value in `prefilled`.
+    fn call(
+        &mut self,
+        overload: &Overload,
+        callee: &Callee,
+        slots: &[Slot],
+        variables: &[Word],
+        prefilled: &[Slot],
+    ) -> Built<Vec<Slot>> {
         let params = overload.params.iter().zip(&callee.params).zip(slots);
         let args = params.map(|((&ty, &id), &slot)| self.unpack(slot, ty, id)).collect::<Built<Vec<_>>>()?;
-        let result = self.builder.function_call(callee.result, None, callee.id, args)?;
-        self.pack(result, overload.result, callee.result)
-    }
-
-    /// `id` is the library's id for `ty`.
-    fn unpack(&mut self, slot: Slot, ty: Type, id: Word) -> Built<Word> {
-        let bits = ty.scalar.bits();
-        if bits == 64 {
-            let (ulong, all) = (self.unsigned(64, 1), self.unsigned(64, ty.lanes));
-            let lane = |lane: u8| {
-                let words = self.words(slot, 2 * lane, 2)?;
-                self.builder.bitcast(ulong, None, words)
-            };
-            let lanes = (0..ty.lanes).map(lane).collect::<Built<Vec<_>>>()?;
-            let value =
-                if ty.is_vector() { self.builder.composite_construct(all, None, lanes)? } else { lanes[0] };
-            return self.cast(value, all, id);
+        let outs = || overload.further.iter().zip(&callee.outs).zip(variables);
+        for (((&ty, &[_, id]), &variable), &slot) in outs().zip(prefilled) {
+            let wrong = self.unpack(slot, ty, id)?;
+            self.builder.store(variable, wrong, None, [])?;
         }
-        let (words, wide) = (self.words(slot, 0, ty.lanes)?, self.unsigned(32, ty.lanes));
-        if ty.scalar == Scalar::Bool {
-            let zero = self.builder.constant_null(wide);
-            return self.builder.i_not_equal(id, None, words, zero);
+        let first =
+            self.builder.function_call(callee.result, None, callee.id, [&args, variables].concat())?;
+        let mut results = vec![self.pack(first, overload.result, callee.result)?];
+        for ((&ty, &[_, id]), &variable) in outs() {
+            let value = self.builder.load(id, None, variable, None, [])?;
+            results.push(self.pack(value, ty, id)?);
         }
-        let narrow = self.unsigned(bits, ty.lanes);
-        let value = if bits == 32 { words } else { self.builder.u_convert(narrow, None, words)? };
-        self.cast(value, narrow, id)
-    }
-
-    fn pack(&mut self, value: Word, ty: Type, id: Word) -> Built<Slot> {
-        let (bits, uvec4, zero) = (ty.scalar.bits(), self.unsigned(32, 4), self.constant(0));
-        let (lanes, padding) = (usize::from(ty.lanes), |count| std::iter::repeat_n(zero, count));
-        if bits == 64 {
-            let (uvec2, ulong, all) =
-                (self.unsigned(32, 2), self.unsigned(64, 1), self.unsigned(64, ty.lanes));
-            let (value, b) = (self.cast(value, id, all)?, &mut self.builder);
-            let mut pairs = [b.constant_null(uvec2); 4];
-            for (pair, lane) in pairs[..lanes].iter_mut().zip(0..) {
-                let lane =
-                    if ty.is_vector() { b.composite_extract(ulong, None, value, [lane])? } else { value };
-                *pair = b.bitcast(uvec2, None, lane)?;
-            }
-            let low = b.composite_construct(uvec4, None, [pairs[0], pairs[1]])?;
-            return Ok([low, b.composite_construct(uvec4, None, [pairs[2], pairs[3]])?]);
-        }
-        let wide = self.unsigned(32, ty.lanes);
-        let words = if ty.scalar == Scalar::Bool {
-            let (one, b) = (self.constant(1), &mut self.builder);
-            let ones = if ty.is_vector() { b.constant_composite(wide, vec![one; lanes]) } else { one };
-            let zeros = b.constant_null(wide);
-            b.select(wide, None, value, ones, zeros)?
-        } else {
-            let narrow = self.unsigned(bits, ty.lanes);
-            let value = self.cast(value, id, narrow)?;
-            if bits == 32 { value } else { self.builder.u_convert(wide, None, value)? }
-        };
-        let b = &mut self.builder;
-        let parts = std::iter::once(words).chain(padding(4 - lanes));
-        Ok([
-            if lanes == 4 { words } else { b.composite_construct(uvec4, None, parts)? },
-            b.constant_null(uvec4),
-        ])
-    }
-
-    /// Some consecutive words of a slot.
-    fn words(&mut self, [low, high]: Slot, first: u8, count: u8) -> Built<Word> {
-        let (ty, first) = (self.unsigned(32, count), u32::from(first));
-        match count {
-            1 => self.builder.composite_extract(ty, None, low, [first]),
-            _ => self.builder.vector_shuffle(ty, None, low, high, first..first + u32::from(count)),
-        }
-    }
-
-    fn cast(&mut self, value: Word, from: Word, to: Word) -> Built<Word> {
-        if from == to { Ok(value) } else { self.builder.bitcast(to, None, value) }
+        Ok(results)
     }
 
     /// A library that only moves halves or doubles about may not have declared their integers.
