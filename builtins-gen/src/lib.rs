@@ -101,6 +101,6 @@ pub mod internal {
 
     /// A library of these definitions alone.
     pub fn library_of(definitions: builtins_core::library::Library) -> crate::Library {
-        crate::Library { definitions }
+        crate::Library { definitions, files: Vec::new() }
     }
 }

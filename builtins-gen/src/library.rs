@@ -1,6 +1,7 @@
 //! The standard definitions, and a user's on top of them.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use builtins_core::library::{self, Checking};
@@ -22,6 +23,7 @@ pub(crate) const USER_FAMILY: &str = "user";
 #[derive(Clone, Debug)]
 pub struct Library {
     pub(crate) definitions: library::Library,
+    pub(crate) files: Vec<PathBuf>,
 }
 
 impl Library {
@@ -31,20 +33,41 @@ impl Library {
             let loaded = library::Library::default().with(&standard_sources(), Checking::OnUse);
             loaded.unwrap_or_else(|diagnostics| panic!("{}", render(&diagnostics)))
         });
-        Library { definitions: STANDARD.clone() }
+        Library { definitions: STANDARD.clone(), files: Vec::new() }
     }
 
     /// These builtins and the `#[builtin]` functions in some files, which may call each other. Each hides
-    /// the standard builtin of its name, though not from the standard builtins that call it.
+    /// the standard builtin of its name, though not from the standard builtins that call it. The file of
+    /// each `mod name;` is read too.
     ///
     /// # Errors
     /// A file cannot be read, or has mistakes. The error shows them all, as rustc would.
     pub fn with_files(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Library, Error> {
-        let sources = paths.into_iter().map(|path| read(path.as_ref())).collect::<Result<Vec<_>, _>>()?;
-        self.with(&sources)
+        let mut files = Vec::from_iter(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        let mut seen =
+            HashSet::<PathBuf>::from_iter(self.files.iter().chain(&files).flat_map(|it| it.canonicalize()));
+        let mut sources = Vec::new();
+        while let Some(path) = files.get(sources.len()) {
+            let source = read(path)?;
+            let declared = library::declared_files(&source).map_err(|found| render(&found))?;
+            // A module whose file is missing matters only if a definition needs something of it.
+            let found =
+                declared.into_iter().filter_map(|places| places.into_iter().find(|path| path.is_file()));
+            files.extend(found.filter(|path| path.canonicalize().is_ok_and(|it| seen.insert(it))));
+            sources.push(source);
+        }
+        let mut library = self.with(&sources)?;
+        library.files.extend(files);
+        Ok(library)
     }
 
-    /// As [`Library::with_files`], for text that you hold. `name` stands for the file in messages.
+    /// Every file that [`Library::with_files`] has read, for a build script's `cargo::rerun-if-changed`.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// As [`Library::with_files`], for text that you hold, whose `mod name;` is not followed. `name` stands for
+    /// the file in messages.
     ///
     /// # Errors
     /// The text has mistakes.
@@ -66,7 +89,7 @@ impl Library {
             return Ok(self.clone());
         }
         let definitions = self.definitions.with(sources, Checking::Now).map_err(|found| render(&found))?;
-        Ok(Library { definitions })
+        Ok(Library { definitions, files: self.files.clone() })
     }
 }
 

@@ -11,6 +11,8 @@ use crate::source::Source;
 use crate::suggest::did_you_mean;
 use crate::syntax::{METHOD_PREFIX, Name, TypeBase, TypeExpr};
 
+const MARK_IT: &str = "mark a helper `#[builtin]`, and call it by its own name; only a `pub` one is exported";
+
 /// Where a definition stands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Place {
@@ -99,7 +101,7 @@ impl<'a> Names<'a> {
                 name.span,
                 format!("`{text}` is an ordinary item or an alias in this file"),
             )
-            .help("mark a helper `#[builtin]`, and call it by its own name; it stays private unless it is `pub`"));
+            .help(MARK_IT));
         }
         let of_language = self.base.language.get(text).filter(|_| !text.starts_with(METHOD_PREFIX));
         let existing = self.base.get(text).filter(|builtin| builtin.name() == text).or(of_language);
@@ -128,6 +130,9 @@ impl<'a> Names<'a> {
 
     /// The hint for a call that has no [`Names::callee`].
     pub(super) fn suggestion(&self, from: Place, name: &str) -> Option<String> {
+        if self.scopes[from.file].has_plain_function(from.module, name) {
+            return Some(MARK_IT.to_owned());
+        }
         let new = self.declared.keys().filter(|name| self.visible_from(from.file, name).is_some());
         let existing = self.base.builtins().iter().map(|builtin| builtin.name());
         let mut known = Vec::from_iter(new.map(String::as_str).chain(existing));

@@ -33,6 +33,8 @@ pub(super) enum Origin {
 struct Module {
     parent: Option<ModuleId>,
     names: HashMap<String, Origin>,
+    /// Its ordinary functions.
+    functions: HashSet<String>,
     /// The names that it imports from `super`, with `*` for a glob.
     inherited: HashSet<String>,
     has_standard_glob: bool,
@@ -102,6 +104,7 @@ impl Scopes {
     }
 
     pub(super) fn add_function(&mut self, module: ModuleId, name: &Ident) {
+        self.modules[module].functions.insert(text(name));
         self.add_item(module, name, Origin::Named(name.span().byte_range()));
     }
 
@@ -179,6 +182,10 @@ impl Scopes {
             || self.roots.get(name).is_some_and(|roots| roots.iter().any(is_foreign))
     }
 
+    pub(super) fn has_plain_function(&self, module: ModuleId, name: &str) -> bool {
+        self.modules[module].functions.contains(name)
+    }
+
     /// The names that some module gives to something else.
     pub(super) fn aliases(&self) -> impl Iterator<Item = &String> {
         let names = self.modules.iter().flat_map(|module| &module.names);
@@ -186,7 +193,7 @@ impl Scopes {
     }
 
     pub(super) fn origin(&self, module: ModuleId, name: &str) -> Origin {
-        let Module { parent, names, inherited, has_standard_glob, other_glob } = &self.modules[module];
+        let Module { parent, names, inherited, has_standard_glob, other_glob, .. } = &self.modules[module];
         let through = |import: &str| Some(self.origin(parent.filter(|_| inherited.contains(import))?, name));
         if let Some(origin) = names.get(name).cloned().or_else(|| through(name)) {
             return origin;

@@ -80,6 +80,61 @@ fn growth_by_inlining_or_unrolling_is_refused() {
 }
 
 #[test]
+fn a_call_that_could_run_too_long_is_refused() {
+    let too_long = "one call may run more than 100000000 operations";
+    let looping = |ranges: &[&str]| {
+        let heads: String = ranges.iter().map(|range| format!("for _ in {range} {{ ")).collect();
+        with_body(&format!("let mut y = x; {heads} y = y * 3 + 1; {} y", "}".repeat(ranges.len())))
+    };
+    assert_refused(&looping(&["0..4000000000"]), too_long);
+    assert_refused(&looping(&["0..=u64::MAX"]), too_long);
+    assert_refused(&looping(&["0..1000", "0..1000", "0..1000"]), too_long);
+    let twice = |next: &str| format!("let mut y = x; for _ in 0..1000 {{ y = {next}(y); }} y");
+    assert_refused(&chain(5, twice), too_long);
+    let expected = (0..100_000).fold(1i32, |y, _| y.wrapping_mul(3).wrapping_add(1));
+    assert!(eval(&looping(&["0..100", "0..1000"])).succeeds().starts_with(&format!("{expected:#010x}")));
+}
+
+#[test]
+fn rare_paths_within_rare_paths_are_limited() {
+    let rare = |next: &str| format!("if unlikely(x > 0) {{ {next}(x) + 1 }} else {{ 0 }}");
+    assert_refused(&chain(40, rare), "nested more than 32 deep");
+    assert_eq!(eval(&chain(33, rare)).succeeds(), "0x00000022 34\n");
+    let arms: String = (0..1000).map(|arm| format!("{arm} => x,")).collect();
+    assert_refused(&with_body(&format!("match x {{ {arms} _ => 0 }}")), "levels deep");
+    let choices = Vec::from_iter((0..2000).map(|choice| choice.to_string())).join("|");
+    eval(&with_body(&format!("match x {{ {choices} => 1, _ => 0 }}"))).succeeds();
+}
+
+#[test]
+fn shared_helpers_count_once() {
+    let doubling =
+        chain(18, |next| format!("{next}({next}(x))")).replace("] fn g", "] #[inline(never)] fn g");
+    assert_eq!(eval(&doubling).succeeds(), "0x00020001 131073\n");
+}
+
+#[test]
+fn large_constants_are_refused() {
+    let table = |length: usize| {
+        format!("const C: [i32; {length}] = [{}]; {}", "-7,".repeat(length), with_body("C[x]"))
+    };
+    assert_eq!(eval(&table(4096)).succeeds(), "0xfffffff9 -7\n");
+    assert_refused(&table(4097), "from 1 to 4096");
+    assert_refused(&table(1_000_000).replacen("1000000", "1000 * 1000", 1), "1 to 4096 entries");
+    assert_refused(
+        &format!("const C: i32 = {}1; {}", "-".repeat(50_000), with_body("C")),
+        "more than 500 tokens",
+    );
+    let nested = format!("{}0{}", "[0,".repeat(50_000), "]".repeat(50_000));
+    eval(&format!("const C: i32 = {nested}; {}", with_body("C"))).fails(1, "levels deep");
+    assert_refused(&with_body("[[[x; 4096]; 4096]; 4096][0][0][0]"), "more than 4096 scalars");
+    let pairs: String = (0..60).map(|_| "let x = (x, x);").collect();
+    assert_refused(&with_body(&format!("{pairs} let (_, _) = x; 0")), "more than 4096 scalars");
+    let links: String = (0..5000).map(|n| format!("const C{n}: i32 = C{};", n + 1)).collect();
+    assert_refused(&format!("{links} {}", with_body("C0")), "nested more than 64 deep");
+}
+
+#[test]
 fn a_long_chain_of_calls_is_refused() {
     assert_refused(&chain(5000, |next| format!("{next}(x)")), "calls are nested more than 64 deep");
     assert_eq!(eval(&chain(63, |next| format!("{next}(x)"))).succeeds(), "0x00000002 2\n");

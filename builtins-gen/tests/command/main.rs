@@ -1,6 +1,7 @@
 //! The command and the library as users meet them. Only some of `verify` need more than Rust.
 
 mod bitcode;
+mod constants;
 mod definitions;
 mod eval;
 mod generate;
@@ -10,6 +11,7 @@ mod link;
 mod mappings;
 mod names;
 mod natural;
+mod refusals;
 mod release;
 mod standard;
 mod surroundings;

@@ -19,7 +19,7 @@ impl Writer<'_> {
     /// An expression that has the type `ty` by itself.
     pub(super) fn closed(&mut self, ty: Ty, depth: usize) -> String {
         let Some(depth) = depth.checked_sub(1).filter(|_| !self.dice.one_in(6)) else { return self.leaf(ty) };
-        let written = match self.dice.below(12) {
+        let written = match self.dice.below(16) {
             0 => {
                 let (condition, (a, b)) = (self.condition(depth), self.pair(ty, depth));
                 Some(format!("(if {condition} {{ {a} }} else {{ {b} }})"))
@@ -27,6 +27,14 @@ impl Writer<'_> {
             1..=3 => self.call(ty, depth),
             4 if self.dice.one_in(2) => Some(self.block_with_value(ty, depth)),
             4..=5 => self.element(ty, depth),
+            6 => self.item(ty, depth),
+            7 if self.dice.one_in(3) => {
+                Some(format!("({})", self.matching(|writer| writer.closed(ty, depth.min(1)))))
+            }
+            7 if ty.is(Bound::Number) => {
+                let source = self.ty(Bound::Number);
+                Some(format!("({} as {ty})", self.closed(source, depth)))
+            }
             _ => None,
         };
         written.unwrap_or_else(|| match ty {
@@ -67,8 +75,14 @@ impl Writer<'_> {
             0 => format!("{ty}::IS_SIGNED"),
             1 => format!("(!{ty}::IS_FLOAT)"),
             2 => format!("({ty}::BITS {} 32)", self.dice.pick(Comparison::NAMES)),
-            _ => self.closed(BOOL, depth),
+            _ => self.test(depth),
         }
+    }
+
+    /// At times it leads to a rare path.
+    pub(super) fn test(&mut self, depth: usize) -> String {
+        let test = self.closed(BOOL, depth);
+        if self.dice.one_in(3) { format!("unlikely({test})") } else { test }
     }
 
     fn infix(&mut self, operators: &[&str], ty: Ty, depth: usize) -> String {
@@ -116,7 +130,7 @@ impl Writer<'_> {
         }
     }
 
-    fn any_integer(&mut self, depth: usize) -> String {
+    pub(super) fn any_integer(&mut self, depth: usize) -> String {
         // With nothing to give it a type, an open integer is an `i64`.
         let open = self.dice.one_in(12).then(|| self.open(Ty::Projected('T', Projection::Wide), 1)).flatten();
         let ty = self.ty(Bound::Int);
@@ -146,7 +160,8 @@ impl Writer<'_> {
     }
 
     fn element(&mut self, ty: Ty, depth: usize) -> Option<String> {
-        let array = self.array(ty, depth)?;
+        let row = self.variable(|variable| matches!(variable.kind, Kind::Row { .. }) && variable.ty == ty);
+        let array = row.map(|row| row.name).or_else(|| self.array(ty, depth))?;
         Some(format!("{array}[{}]", self.any_integer(depth)))
     }
 

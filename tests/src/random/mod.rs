@@ -5,7 +5,10 @@
 
 mod block;
 mod call;
+mod composite;
+mod control;
 mod expression;
+mod items;
 mod statement;
 mod ty;
 
@@ -34,15 +37,15 @@ pub fn draw(seed: u64, count: usize) -> (String, Library) {
     let mut dice = Dice(Random::new(seed, "definitions"));
     let mut drawn = (SETTLED.to_owned(), load(SETTLED));
     for numbers in [0..count / 4, count / 4..count] {
-        let callees = call::Callees::of(definitions(&drawn.1).builtins());
+        let callees = call::Callees::of(definitions(&drawn.1));
         let names = Vec::from_iter(numbers.map(|number| format!("random{number}")));
         drawn =
-            extended(&drawn.0, &names, |name| indented(&Writer::new(&mut dice, &callees).definition(name)));
+            extended(&drawn.0, &names, |name| indented(&Writer::new(&mut dice, &callees, name).definition()));
     }
     drawn
 }
 
-/// `earlier` and a definition for each name, which `write` is asked for until it is within the limit on
+/// `earlier` and a definition for each name, which `write` is asked for until it is within the limits on
 /// operations. Only the checker knows what a definition's calls and loops come to.
 ///
 /// # Panics
@@ -58,7 +61,7 @@ pub fn extended(earlier: &str, names: &[String], mut write: impl FnMut(&str) -> 
         };
         for Diagnostic { range, message, .. } in mistakes {
             let too_large = names.iter().position(|name| *name == text[range.clone()]);
-            let Some(position) = too_large.filter(|_| message.contains("expands to more than")) else {
+            let Some(position) = too_large.filter(|_| message.ends_with(" operations")) else {
                 panic!("`{}` at byte {}: {message}", &text[range.clone()], range.start)
             };
             written[position] = write(&names[position]);
@@ -134,7 +137,12 @@ struct Variable {
 enum Kind {
     Fixed,
     Mutable,
+    /// Of the length `N`.
     Array,
+    /// A mutable array.
+    Row {
+        length: usize,
+    },
     /// `let half = 0.5;`, which has no type of its own. It is known to fit `ty`.
     Open,
 }
@@ -150,15 +158,22 @@ struct Writer<'a> {
     /// No two have one name: a shadowed variable is dropped.
     scope: Vec<Variable>,
     names: usize,
+    name: &'a str,
+    /// The constants that stand before it.
+    items: Vec<String>,
+    extras: composite::Extras,
+    /// How many loops are around the present statement.
+    loops: usize,
 }
 
 impl<'a> Writer<'a> {
-    fn new(dice: &'a mut Dice, callees: &'a call::Callees) -> Writer<'a> {
+    fn new(dice: &'a mut Dice, callees: &'a call::Callees, name: &'a str) -> Writer<'a> {
         let arithmetic = dice.one_in(3);
-        Writer { dice, callees, palette: vec![BOOL], arithmetic, scope: Vec::new(), names: 0 }
+        let (scope, names, items, extras, loops) = Default::default();
+        Writer { dice, callees, palette: vec![BOOL], arithmetic, scope, names, name, items, extras, loops }
     }
 
-    fn definition(mut self, name: &str) -> String {
+    fn definition(mut self) -> String {
         let has_arrays = self.dice.one_in(5);
         let type_params = self.choose_types();
         let mut generics =
@@ -184,12 +199,20 @@ impl<'a> Writer<'a> {
             let ty = self.ty(Bound::Scalar);
             params.push(format!("{}: [{ty}; N]", self.declare(ty, Kind::Array)));
         }
+        if self.dice.one_in(8) {
+            let (ty, length) = (self.ty(Bound::Scalar), self.dice.pick(&[2, 3, 4]));
+            params.push(format!("mut {}: [{ty}; {length}]", self.declare(ty, Kind::Row { length })));
+        }
 
         let may_be_bool = type_params.iter().any(|(_, bound)| *bound == Bound::Scalar);
         let options = if may_be_bool || self.dice.one_in(4) { "(bools)" } else { "" };
         let result = self.ty(Bound::Scalar);
-        let (params, body) = (params.join(", "), self.body(result));
-        format!("\n#[builtin{options}]\npub fn {name}{generics}({params}) -> {result} {{\n{body}\n}}\n")
+        let (params, results, body) = (params.join(", "), self.result_type(result), self.body(result));
+        let shared = if self.dice.one_in(2) { "#[inline(never)]\n" } else { "" };
+        let (name, items) = (self.name, String::from_iter(self.items.iter().map(|item| format!("{item}\n"))));
+        format!(
+            "\n{items}#[builtin{options}]\n{shared}pub fn {name}{generics}({params}) -> {results} {{\n{body}\n}}\n"
+        )
     }
 
     /// Fills the palette, and gives the type parameters.

@@ -4,9 +4,9 @@ use builtins_core::Scalar;
 use builtins_core::syntax::{Bound, Projection};
 
 use super::ty::{BOOL, Ty};
-use super::{Kind, Writer};
+use super::{Kind, Variable, Writer};
 
-const DEPTH: usize = 2;
+pub(super) const DEPTH: usize = 2;
 
 impl Writer<'_> {
     pub(super) fn body(&mut self, result: Ty) -> String {
@@ -23,11 +23,13 @@ impl Writer<'_> {
         let narrowed = |ty: Ty| if matches!(ty, Ty::Param('T', _)) { Ty::Param('T', bound) } else { ty };
         let palette = self.palette.iter().copied().map(narrowed).collect();
         let outer = std::mem::replace(&mut self.palette, palette);
+        let extras = self.extras.clone();
+        self.extras.further.iter_mut().for_each(|ty| *ty = narrowed(*ty));
         let side = self.scoped(|writer| {
             writer.scope.iter_mut().for_each(|variable| variable.ty = narrowed(variable.ty));
             writer.returning(narrowed(result))
         });
-        self.palette = outer;
+        (self.palette, self.extras) = (outer, extras);
         side
     }
 
@@ -37,8 +39,9 @@ impl Writer<'_> {
         for _ in 0..2 + self.dice.below(4) {
             lines.push(match self.dice.one_in(8) {
                 true => self.scoped(|writer| {
-                    let (condition, first) = (writer.closed(BOOL, DEPTH), writer.statement(0));
-                    format!("if {condition} {{\n{first}\nreturn {};\n}}", writer.value(result, DEPTH))
+                    let (condition, first) = (writer.test(DEPTH), writer.statement(0));
+                    let value = writer.value(result, DEPTH);
+                    format!("if {condition} {{\n{first}\nreturn {};\n}}", writer.results(value, result))
                 }),
                 false => self.statement(2),
             });
@@ -60,29 +63,34 @@ impl Writer<'_> {
     fn digest(&mut self, result: Ty) -> String {
         let bits = result.project(Projection::Bits);
         let sum_type = bits.unwrap_or(Ty::Concrete(Scalar::U64));
-        let parts = self.scope.iter().filter_map(|variable| match (variable.kind, variable.ty) {
-            (Kind::Array | Kind::Open, _) => None,
-            (_, ty) if ty == sum_type => Some(variable.name.clone()),
-            (_, ty) if ty == BOOL || ty.is(Bound::Int) => Some(format!("({} as {sum_type})", variable.name)),
-            (_, ty) => ty.is(Bound::Number).then(|| format!("({}.to_bits() as {sum_type})", variable.name)),
+        let scalars = self.scope.iter().flat_map(|Variable { name, ty, kind }| match kind {
+            Kind::Array | Kind::Open => Vec::new(),
+            Kind::Row { length } => (0..*length).map(|at| (format!("{name}[{at}]"), *ty)).collect(),
+            Kind::Fixed | Kind::Mutable => vec![(name.clone(), *ty)],
+        });
+        let parts = scalars.filter_map(|(name, ty)| match ty {
+            _ if ty == sum_type => Some(name),
+            _ if ty == BOOL || ty.is(Bound::Int) => Some(format!("({name} as {sum_type})")),
+            _ => ty.is(Bound::Number).then(|| format!("({name}.to_bits() as {sum_type})")),
         });
         // Odd factors lose no bit, and keep equal variables from cancelling.
         let mut terms =
             Vec::from_iter(parts.zip((1..).step_by(2)).map(|(part, odd)| format!("{part} * {odd}")));
         terms.push(self.closed(sum_type, DEPTH));
         let sum = terms.join(" + ");
-        match bits {
+        let first = match bits {
             Some(_) => format!("{result}::from_bits({sum})"),
             None => {
                 let (a, b) = (self.closed(result, DEPTH), self.closed(result, DEPTH));
                 format!("if ({sum}) % 3 == 0 {{ {a} }} else {{ {b} }}")
             }
-        }
+        };
+        self.results(first, result)
     }
 
     pub(super) fn statement(&mut self, nesting: usize) -> String {
         let assignable = self.scope.iter().any(|variable| variable.kind == Kind::Mutable);
-        match self.dice.below(10) {
+        match self.dice.below(12) {
             0..=1 if assignable => self.assignment(),
             2..=3 if assignable && nesting > 0 => self.branch(nesting - 1),
             4..=5 if assignable && nesting > 0 => self.repetition(nesting - 1),
@@ -90,6 +98,7 @@ impl Writer<'_> {
                 let (ty, array) = self.mapped_array(1);
                 format!("let {} = {array};", self.declare(ty, Kind::Array))
             }
+            7..=8 => self.composite_declaration(),
             _ => self.declaration(),
         }
     }
@@ -105,7 +114,7 @@ impl Writer<'_> {
         };
         let (kind, keyword) = if self.dice.one_in(2) { (Kind::Mutable, "mut ") } else { (Kind::Fixed, "") };
         let mut name = self.declare(ty, kind);
-        let is_older = |variable: &super::Variable| variable.name != name && variable.kind != Kind::Array;
+        let is_older = |variable: &Variable| variable.name != name && variable.kind != Kind::Array;
         if let Some(shadowed) = self.dice.one_in(8).then(|| self.variable(is_older)).flatten() {
             self.scope.retain(|variable| variable.name != shadowed.name);
             name = shadowed.name;
@@ -114,7 +123,10 @@ impl Writer<'_> {
         format!("let {keyword}{name}{annotation} = {value};")
     }
 
-    fn assignment(&mut self) -> String {
+    pub(super) fn assignment(&mut self) -> String {
+        if let Some(assignment) = self.dice.one_in(4).then(|| self.composite_assignment()).flatten() {
+            return assignment;
+        }
         let Some(target) = self.variable(|variable| variable.kind == Kind::Mutable) else {
             return self.declaration();
         };
@@ -126,35 +138,5 @@ impl Writer<'_> {
             _ => "",
         };
         format!("{} {operator}= {};", target.name, self.value(target.ty, DEPTH))
-    }
-
-    /// Ends in an assignment, since nothing else in it is seen from outside.
-    fn block(&mut self, nesting: usize) -> String {
-        self.scoped(|writer| {
-            let first = if writer.dice.one_in(2) { writer.statement(nesting) + "\n" } else { String::new() };
-            format!("{{\n{first}{}\n}}", writer.assignment())
-        })
-    }
-
-    fn branch(&mut self, nesting: usize) -> String {
-        let then = format!("if {} {}", self.condition(DEPTH), self.block(nesting));
-        match self.dice.below(5) {
-            0..=1 => then,
-            2 => format!("{then} else {}", self.branch(0)),
-            _ => format!("{then} else {}", self.block(nesting)),
-        }
-    }
-
-    fn repetition(&mut self, nesting: usize) -> String {
-        let range = match self.has_arrays() && nesting > 0 {
-            true => self.dice.pick(&["0..N", "1..N", "0..N / 2"]),
-            false => self.dice.pick(&["0..2", "0..3", "1..4", "7..9", "31..33", "2..2", "0..u8::BITS / 4"]),
-        };
-        self.scoped(|writer| {
-            let (kind, keyword) =
-                if writer.dice.one_in(4) { (Kind::Mutable, "mut ") } else { (Kind::Fixed, "") };
-            let counter = writer.declare(Ty::Concrete(Scalar::U32), kind);
-            format!("for {keyword}{counter} in {range} {}", writer.block(0))
-        })
     }
 }
