@@ -6,24 +6,24 @@ use builtins_core::syntax::{
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use crate::printer::{self, Printer, hidden, ident};
+use crate::printer::{self, Printer, context, hidden, ident};
 
-/// `fn call`, and the two halves of a body that branches on the kind of a type.
+/// `fn call`, and what it may need: the two halves of a body that branches on the kind of a type, and a
+/// shared helper's copy.
 pub fn functions(printer: &Printer, definition: &syntax::Definition) -> TokenStream {
-    let body = &definition.body;
+    let (body, signature, name) = (&definition.body, printer.signature, printer.inlined_body());
     let printer = BodyPrinter { printer, body };
-    let signature = printer.printer.signature;
     let split =
         body.branch_on_kind().filter(|&(param, ..)| signature.type_params[param].bound == Bound::Number);
     let (value, halves) = match split {
         None => (printer.block(&body.value), TokenStream::new()),
         Some((param, float, int)) => printer.split(param, float, int),
     };
-    let args = Vec::from_iter((0..signature.params.len()).map(|local| printer.local(local)));
-    let mapped = crate::exact::early_returns(printer.printer, &definition.substitutes, &args);
-    let call = printer.function("call", None, quote!(#mapped #value));
+    let mapped = crate::exact::early_returns(printer.printer, &definition.substitutes, &printer.args());
+    let call = printer.method(&name.to_string(), None, quote!(#mapped #value));
     let allow_unused = split.map(|_| quote!(#[allow(unused_mut)]));
-    quote!(#allow_unused #call #halves)
+    let shared = definition.is_shared.then(|| printer.shared());
+    quote!(#allow_unused #call #halves #shared)
 }
 
 pub struct BodyPrinter<'a> {
@@ -32,8 +32,47 @@ pub struct BodyPrinter<'a> {
 }
 
 impl BodyPrinter<'_> {
-    /// The definition's signature around `value`, with one type parameter's bound perhaps narrowed.
-    fn function(&self, name: &str, narrowed: Option<(usize, Bound)>, value: TokenStream) -> TokenStream {
+    /// A method of `Body` that gives `value`.
+    fn method(&self, name: &str, narrowed: Option<(usize, Bound)>, value: TokenStream) -> TokenStream {
+        let (head, context) = (self.head(name, quote!(self,), narrowed), context());
+        // Forced inlining is what lets loops vectorise, but it multiplies a debug build's work.
+        quote! {
+            #[doc(hidden)]
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            #head {
+                let #context = self.0;
+                #value
+            }
+        }
+    }
+
+    /// A `call` that goes out of line. The caller's context stays behind, where it is a constant.
+    fn shared(&self) -> TokenStream {
+        let (name, inlined, args) = (self.printer.name(), self.printer.inlined_body(), self.args());
+        let (call, head) = (
+            self.method("call", None, quote!(Self::shared(#(#args),*))),
+            self.head("shared", quote!(), None),
+        );
+        quote! {
+            #[allow(unused_mut)]
+            #call
+
+            #[doc(hidden)]
+            #[inline(never)]
+            #[allow(unused_mut)]
+            #head {
+                #name::Body(::builtins::__private::Context::PLAIN).#inlined(#(#args),*)
+            }
+        }
+    }
+
+    fn args(&self) -> Vec<Ident> {
+        Vec::from_iter((0..self.printer.signature.params.len()).map(|local| self.local(local)))
+    }
+
+    /// The definition's signature, with one type parameter's bound perhaps narrowed.
+    fn head(&self, name: &str, receiver: TokenStream, narrowed: Option<(usize, Bound)>) -> TokenStream {
         let signature = self.printer.signature;
         let type_params = signature.type_params.iter().enumerate().map(|(index, param)| {
             let name = self.ident(&param.name);
@@ -53,15 +92,7 @@ impl BodyPrinter<'_> {
         let name = Ident::new(name, self.first(signature.name.span));
         let result = self.shape(&signature.result);
         let head = quote_spanned!(name.span()=> pub fn #name);
-        // Forced inlining is what lets loops vectorise, but it multiplies a debug build's work.
-        quote! {
-            #[doc(hidden)]
-            #[cfg_attr(debug_assertions, inline)]
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            #head<#(#type_params,)* #(const #length: ::core::primitive::usize)*>(#(#params),*) -> #result {
-                #value
-            }
-        }
+        quote!(#head<#(#type_params,)* #(const #length: ::core::primitive::usize)*>(#receiver #(#params),*) -> #result)
     }
 
     /// For `if T::IS_FLOAT { float } else { int }`: the choice, and a function for each side.
@@ -78,12 +109,12 @@ impl BodyPrinter<'_> {
                 signature.params.iter().enumerate().map(|(local, param)| {
                     renamed(&param.shape, self.local(local).into_token_stream(), &same)
                 });
-            renamed(&signature.result, quote!(Self::#name::<#(#type_args,)* #(#length)*>(#(#args),*)), &same)
+            renamed(&signature.result, quote!(self.#name::<#(#type_args,)* #(#length)*>(#(#args),*)), &same)
         };
         let (on_float, on_int) =
             (call(quote!(on_float), quote!(AsFloat)), call(quote!(on_int), quote!(AsInt)));
-        let float = self.function("on_float", Some((param, Bound::Float)), self.block(float));
-        let int = self.function("on_int", Some((param, Bound::Int)), self.block(int));
+        let float = self.method("on_float", Some((param, Bound::Float)), self.block(float));
+        let int = self.method("on_int", Some((param, Bound::Int)), self.block(int));
         let param = self.printer.type_param(param);
         let allow = quote!(#[allow(unused_variables, unused_mut)]);
         (quote!(if #param::IS_FLOAT { #on_float } else { #on_int }), quote!(#allow #float #allow #int))

@@ -10,7 +10,7 @@ use quote::{quote, quote_spanned};
 
 use crate::body::renamed;
 use crate::expressions::comparison;
-use crate::printer::{Printer, ident, scalar};
+use crate::printer::{Printer, context, hidden, ident, scalar};
 
 /// Statements that return the result wherever a mapping applies. `args` are the parameters' names.
 pub fn early_returns(printer: &Printer, substitutes: &[Substitute], args: &[Ident]) -> TokenStream {
@@ -62,21 +62,41 @@ impl Case<'_> {
                 quote_spanned!(self.span=> #runtime::same::<_, #ty>(#value))
             })
         }));
-        let value = match means {
+        let (context, given) = (context(), hidden("given"));
+        let (guard, value) = match means {
             Means::Formula(formula) => {
-                let formula = self.helper(formula);
-                quote_spanned!(self.span=> #formula(#(#args),*))
+                let body = self.body_of(formula);
+                (None, quote_spanned!(self.span=> #body(#context).call(#(#args),*)))
             }
             Means::Instruction { set, name, fix, nan_fix, .. } => {
-                let given = self.instruction(*set, name, &args);
-                [fix, nan_fix].into_iter().flatten().fold(given, |value, fix| self.fixed(fix, &value, &args))
+                let guard = self.float_instruction(name, &args);
+                let given =
+                    if guard.is_some() { quote!(#given) } else { self.instruction(*set, name, &args) };
+                let fixes = [fix, nan_fix].into_iter().flatten();
+                (guard, fixes.fold(given, |value, fix| self.fixed(fix, &value, &args)))
             }
         };
         let result = renamed(&signature.result, value, &|ty, value| {
             let ty = self.ty(ty);
             quote_spanned!(self.span=> #runtime::same::<#ty, _>(#value))
         });
-        quote_spanned!(self.span=> if const { true #(&& #tests)* } { return #result; })
+        let mut exit = quote_spanned!(self.span=> return #result;);
+        if let Some(attempt) = guard {
+            exit =
+                quote_spanned!(self.span=> if let ::core::option::Option::Some(#given) = #attempt { #exit });
+        }
+        quote_spanned!(self.span=> if const { true #(&& #tests)* } { #exit })
+    }
+
+    /// For the methods of `f32` and `f64` that need `std`: the instruction's result, if the machine has it.
+    fn float_instruction(&self, name: &str, args: &[TokenStream]) -> Option<TokenStream> {
+        let float = self.concrete(self.printer.signature.params[0].ty())?;
+        let is_known = matches!(float, Scalar::F32 | Scalar::F64) && matches!(name, "sqrt" | "mul_add");
+        let (float, name, context) =
+            (scalar(float, self.span), ident(is_known.then_some(name)?, self.span), context());
+        Some(
+            quote_spanned!(self.span=> <#float as ::builtins::__private::FloatInstructions>::#name(#context, #(#args),*)),
+        )
     }
 
     fn instruction(&self, set: InstructionSet, name: &str, args: &[TokenStream]) -> TokenStream {
@@ -92,23 +112,29 @@ impl Case<'_> {
             "as" => quote_spanned!(self.span=> #runtime::rust_cast::<#result, _>(#(#args),*)),
             "mul_high" => quote_spanned!(self.span=> #runtime::mul_high(#(#args),*)),
             _ => {
-                quote_spanned!(self.span=> #runtime::fit::<#result, _>(#first.#method(#(#runtime::fit(#rest)),*)))
+                let value = quote_spanned!(self.span=> #first.#method(#(#runtime::fit(#rest)),*));
+                let is_scalar = self.printer.signature.result.as_scalar().is_some();
+                if is_scalar {
+                    quote_spanned!(self.span=> #runtime::fit::<#result, _>(#value))
+                } else {
+                    value
+                }
             }
         }
     }
 
     /// The attribute cannot see how many arguments a fix takes, so it offers them all.
     fn fixed(&self, fix: &Name, value: &TokenStream, args: &[TokenStream]) -> TokenStream {
-        let (span, result) =
-            (self.printer.spans.tokens(fix.span).0, self.ty(self.printer.signature.result.first()));
+        let span = self.printer.spans.tokens(fix.span).0;
+        let result = self.printer.signature.result.as_scalar().map_or(quote!(_), |result| self.ty(result));
         let offered = args.iter().rev().fold(quote!(()), |rest, arg| quote!((#arg, #rest)));
-        let fix = self.helper(fix);
-        quote_spanned!(span=> ::builtins::__private::fix::<#result, _, _>(#fix, #value, #offered))
+        let (body, context) = (self.body_of(fix), context());
+        quote_spanned!(span=> ::builtins::__private::fix::<#result, _, _, _>(#body::call, #body(#context), #value, #offered))
     }
 
-    fn helper(&self, name: &Name) -> TokenStream {
+    fn body_of(&self, name: &Name) -> TokenStream {
         let name = ident(&name.text, self.printer.spans.tokens(name.span).0);
-        quote_spanned!(name.span()=> #name::Body::call)
+        quote_spanned!(name.span()=> #name::Body)
     }
 
     fn concrete(&self, ty: &TypeExpr) -> Option<Scalar> {

@@ -9,7 +9,8 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use crate::body::BodyPrinter;
-use crate::printer;
+use crate::calls::has_call;
+use crate::printer::{self, context};
 
 impl BodyPrinter<'_> {
     /// A use of a local at `span`. It keeps the declaration's hygiene, for definitions that macros write.
@@ -65,6 +66,7 @@ impl BodyPrinter<'_> {
 
     pub fn expr(&self, expr: &Expr) -> TokenStream {
         let (first, last) = self.printer.spans.tokens(expr.span);
+        let context = self.context_at(expr);
         let call = |name: &str, args: &[TokenStream]| self.runtime(expr.span, name, quote!(), args);
         let literal = |name: &str, suffix: &Option<Scalar>, bits: &[u64]| {
             let ty = suffix.map(|suffix| printer::scalar(suffix, first)).unwrap_or_default();
@@ -109,7 +111,7 @@ impl BodyPrinter<'_> {
             ExprKind::Call(name, result, args) => {
                 let (name, args) = (self.ident(name), args.iter().map(|arg| self.expr(arg)));
                 let args = quote_spanned!(last=> (#(#args),*));
-                let call = quote_spanned!(first=> #name::Body::call #args);
+                let call = quote_spanned!(first=> #name::Body(#context).call #args);
                 match result {
                     Some(result) => self.runtime(expr.span, "typed", self.ty(result), &[call]),
                     None => call,
@@ -118,7 +120,7 @@ impl BodyPrinter<'_> {
             ExprKind::Method(name, args) => {
                 let (name, args) = (self.ident(name), args.iter().map(|arg| self.expr(arg)));
                 let args = quote_spanned!(last=> (#(#args),*));
-                quote_spanned!(first=> ::builtins::__private::language::#name::Body::call #args)
+                quote_spanned!(first=> ::builtins::__private::language::#name::Body(#context).call #args)
             }
             ExprKind::Item(item) => call("constant", &[self.item(*item)]),
             ExprKind::Tuple(parts) => {
@@ -142,22 +144,16 @@ impl BodyPrinter<'_> {
                 let (lane, value) = (self.binding(*lane), self.expr(value));
                 call("map", &[self.expr(array), quote!(#[inline(always)] |#lane| #value)])
             }
-            // With both sides computed first, LLVM packs the lanes of a vector. It does not across a branch.
             ExprKind::If(condition, then, otherwise)
                 if !condition.is_constant(&self.body.locals)
                     && !condition.is_unlikely()
                     && !may_assign(expr) =>
             {
-                let [a, b] = [("then", then), ("otherwise", otherwise)].map(|(name, side)| {
-                    Ident::new(name, Span::mixed_site().located_at(self.first(side.span)))
-                });
-                let (condition, then, otherwise) =
-                    (self.expr(condition), self.expr(then), self.expr(otherwise));
-                quote_spanned!(first=> { let (#a, #b) = (#then, #otherwise); if #condition { #a } else { #b } })
+                self.choice(expr, condition, then, otherwise)
             }
             ExprKind::If(condition, then, otherwise) => {
                 let (condition, then, otherwise) =
-                    (self.expr(condition), self.block(then), self.block(otherwise));
+                    (self.condition(condition), self.block(then), self.block(otherwise));
                 quote_spanned!(first=> if #condition { #then } else { #otherwise })
             }
             ExprKind::Block(..) => {
@@ -165,6 +161,47 @@ impl BodyPrinter<'_> {
                 quote_spanned!(first=> { #block })
             }
         }
+    }
+
+    /// The test of an `if` that is a branch.
+    pub fn condition(&self, condition: &Expr) -> TokenStream {
+        let (context, value) = (self.context_at(condition), self.expr(condition));
+        match condition.is_unlikely() {
+            true => quote_spanned!(self.first(condition.span)=> #context.takes_rare_path(#value)),
+            false => value,
+        }
+    }
+
+    /// With both sides computed first, LLVM packs the lanes of a vector. It does not across a branch.
+    fn choice(&self, whole: &Expr, condition: &Expr, then: &Expr, otherwise: &Expr) -> TokenStream {
+        let named =
+            |name, expr: &Expr| Ident::new(name, Span::mixed_site().located_at(self.first(expr.span)));
+        let (holds, a, b) = (named("__holds", condition), named("then", then), named("otherwise", otherwise));
+        let (span, context, test) = (self.first(whole.span), self.context_at(whole), self.expr(condition));
+        if !has_call(then) && !has_call(otherwise) {
+            let (then, otherwise) = (self.expr(then), self.expr(otherwise));
+            return quote_spanned!(span=> { let (#a, #b) = (#then, #otherwise); if #test { #a } else { #b } });
+        }
+        // A call on the side that is not chosen must not lead down a rare path.
+        let [then, otherwise] =
+            [(then, quote!(#holds)), (otherwise, quote!(!#holds))].map(|(side, is_chosen)| {
+                let (span, value) = (self.first(side.span), self.expr(side));
+                match has_call(side) {
+                    true => quote_spanned!(span=> { let #context = #context.when(#is_chosen); #value }),
+                    false => value,
+                }
+            });
+        quote_spanned!(span=> {
+            let #holds: ::core::primitive::bool = #test;
+            let (#a, #b) = (#then, #otherwise);
+            if #holds { #a } else { #b }
+        })
+    }
+
+    fn context_at(&self, expr: &Expr) -> Ident {
+        let mut context = context();
+        context.set_span(context.span().located_at(self.first(expr.span)));
+        context
     }
 
     /// Through the trait, because `f32::NAN` is not the language's NaN.

@@ -5,14 +5,16 @@
 //!
 //! | Item | Module | What it is |
 //! |---|---|---|
-//! | `impl f::Body { fn call }` | `body`, `statements`, `expressions`, `exact` | The scalar body behind its host mappings, which other definitions call |
+//! | `impl f::Body { fn call }` | `body`, `statements`, `expressions`, `exact`, `calls` | The scalar body behind its host mappings, which other definitions call |
 //! | `fn f` | `lift` | The function on scalars and vectors |
-//! | `mod f` | `slice` | The slice forms, and the type `Body` |
+//! | `mod f` | `slice`, `limits` | The slice forms, and the type `Body` |
 
 mod body;
+mod calls;
 mod exact;
 mod expressions;
 mod lift;
+mod limits;
 mod literals;
 mod printer;
 mod slice;
@@ -21,7 +23,7 @@ mod stub;
 mod warnings;
 
 use builtins_core::parse::{self, Error, Spans};
-use builtins_core::syntax::{Definition, METHOD_PREFIX, Passing};
+use builtins_core::syntax::{Definition, METHOD_PREFIX};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -45,7 +47,7 @@ pub fn standard_builtin(
     expand(options.into(), item.into(), false).into()
 }
 
-fn expand(options: TokenStream, item: TokenStream, lifts_helpers: bool) -> TokenStream {
+fn expand(options: TokenStream, item: TokenStream, is_users: bool) -> TokenStream {
     let mut spans = Spans::default();
     let head = syn::parse::Parser::parse2(Head::parse, item.clone()).unwrap_or_default();
     let definition = match parse::definition(options, item, &mut spans) {
@@ -58,26 +60,26 @@ fn expand(options: TokenStream, item: TokenStream, lifts_helpers: bool) -> Token
         return stub::stub(&[error], Some(&definition.signature.name), &head.visibility, &spans);
     }
 
-    let printer = Printer { signature: &definition.signature, spans: &spans };
+    let printer =
+        Printer { signature: &definition.signature, spans: &spans, is_shared: definition.is_shared };
     let (visibility, name) = (&head.visibility, printer.name());
     let body = body::functions(&printer, &definition);
     let for_callers =
         head.attributes(|name| !["native", "exact", "replaces", "inline", "expect"].contains(&name));
     let signature = &definition.signature;
-    let is_called = lifts_helpers || definition.exported && !signature.name.text.starts_with(METHOD_PREFIX);
-    let is_liftable = signature.fits_devices()
-        && signature.result.as_scalar().is_some()
-        && signature.params.iter().all(|it| it.passing != Passing::Whole || it.shape.has_generic_length());
-    let (lifted, widths, slices) = if is_called && is_liftable {
-        let (lifted, widths) = lift::function(&printer);
+    let is_called = is_users || definition.exported && !signature.name.text.starts_with(METHOD_PREFIX);
+    let (lifted, limits, slices, has_rare_path) = if is_called && signature.fits_devices() {
+        let lifted = lift::function(&printer);
         let lifted = quote!(#for_callers #[allow(dead_code)] #[inline(always)] #visibility #lifted);
-        (lifted, widths, slice::functions(&printer))
+        (lifted, limits::traits(signature), slice::functions(&printer), calls::has_rare_path())
     } else {
         Default::default()
     };
     let lint_levels = head.attributes(|name| ["allow", "warn", "deny", "expect"].contains(&name));
     let levels = head.attributes(|name| ["allow", "warn", "deny"].contains(&name));
-    let warnings = warnings::items(&printer, &definition, &levels);
+    let warnings = warnings::item(&printer, &definition, &levels);
+    let advice = is_users.then(|| warnings::unmarked_callees(&printer, &definition));
+    let calls = calls::items(&printer, &definition.body);
     let summary = format!("The slice forms of [`{0}()`].", definition.signature.name.text);
     let documentation = if slices.is_empty() { quote!(#[doc(hidden)]) } else { quote!(#[doc = #summary]) };
     quote! {
@@ -88,8 +90,10 @@ fn expand(options: TokenStream, item: TokenStream, lifts_helpers: bool) -> Token
         #visibility mod #name {
             #[doc(hidden)]
             #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy)]
-            pub struct Body;
-            #widths
+            pub struct Body<'a>(pub ::builtins::__private::Context<'a>);
+            #[doc(hidden)]
+            pub type Mark = ::builtins::__private::Mark;
+            #limits
             #slices
         }
 
@@ -97,11 +101,14 @@ fn expand(options: TokenStream, item: TokenStream, lifts_helpers: bool) -> Token
         // Clippy would take the printed form for the user's writing.
         #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
         #lint_levels
-        impl #name::Body {
+        impl #name::Body<'_> {
             #body
+            #calls
+            #has_rare_path
         }
 
         #warnings
+        #advice
     }
 }
 

@@ -3,58 +3,113 @@
 //! One generic type sets the width. A further one is added only where a caller has a choice, so
 //! that literals infer and a wrong argument is a plain mismatch of types.
 
-use builtins_core::WIDTHS;
-use builtins_core::syntax::{Param, Passing, TypeBase, TypeExpr};
+use builtins_core::syntax::{Length, Param, Passing, Shape, TypeBase, TypeExpr};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
-use crate::printer::{Printer, hidden, ident, same_type};
+use crate::limits::limits_widths;
+use crate::printer::{Printer, context, hidden, ident, same_type};
 
-/// The function from `fn` on, and what it needs in the builtin's module.
-pub fn function(printer: &Printer) -> (TokenStream, TokenStream) {
-    let signature = printer.signature;
+/// The function from `fn` on.
+pub fn function(printer: &Printer) -> TokenStream {
+    let (signature, runtime) = (printer.signature, quote!(::builtins::__private));
     let mut lifter = Lifter::new(printer);
     // The parameters that take vectors come first, because the others' types follow from theirs.
     let mut types = vec![TokenStream::new(); signature.params.len()];
     for passing in [Passing::Lanes, Passing::Whole, Passing::OrScalar, Passing::Scalar] {
-        for (index, param) in signature.params.iter().enumerate().filter(|(_, p)| p.passing == passing) {
-            types[index] = lifter.param_type(param);
+        for (index, param) in signature.params.iter().enumerate() {
+            if lifter.passing(param) == passing {
+                types[index] = lifter.param_type(param);
+            }
         }
     }
-    let result = lifter.result_type();
-    let (name, lane, out) = (printer.name(), hidden("lane"), hidden("out"));
+    let results = Vec::from_iter(signature.result.parts().iter().map(|part| lifter.result_type(part)));
+    let (first, result) =
+        (&results[0], if results.len() == 1 { results[0].clone() } else { quote!((#(#results),*)) });
+    // A type with as many lanes as the body is run for.
+    let lanes = if signature.result.has_array() { quote!(::core::primitive::bool) } else { first.clone() };
+    let has_vectors =
+        if signature.has_arrays() { quote!(true) } else { quote!(#runtime::is_vector::<#lanes>()) };
+
+    let (name, lane, out, context) = (printer.name(), hidden("lane"), hidden("out"), context());
     let args = signature.params.iter().zip(&types).map(|(param, ty)| lifter.argument(param, ty, &lane));
-    let mut value = quote!(#name::Body::call(#(#args),*));
-    if printer.is_mask(signature.result.first()) {
-        value =
-            quote!(::builtins::__private::write_mask(#value, ::builtins::__private::is_vector::<#result>()));
-    }
+    let inlined = printer.inlined_body();
+    let value = quote!(#name::Body(#context).#inlined(#(#args),*));
+    let [store, store_by_reference] =
+        [quote!(#out), quote!((*#out))].map(|out| stores(printer, &results, &value, &out, &lane));
 
     let params = Vec::from_iter(signature.params.iter().map(|param| printer.param(param)));
-    let (limited, widths) = lifter.width_limits();
     let generics = lifter.generics.iter().map(|generic| printer.at_name(generic));
     let types = types.iter().map(|ty| printer.at_name(ty));
-    let limits = limited.iter().map(|width| printer.at_name(&quote!(#width: #name::Widths)));
+    let limits = lifter.limits().into_iter().map(|limit| printer.at_name(&limit));
     let classifies = signature.params.len() == 1 && signature.result.first().is_bool();
-    let barrier = quote!(::builtins::__private::keep_in_register::<#result>(#classifies););
-    let function = quote! {
+    quote! {
         fn #name<#(#generics),*>(#(#params: #types),*) -> #result where #(#limits,)* {
             #[allow(unused_imports)]
-            use ::builtins::__private::NoOwnLoops as _;
-            #barrier
+            use #runtime::NoOwnLoops as _;
+            #runtime::keep_in_register::<#first>(#classifies);
             if let ::core::option::Option::Some(#out) = #name::Body::own_lane_loop((#(#params,)*)) {
                 return #out;
             }
+            if const { #name::Body::HAS_RARE_PATH && #has_vectors } {
+                return #runtime::lanes_around_rare_paths::<#lanes, #result>(
+                    #[inline(always)] move |#context, #lane, #out| { #store_by_reference }
+                );
+            }
             let mut #out = <#result as ::core::default::Default>::default();
-            let mut #lane = 0;
-            while #lane < ::builtins::__private::computed_lanes::<#result>() {
-                ::builtins::__private::set_lane(&mut #out, #lane, #value);
+            let (#context, mut #lane) = (#runtime::Context::PLAIN, 0);
+            while #lane < #runtime::computed_lanes::<#lanes>() {
+                #store
                 #lane += 1;
             }
             #out
         }
+    }
+}
+
+/// Statements that put one lane's `value` in `out`, whose parts have these types.
+fn stores(
+    printer: &Printer,
+    types: &[TokenStream],
+    value: &TokenStream,
+    out: &TokenStream,
+    lane: &Ident,
+) -> TokenStream {
+    let runtime = quote!(::builtins::__private);
+    let store = |shape: &Shape, ty: &TokenStream, place: TokenStream, mut value: TokenStream| {
+        if printer.is_mask(shape.first()) {
+            value = each_lane(
+                shape,
+                value,
+                |truth| quote!(#runtime::write_mask(#truth, #runtime::is_vector::<#ty>())),
+            );
+        }
+        match shape {
+            Shape::Array(..) => quote!(#place = #runtime::from_lanes(#value);),
+            _ => quote!(#runtime::set_lane(&mut #place, #lane, #value);),
+        }
     };
-    (function, widths)
+    let Shape::Tuple(parts) = &printer.signature.result else {
+        return store(&printer.signature.result, &types[0], out.clone(), value.clone());
+    };
+    let results = hidden("results");
+    let stores = parts.iter().zip(types).enumerate().map(|(at, (shape, ty))| {
+        let field = Literal::usize_unsuffixed(at);
+        store(shape, ty, quote!(#out.#field), quote!(#results.#field))
+    });
+    quote!(let #results = #value; #(#stores)*)
+}
+
+/// `change` of a scalar, or of each element of an array.
+fn each_lane(shape: &Shape, value: TokenStream, change: impl Fn(TokenStream) -> TokenStream) -> TokenStream {
+    let Shape::Array(..) = shape else { return change(value) };
+    let element = hidden("element");
+    let changed = change(quote!(#element));
+    quote!(::builtins::__private::map(#value, |#element| #changed))
+}
+
+fn length_of(shape: &Shape) -> Option<Length> {
+    if let Shape::Array(_, length) = shape { Some(*length) } else { None }
 }
 
 struct Lifter<'a> {
@@ -65,7 +120,7 @@ struct Lifter<'a> {
     /// The type whose width every lane-wise parameter has.
     leader: Option<Ident>,
     /// The types given so far to parameters, which later ones of their kind share.
-    known: Vec<(Passing, TypeExpr, TokenStream)>,
+    known: Vec<(Passing, &'a Shape, TokenStream)>,
 }
 
 impl<'a> Lifter<'a> {
@@ -103,7 +158,11 @@ impl<'a> Lifter<'a> {
         let params = &self.printer.signature.params;
         let mut uses = params.iter().filter(|param| param.ty().base == TypeBase::Param(index));
         let once = uses.next().is_some_and(|param| param.passing == Passing::Lanes) && uses.next().is_none();
-        self.chosen.is_some() && once && !params.iter().any(|param| self.printer.is_mask(param.ty()))
+        let is_limited = index == 0 && self.printer.signature.exported_types.is_some();
+        self.chosen.is_some()
+            && once
+            && !is_limited
+            && !params.iter().any(|param| self.printer.is_mask(param.ty()))
     }
 
     fn array_length(&self) -> Option<Ident> {
@@ -135,8 +194,25 @@ impl<'a> Lifter<'a> {
         quote!(<#leader as ::builtins::shape::Value>::Width)
     }
 
-    fn known(&self, passing: Passing, ty: &TypeExpr) -> Option<TokenStream> {
-        let found = self.known.iter().find(|(kind, known, _)| *kind == passing && same_type(known, ty));
+    /// The width of an array, as a type.
+    fn count(&self, length: Length) -> TokenStream {
+        let lanes = match length {
+            Length::Fixed(lanes) => Literal::usize_unsuffixed(lanes).into_token_stream(),
+            _ => self.array_length().into_token_stream(),
+        };
+        quote!(::builtins::shape::Count<#lanes>)
+    }
+
+    /// A result that is a vector already leaves no room for lanes.
+    fn passing(&self, param: &Param) -> Passing {
+        let is_scalar = param.passing != Passing::Whole && self.printer.signature.result.has_array();
+        if is_scalar { Passing::Scalar } else { param.passing }
+    }
+
+    fn known(&self, passing: Passing, shape: &Shape) -> Option<TokenStream> {
+        let is_alike =
+            |known: &Shape| same_type(known.first(), shape.first()) && length_of(known) == length_of(shape);
+        let found = self.known.iter().find(|(kind, known, _)| *kind == passing && is_alike(known));
         found.map(|(.., printed)| printed.clone())
     }
 
@@ -150,60 +226,67 @@ impl<'a> Lifter<'a> {
         name
     }
 
-    fn param_type(&mut self, param: &Param) -> TokenStream {
-        if let Some(known) = self.known(param.passing, param.ty()) {
+    fn param_type(&mut self, param: &'a Param) -> TokenStream {
+        let passing = self.passing(param);
+        if let Some(known) = self.known(passing, &param.shape) {
             return known;
         }
         let (lane, width, shape) = (self.lane_type(param.ty()), self.width(), quote!(::builtins::shape));
-        let printed = match (param.passing, param.ty().as_param()) {
+        let printed = match (passing, param.ty().as_param()) {
             (Passing::Scalar, _) => lane,
             (Passing::OrScalar, _) => {
-                self.generic("S", param.passing, quote!(#shape::OrScalar<#lane, #width>)).into_token_stream()
+                self.generic("S", passing, quote!(#shape::OrScalar<#lane, #width>)).into_token_stream()
             }
             (Passing::Whole, _) => {
-                let length = self.array_length();
-                let bound = quote!(#shape::Lanes<#lane, Width = #shape::Count<#length>>);
-                self.generic("A", param.passing, bound).into_token_stream()
+                let count = length_of(&param.shape).map(|length| self.count(length));
+                self.generic("A", passing, quote!(#shape::Lanes<#lane, Width = #count>)).into_token_stream()
             }
             (Passing::Lanes, _) if self.leader.is_none() => {
-                let leader = self.generic("V", param.passing, quote!(#shape::Lanes<#lane>));
+                let leader = self.generic("V", passing, quote!(#shape::Lanes<#lane>));
                 self.leader.insert(leader).to_token_stream()
             }
             (Passing::Lanes, Some(index)) if self.is_anonymous(index) => {
                 let bound = self.printer.bound(index);
                 quote!(impl #shape::Value<Scalar: #bound, Width = #width>)
             }
-            (Passing::Lanes, generic) if generic.is_some() || self.printer.is_mask(param.ty()) => self
-                .generic("V", param.passing, quote!(#shape::Lanes<#lane, Width = #width>))
-                .into_token_stream(),
+            (Passing::Lanes, generic) if generic.is_some() || self.printer.is_mask(param.ty()) => {
+                self.generic("V", passing, quote!(#shape::Lanes<#lane, Width = #width>)).into_token_stream()
+            }
             (Passing::Lanes, _) => {
                 let leader = &self.leader;
                 quote!(#shape::Like<#leader, #lane>)
             }
         };
-        self.known.push((param.passing, *param.ty(), printed.clone()));
+        self.known.push((passing, &param.shape, printed.clone()));
         printed
     }
 
-    fn result_type(&self) -> TokenStream {
-        let result = self.printer.signature.result.first();
-        let mask = self.mask_lane().filter(|_| result.is_bool());
+    /// The type of one result.
+    fn result_type(&self, result: &Shape) -> TokenStream {
+        let (lane, shape) = (self.lane_type(result.first()), quote!(::builtins::shape));
+        let mask = self.mask_lane().filter(|_| result.first().is_bool());
+        if let Some(count) = length_of(result).map(|length| self.count(length)) {
+            let width = quote!(<#count as #shape::Width>);
+            return match mask {
+                Some(mask) => quote!(#width::Of<#width::Truth<#mask>>),
+                None => self.known(Passing::Whole, result).unwrap_or_else(|| quote!(#width::Of<#lane>)),
+            };
+        }
         match (&self.leader, mask) {
             (None, Some(_)) => quote!(::core::primitive::i32),
-            (None, None) => self.lane_type(result),
-            (Some(leader), Some(mask)) => quote!(::builtins::shape::Mask<#leader, #mask>),
+            (None, None) => lane,
+            (Some(leader), Some(mask)) => quote!(#shape::Mask<#leader, #mask>),
             (Some(leader), None) if self.chosen.is_some() => quote!(#leader),
-            (Some(leader), None) => self.known(Passing::Lanes, result).unwrap_or_else(|| {
-                let lane = self.lane_type(result);
-                quote!(::builtins::shape::Like<#leader, #lane>)
-            }),
+            (Some(leader), None) => {
+                self.known(Passing::Lanes, result).unwrap_or_else(|| quote!(#shape::Like<#leader, #lane>))
+            }
         }
     }
 
     /// What the body gets for a parameter of type `ty`, in one lane.
     fn argument(&self, param: &Param, ty: &TokenStream, lane: &Ident) -> TokenStream {
         let (name, runtime) = (self.printer.param(param), quote!(::builtins::__private));
-        let value = match param.passing {
+        let value = match self.passing(param) {
             Passing::Scalar => quote!(#name),
             Passing::Lanes => quote!(#runtime::lane(&#name, #lane)),
             Passing::OrScalar => quote!(#runtime::lane_or_scalar(&#name, #lane)),
@@ -212,34 +295,36 @@ impl<'a> Lifter<'a> {
         if !self.printer.is_mask(param.ty()) {
             return value;
         }
-        let mask = hidden("mask");
-        let read = |value| quote!(#runtime::read_mask(#value, #runtime::is_vector::<#ty>()));
-        if param.passing == Passing::Whole {
-            let read = read(quote!(#mask));
-            quote!(#runtime::map(#value, |#mask| #read))
-        } else {
-            read(value)
-        }
+        each_lane(
+            &param.shape,
+            value,
+            |mask| quote!(#runtime::read_mask(#mask, #runtime::is_vector::<#ty>())),
+        )
     }
 
-    /// For `widths(...)`: the types that it limits, and a trait that only those widths have.
-    fn width_limits(&self) -> (Vec<TokenStream>, TokenStream) {
-        let signature = self.printer.signature;
-        if signature.widths == WIDTHS {
-            return Default::default();
-        }
-        let arrays = self.array_length().map(|length| quote!(::builtins::shape::Count<#length>));
-        let limited = self.leader.as_ref().map(|_| self.width()).into_iter().chain(arrays).collect();
-        let listed: Vec<String> = signature.widths.iter().map(u8::to_string).collect();
-        let message = format!("`{}` does not have this width: `{{Self}}`", signature.name.text);
-        let note = format!("its widths are {}", listed.join(", "));
-        let widths = signature.widths.iter().map(|&width| Literal::u8_unsuffixed(width));
-        let declaration = quote! {
-            #[doc(hidden)]
-            #[diagnostic::on_unimplemented(message = #message, note = #note)]
-            pub trait Widths {}
-            #(#[diagnostic::do_not_recommend] impl Widths for ::builtins::shape::Count<#widths> {})*
+    /// The `where` clauses.
+    fn limits(&self) -> Vec<TokenStream> {
+        let (signature, name, mut limits) = (self.printer.signature, self.printer.name(), Vec::new());
+        let count = self.array_length().map(|_| self.count(Length::Generic));
+        let is_new_vector = |result: &Shape| {
+            result.has_generic_length()
+                && (self.printer.is_mask(result.first()) || self.known(Passing::Whole, result).is_none())
         };
-        (limited, declaration)
+        if signature.result.parts().iter().any(is_new_vector) {
+            limits.push(quote!(#count: ::builtins::shape::Width));
+        }
+        if limits_widths(signature) {
+            let widths = self.leader.as_ref().map(|_| self.width()).into_iter().chain(count);
+            limits.extend(widths.map(|width| quote!(#width: #name::Widths)));
+        }
+        if signature.exported_types.is_some() {
+            let first = self.lane_type(&TypeExpr {
+                base: TypeBase::Param(0),
+                projection: None,
+                span: signature.name.span,
+            });
+            limits.push(quote!(#first: #name::Types));
+        }
+        limits
     }
 }

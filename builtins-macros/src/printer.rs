@@ -19,6 +19,11 @@ pub fn hidden(text: &str) -> Ident {
     Ident::new(text, Span::mixed_site())
 }
 
+/// The runtime's `Context`, which a body hands on to those that it calls.
+pub fn context() -> Ident {
+    hidden("__context")
+}
+
 /// A scalar type, by a path that holds in any scope.
 pub fn scalar(scalar: Scalar, span: Span) -> TokenStream {
     let name = Ident::new(scalar.rust_name(), span);
@@ -39,11 +44,18 @@ pub fn bound(bound: Bound, span: Span) -> TokenStream {
 pub struct Printer<'a> {
     pub signature: &'a Signature,
     pub spans: &'a Spans,
+    /// Whether its callers share one copy of it.
+    pub is_shared: bool,
 }
 
 impl Printer<'_> {
     pub fn name(&self) -> Ident {
         ident(&self.signature.name.text, self.spans.tokens(self.signature.name.span).0)
+    }
+
+    /// The method of `Body` that holds the body. Other definitions use `call`.
+    pub fn inlined_body(&self) -> Ident {
+        Ident::new(if self.is_shared { "inlined" } else { "call" }, Span::call_site())
     }
 
     /// Moves `tokens` to the definition's name, which rustc then shows as the source of a bound.

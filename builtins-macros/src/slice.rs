@@ -1,25 +1,30 @@
 //! The slice forms.
 
 use builtins_core::syntax::{Param, Passing};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use crate::printer::{Printer, hidden, same_type};
+use crate::printer::{Printer, context, hidden, same_type};
 
-/// `slice`, and `in_place` where the result has the first parameter's type. A definition that sees
-/// whole vectors has neither.
+/// `slice`, and `in_place` where the only result has the first parameter's type. A definition that sees or
+/// gives whole vectors has neither.
 pub fn functions(printer: &Printer) -> TokenStream {
     let signature = printer.signature;
-    if signature.array_length.is_some() {
+    if signature.has_arrays() {
         return TokenStream::new();
     }
     let (name, first) = (&signature.name.text, &signature.params[0]);
-    let mut summary = format!("Applies `{name}` to the operands' elements, and writes the results to `out`.");
-    if printer.is_mask(signature.result.first()) {
+    let outputs = if signature.result.parts().len() == 1 {
+        "the results to `out`"
+    } else {
+        "each result to its own output"
+    };
+    let mut summary = format!("Applies `{name}` to the operands' elements, and writes {outputs}.");
+    if signature.result.scalars().into_iter().any(|result| printer.is_mask(result)) {
         summary += " True is -1.";
     }
     let slice = function(printer, &summary, None);
-    let overwrites = same_type(first.ty(), signature.result.first())
+    let overwrites = signature.result.as_scalar().is_some_and(|result| same_type(first.ty(), result))
         && first.passing != Passing::Scalar
         && !printer.is_mask(first.ty());
     let summary = format!("Replaces each element of `{}` by the result of `{name}` for it.", first.name.text);
@@ -36,11 +41,17 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
     if signature.params.iter().any(|param| printer.is_mask(param.ty())) {
         generics.push(quote!(#mask: ::builtins::shape::MaskOf<#mask_lane>));
     }
-    let gives_mask = printer.is_mask(signature.result.first());
-    let result = mask_lane.filter(|_| gives_mask).unwrap_or_else(|| printer.ty(signature.result.first()));
+    let results = signature.result.scalars();
+    let element =
+        |result| mask_lane.clone().filter(|_| printer.is_mask(result)).unwrap_or_else(|| printer.ty(result));
+    let result = element(results[0]);
+    let further = Vec::from_iter((2..=results.len()).map(|number| hidden(&format!("out{number}"))));
 
     let out = overwritten.map_or_else(|| hidden("out"), |first| printer.param(first));
     let (mut params, mut sources, mut pattern) = (Vec::new(), quote!(()), quote!(()));
+    for out in further.iter().rev() {
+        (sources, pattern) = (quote!((#runtime::further(#out), #sources)), quote!((#out, #pattern)));
+    }
     for param in signature.params[usize::from(overwritten.is_some())..].iter().rev() {
         let (name, is_mask) = (printer.param(param), printer.is_mask(param.ty()));
         let element = if is_mask { quote!(#mask) } else { printer.ty(param.ty()) };
@@ -63,14 +74,17 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
         quote!(in_place)
     } else {
         params.push(quote!(#out: &mut [#result]));
+        for (out, element) in further.iter().zip(results[1..].iter().map(|result| element(result))) {
+            params.push(quote!(#out: &mut [#element]));
+        }
         quote!(slice)
     };
 
     let args = signature.params.iter().map(|param| printer.param(param));
-    let mut value = quote!(self::Body::call(#(#args),*));
-    if gives_mask {
-        value = quote!(#runtime::write_mask(#value, true));
-    }
+    let (context, inlined) = (context(), printer.inlined_body());
+    let value = first_result(printer, quote!(self::Body(#context).#inlined(#(#args),*)), &further);
+    let limit = signature.exported_types.as_ref().map(|_| printer.type_param(0));
+    let limit = limit.map(|first| printer.at_name(&quote!(where #first: self::Types)));
     let generics = generics.iter().map(|generic| printer.at_name(generic));
     let (operands, done) = (hidden("operands"), hidden("done"));
     quote! {
@@ -80,14 +94,35 @@ fn function(printer: &Printer, summary: &str, overwritten: Option<&Param>) -> To
         /// If the slices differ in length. Nothing has been written then.
         #[inline]
         #[track_caller]
-        pub fn #name<#(#generics),*>(#(#params),*) {
+        pub fn #name<#(#generics),*>(#(#params),*) #limit {
             #[allow(unused_imports)]
             use #runtime::NoOwnLoops as _;
             let #operands = #sources;
             // Checked first, the later checks fold away.
             #runtime::check_lengths(#operands, #out);
             let #done = self::Body::own_slice_loop(#operands, #out);
-            #runtime::fill(#operands, #out, #done, #[inline(always)] |#pattern| #value);
+            #runtime::fill::<{ self::Body::HAS_RARE_PATH }, _, _>(
+                #operands, #out, #done, #[inline(always)] |#context, #pattern| #value
+            );
         }
     }
+}
+
+/// The first output's element from the body's `value`, after the other results have gone to their places.
+fn first_result(printer: &Printer, value: TokenStream, places: &[Ident]) -> TokenStream {
+    let types = printer.signature.result.scalars();
+    let element = |at: usize, value| match printer.is_mask(types[at]) {
+        true => quote!(::builtins::__private::write_mask(#value, true)),
+        false => value,
+    };
+    if places.is_empty() {
+        return element(0, value);
+    }
+    let results = hidden("results");
+    let mut parts = (0..types.len()).map(|at| {
+        let field = Literal::usize_unsuffixed(at);
+        element(at, quote!(#results.#field))
+    });
+    let first = parts.next();
+    quote!({ let #results = #value; #(#places.set(#parts);)* #first })
 }

@@ -35,8 +35,10 @@ impl BodyPrinter<'_> {
             }
             Stmt::If(condition, then, otherwise) => {
                 let span = self.first(condition.span);
-                let (condition, then, otherwise) =
-                    (self.expr(condition), self.statements(then), self.statements(otherwise));
+                // To pass over a rare `break` would send a lane through every turn of its loop.
+                let condition =
+                    if stmt.may_end_turn() { self.expr(condition) } else { self.condition(condition) };
+                let (then, otherwise) = (self.statements(then), self.statements(otherwise));
                 quote_spanned!(span=> if #condition { #then } else { #otherwise })
             }
             Stmt::Block(stmts) => {

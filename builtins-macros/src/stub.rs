@@ -17,6 +17,8 @@ pub fn stub(errors: &[Error], name: Option<&Name>, visibility: &TokenStream, spa
         #[allow(warnings)]
         #visibility mod #name {
             pub type Body = [(); #first];
+            pub type Mark = ::builtins::__private::Mark;
+            pub const Body: Body = [];
             pub const slice: Body = [];
             pub const in_place: Body = [];
         }

@@ -8,27 +8,18 @@ use builtins_core::syntax::{Definition, TypeBase};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
+use crate::calls;
 use crate::literals::{self, Overflow};
-use crate::printer::{self, Printer, hidden, ident};
+use crate::printer::{self, Printer, ident};
 
-/// Longer than any chain of calls that the generator takes, and within rustc's limit on recursion.
-const ENDLESS_CHAIN: u32 = 100;
-
-/// Items for the definition's own scope. `lint_levels` are the user's, who may allow a warning.
-pub fn items(printer: &Printer, definition: &Definition, lint_levels: &TokenStream) -> TokenStream {
-    let name = printer.name();
-    let (chain, overflows) = (chain(printer, definition), overflows(printer, definition));
-    let aliases = aliases(printer, definition);
+/// An item for the definition's own scope. `lint_levels` are the user's, who may allow a warning.
+pub fn item(printer: &Printer, definition: &Definition, lint_levels: &TokenStream) -> TokenStream {
+    let (overflows, aliases) = (overflows(printer, definition), aliases(printer, definition));
     let cycle = (!definition.body.callees.is_empty()).then(|| {
-        let is_endless = quote_spanned!(name.span()=> { #name::Body::starts_chain_of(#ENDLESS_CHAIN) });
-        quote_spanned!(name.span()=> ::builtins::__private::Calls::<#is_endless>::check();)
+        let is_endless = calls::is_endless(printer);
+        quote_spanned!(printer.name().span()=> ::builtins::__private::Calls::<#is_endless>::check();)
     });
     quote! {
-        #[allow(dead_code, clippy::all, clippy::pedantic, clippy::nursery)]
-        impl #name::Body {
-            #chain
-        }
-
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         #lint_levels
         const _: fn() = || {
@@ -39,18 +30,21 @@ pub fn items(printer: &Printer, definition: &Definition, lint_levels: &TokenStre
     }
 }
 
-/// An attribute sees one function, but constant evaluation can follow the calls.
-fn chain(printer: &Printer, definition: &Definition) -> TokenStream {
-    let (length, mut seen) = (hidden("__length"), HashSet::new());
-    let callees = definition.body.callees.iter().filter(|callee| seen.insert(&callee.text)).map(|callee| {
+/// Adds advice to rustc's error for a callee that is no builtin, which speaks only of crates and modules.
+pub fn unmarked_callees(printer: &Printer, definition: &Definition) -> TokenStream {
+    let checks = calls::distinct(&definition.body.callees).map(|callee| {
         let callee = ident(&callee.text, printer.spans.tokens(callee.span).0);
-        quote_spanned!(callee.span()=> #callee::Body::starts_chain_of(#length - 1))
+        quote_spanned!(callee.span()=> {
+            struct __Callee(#callee::Mark);
+            ::builtins::__private::Callee::<__Callee>::check::<fn()>();
+        })
     });
     quote! {
-        #[doc(hidden)]
-        pub const fn starts_chain_of(#length: ::core::primitive::u32) -> ::core::primitive::bool {
-            #length == 1 #(|| #callees)*
-        }
+        #[allow(dead_code, unused_imports, clippy::all, clippy::pedantic, clippy::nursery)]
+        const _: fn() = || {
+            use ::builtins::__private::Found as _;
+            #(#checks)*
+        };
     }
 }
 

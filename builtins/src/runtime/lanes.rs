@@ -1,5 +1,6 @@
 //! What a lifted function needs to run a scalar body over lanes.
 
+use super::Context;
 use crate::shape::{Count, OrScalar, Value, Width};
 use crate::{Int, Scalar, Signed};
 
@@ -52,6 +53,38 @@ pub fn all_lanes<V: Value<Width = Count<N>>, const N: usize>(value: &V) -> [V::S
     let mut lanes = [Default::default(); N];
     lanes.copy_from_slice(&value.storage()[..N]);
     lanes
+}
+
+#[inline(always)]
+pub fn from_lanes<V: Value<Width = Count<N>>, const N: usize>(lanes: [V::Scalar; N]) -> V {
+    let mut value = V::default();
+    value.storage_mut()[..N].copy_from_slice(&lanes);
+    value
+}
+
+/// Runs `each` lane of a `V` down the common path, which is packed code, and again in full if one is rare.
+#[inline(always)]
+pub fn lanes_around_rare_paths<V: Value, R: Default>(each: impl Fn(Context, usize, &mut R) + Copy) -> R {
+    match Context::PLAIN.on_common_path(every_lane::<V, R, _>, each) {
+        (results, false) => results,
+        (_, true) => every_lane_in_full::<V, R>(each),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn every_lane_in_full<V: Value, R: Default>(each: impl Fn(Context, usize, &mut R)) -> R {
+    every_lane::<V, R, _>(Context::PLAIN, each)
+}
+
+#[inline(always)]
+fn every_lane<V: Value, R: Default, Each: Fn(Context, usize, &mut R)>(context: Context, each: Each) -> R {
+    let (mut results, mut lane) = (R::default(), 0);
+    while lane < computed_lanes::<V>() {
+        each(context.when(lane < V::Width::LANES), lane, &mut results);
+        lane += 1;
+    }
+    results
 }
 
 #[inline(always)]

@@ -93,13 +93,13 @@ pub fn mul_high<T: Int>(x: T, y: T) -> T {
     })
 }
 
-/// A function of an instruction's result, and of as many of the nested pairs `Args` as `Taken` has types.
+/// A builtin's `call`, as a function of its `Body`, of an instruction's result, and of as many of the nested pairs `Args` as `Taken` has types.
 #[diagnostic::on_unimplemented(
     message = "this helper cannot fix a result of type `{R}`",
     note = "a fix takes the instruction's result, then as many of the arguments as it needs, and gives the result"
 )]
-pub trait Fix<R, Args, Taken> {
-    fn apply(self, value: R, args: Args) -> R;
+pub trait Fix<Body, R, Args, Taken> {
+    fn apply(self, body: Body, value: R, args: Args) -> R;
 }
 
 macro_rules! fixes {
@@ -109,11 +109,11 @@ macro_rules! fixes {
     };
     (@one $($arg:ident)*) => {
         #[diagnostic::do_not_recommend]
-        impl<Helper: Fn(R, $($arg),*) -> R, R, $($arg,)* Rest> Fix<R, fixes!(@pairs Rest $($arg)*), ($($arg,)*)> for Helper {
+        impl<Helper: Fn(Body, R, $($arg),*) -> R, Body, R, $($arg,)* Rest> Fix<Body, R, fixes!(@pairs Rest $($arg)*), ($($arg,)*)> for Helper {
             #[inline(always)]
             #[allow(non_snake_case, reason = "each is named after its type")]
-            fn apply(self, value: R, fixes!(@pairs _ $($arg)*): fixes!(@pairs Rest $($arg)*)) -> R {
-                self(value, $($arg),*)
+            fn apply(self, body: Body, value: R, fixes!(@pairs _ $($arg)*): fixes!(@pairs Rest $($arg)*)) -> R {
+                self(body, value, $($arg),*)
             }
         }
     };
@@ -124,6 +124,11 @@ macro_rules! fixes {
 fixes!(A B C D E F G H I J K L M N O);
 
 #[inline(always)]
-pub fn fix<R, Args, Taken>(helper: impl Fix<R, Args, Taken>, value: R, args: Args) -> R {
-    helper.apply(value, args)
+pub fn fix<R, Body, Args, Taken>(
+    helper: impl Fix<Body, R, Args, Taken>,
+    body: Body,
+    value: R,
+    args: Args,
+) -> R {
+    helper.apply(body, value, args)
 }

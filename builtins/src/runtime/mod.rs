@@ -2,25 +2,29 @@
 #![allow(missing_docs)]
 
 mod arrays;
+mod context;
+mod float_instructions;
 mod instruction_set;
 mod lanes;
 mod mapped;
 mod operators;
 pub(crate) mod primitive;
+mod rare;
 mod slice;
 mod source;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod strides;
 mod warnings;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) mod wide;
 
 pub use arrays::*;
+pub use context::Context;
+pub use float_instructions::FloatInstructions;
 pub use instruction_set::InstructionSet;
 pub use lanes::*;
 pub use mapped::*;
 pub use operators::*;
-pub use slice::fill;
+pub use slice::{Each, fill};
 pub use source::*;
 pub use warnings::*;
 

@@ -3,6 +3,7 @@
 
 use half::{bf16, f16};
 
+use super::Context;
 use crate::defs::language::rust_as;
 use crate::vector::HasVectors;
 use crate::{Float, Int, Number, Signed};
@@ -133,7 +134,7 @@ macro_rules! floats {
                 fn to_raw(value: Self) -> u64 = value.to_bits() as u64;
                 fn from_raw(bits: u64) -> Self = Self::from_bits(bits as _);
                 fn raw_cast<U: Number>(value: Self) -> U =
-                    if const { super::is::<Self, U>() } { super::same(value) } else { rust_as::Body::call(value) };
+                    if const { super::is::<Self, U>() } { super::same(value) } else { rust_as::Body(Context::PLAIN).call(value) };
             }
         }
         impl Arithmetic for $float {
@@ -145,7 +146,7 @@ macro_rules! floats {
                 fn raw_mul(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) * via::<$wide, _>(b));
                 fn raw_div(a: Self, b: Self) -> Self = via(via::<$wide, _>(a) / via::<$wide, _>(b));
                 fn raw_neg(a: Self) -> Self = -a;
-                fn raw_from_int<I: Int>(value: I) -> Self = rust_as::Body::call(value);
+                fn raw_from_int<I: Int>(value: I) -> Self = rust_as::Body(Context::PLAIN).call(value);
             }
         }
     )*};
@@ -155,5 +156,9 @@ floats!(f16 in f32, bf16 in f32, f32 in f32, f64 in f64);
 /// Unlike the conversions of `half`, ours vectorise.
 #[inline(always)]
 fn via<U: Float, T: Float>(x: T) -> U {
-    if const { T::BITS == U::BITS } { U::from_raw(T::to_raw(x)) } else { crate::convert_rte::Body::call(x) }
+    if const { T::BITS == U::BITS } {
+        U::from_raw(T::to_raw(x))
+    } else {
+        crate::convert_rte::Body(Context::PLAIN).call(x)
+    }
 }

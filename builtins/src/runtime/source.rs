@@ -1,5 +1,7 @@
 //! The arguments of a slice form, as its loop reads them.
 
+use core::cell::Cell;
+
 use crate::Scalar;
 use crate::shape::Operand;
 
@@ -131,6 +133,43 @@ impl<R: Copy> Source<R> for InPlace {
         // SAFETY: the output has the index.
         unsafe { *out.add(index) }
     }
+}
+
+/// The output for a result after the first. Its elements are the places to write to.
+#[derive(Clone, Copy)]
+pub struct Further<'a, T>(&'a [Cell<T>]);
+
+#[inline(always)]
+pub fn further<T>(out: &mut [T]) -> Further<'_, T> {
+    Further(Cell::from_mut(out).as_slice_of_cells())
+}
+
+impl<'a, T: Copy, R> Source<R> for Further<'a, T> {
+    type Item = &'a Cell<T>;
+
+    #[inline(always)]
+    fn check_length(self, length: usize) {
+        if self.0.len() != length {
+            unequal_outputs(length, self.0.len());
+        }
+    }
+
+    #[inline(always)]
+    fn skip(self, count: usize) -> Self {
+        Further(&self.0[count..])
+    }
+
+    #[inline(always)]
+    unsafe fn read(self, _: *const R, index: usize) -> &'a Cell<T> {
+        // SAFETY: this slice is as long as the first output, which has the index.
+        unsafe { &*self.0.as_ptr().add(index) }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn unequal_outputs(first: usize, further: usize) -> ! {
+    panic!("slices of unequal length: the first output has {first} elements and another has {further}")
 }
 
 /// Integers that stand for bools.

@@ -19,9 +19,24 @@ pub(crate) struct Strides<R> {
     pub in_place: bool,
 }
 
-const LONGEST: usize = 256;
+pub(super) const LONGEST: usize = 256;
+
+/// Four registers, or more: LLVM unrolls a loop of fewer than 32 turns before it vectorises, and then
+/// gives up at any branch.
+#[inline(always)]
+pub(super) const fn stride<R>(register_bytes: usize) -> usize {
+    let in_four_registers = 4 * register_bytes / size_of::<R>();
+    if in_four_registers > 32 { in_four_registers } else { 32 }
+}
 
 impl<R> Strides<R> {
+    /// Without the first `count` elements.
+    #[inline(always)]
+    pub(super) fn after(&self, count: usize) -> Self {
+        let (out, address) = (self.out.wrapping_add(count), self.address + count * size_of::<R>());
+        Strides { out, length: self.length - count, address, ..*self }
+    }
+
     /// Calls `fill` with up to three runs of whole strides until it returns `false`.
     ///
     /// The middle run is aligned, and the ends overlap it. In place, the elements that two runs share get
@@ -57,6 +72,7 @@ impl<R> Strides<R> {
 
 /// Calls `step` with the index of each stride in a run, which has at least one.
 #[inline(always)]
+#[allow(dead_code, reason = "only x86-64 has more than the baseline")]
 pub(crate) fn each_stride(run: Range<usize>, stride: usize, mut step: impl FnMut(usize)) {
     let mut at = run.start;
     loop {

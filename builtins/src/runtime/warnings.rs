@@ -1,4 +1,5 @@
-//! Checks that rustc decides for `#[builtin]`. Where one fails, the call finds a deprecated function.
+//! Checks that rustc decides for `#[builtin]`. Where one fails, the call finds another function,
+//! which is deprecated or cannot be called.
 
 use core::marker::PhantomData;
 
@@ -30,3 +31,30 @@ pub trait Aliased {
 }
 
 impl<Written, Meant> Aliased for TypeName<Written, Meant> {}
+
+/// `Mark` in the module of every builtin. It is not `Send`.
+pub type Mark = *const ();
+
+/// `T` is a struct around a callee's `Mark`. It passes for `Send` only if rustc has failed to find that, so
+/// the check adds its advice to an error, and never refuses a program of its own accord.
+pub struct Callee<T>(PhantomData<T>);
+
+impl<T: Send> Callee<T> {
+    pub fn check<Function: Builtin>() {}
+}
+
+pub trait Found {
+    fn check<Function>() {}
+}
+
+impl<T> Found for Callee<T> {}
+
+#[diagnostic::on_unimplemented(
+    message = "a definition can only call builtins; mark this function `#[builtin]`",
+    label = "no builtin of this name is in scope",
+    note = "a helper is a `#[builtin]` function without `pub`"
+)]
+pub trait Builtin {}
+
+#[diagnostic::do_not_recommend]
+impl Builtin for Mark {}

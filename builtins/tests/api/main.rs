@@ -7,6 +7,8 @@ mod arrivals;
 mod calls;
 mod exact;
 mod language;
+mod rare;
+mod results;
 mod shortcuts;
 mod signatures;
 mod slices;

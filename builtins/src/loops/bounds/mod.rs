@@ -5,9 +5,9 @@ mod formulas;
 use formulas::{short_clamp, suits_short_clamp};
 
 use crate::prelude::*;
-use crate::runtime::{AsFloat, Repeated, Source, fill, same};
+use crate::runtime::{AsFloat, Context, Repeated, Source, fill, same};
 
-impl clamp::Body {
+impl clamp::Body<'_> {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn own_slice_loop<T: Number, X, Lo, Hi>(sources: (X, (Lo, (Hi, ()))), out: &mut [T]) -> usize
@@ -24,13 +24,13 @@ impl clamp::Body {
             macro_rules! return_with {
                 ($lo_is_negative:literal) => {{
                     // As whole words: LLVM reads a 16-bit bound with a wider load, which stalls on the store.
-                    fill(
+                    fill::<false, _, _>(
                         (x, (Repeated::<u64>(same(lo)), Repeated::<u64>(same(hi)))),
                         out,
                         0,
                         #[inline(always)]
-                        |(x, (lo, hi))| {
-                            same(short_clamp::Body::call::<AsFloat<T>>(
+                        |context, (x, (lo, hi))| {
+                            same(short_clamp::Body(context).call::<AsFloat<T>>(
                                 same(x),
                                 same(lo),
                                 same(hi),
@@ -41,7 +41,7 @@ impl clamp::Body {
                     return out.len();
                 }};
             }
-            if suits_short_clamp::Body::call(lo, hi) {
+            if suits_short_clamp::Body(Context::PLAIN).call(lo, hi) {
                 if const { T::BITS == 16 } && op_sign_bit_set(lo) {
                     return_with!(true);
                 }

@@ -6,12 +6,12 @@ use crate::runtime::wide::fill_by_bit_instructions;
 
 macro_rules! at_widths {
     ($($name:ident: $widths:pat,)*) => {$(
-        impl $name::Body {
+        impl $name::Body<'_> {
             #[inline]
             #[track_caller]
             pub(crate) fn own_slice_loop<T: Int>(sources: sources!(x), out: &mut [T]) -> usize {
                 if const { matches!(T::BITS, $widths) } {
-                    return fill_by_bit_instructions(sources, out, #[inline(always)] |(x, ())| Self::call(x));
+                    return fill_by_bit_instructions(sources, out, #[inline(always)] |context, (x, ())| $name::Body(context).call(x));
                 }
                 0
             }

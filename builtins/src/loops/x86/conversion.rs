@@ -10,7 +10,7 @@ use crate::runtime::{InstructionSet, Source, is, same};
 
 macro_rules! conversions {
     ($($name:ident)*) => {$(
-        impl $name::Body {
+        impl $name::Body<'_> {
             #[inline]
             #[track_caller]
             pub(crate) fn own_slice_loop<U: Number, T: Number>(

@@ -9,7 +9,7 @@ use crate::runtime::{InstructionSet, Source, is};
 
 macro_rules! slices {
     ($($name:ident::$hook:ident($($x:ident),*);)*) => {$(
-        impl $name::Body {
+        impl $name::Body<'_> {
             #[inline]
             #[track_caller]
             pub(crate) fn $hook<T: Number>(sources: sources!($($x)*), out: &mut [T]) -> usize {
@@ -37,7 +37,7 @@ slices! {
     clamp::for_floats(x, lo, hi);
 }
 
-impl clamp::Body {
+impl clamp::Body<'_> {
     #[inline]
     #[track_caller]
     pub(crate) fn for_any_bounds<T: Number>(sources: sources!(x lo hi), out: &mut [T]) -> usize {

@@ -15,7 +15,7 @@ const SHORTEST: usize = 256;
 /// A test for NaNs after every step would cost more than it saves.
 const MOST_BETWEEN_TESTS: usize = 2048;
 
-impl isnan::Body {
+impl isnan::Body<'_> {
     #[inline]
     pub(crate) fn own_slice_loop<T: Float>(
         (x, ()): (impl Source<T::Signed, Item = T>, ()),
@@ -31,7 +31,7 @@ impl isnan::Body {
 
 macro_rules! extremes {
     ($($name:ident: $control:ident),*) => {$(
-        impl $name::Body {
+        impl $name::Body<'_> {
             /// `vrange` alone is right wherever it gives no NaN.
             #[inline]
             #[track_caller]

@@ -18,7 +18,7 @@ macro_rules! operand {
 
 macro_rules! roundings {
     ($($name:ident: $mode:ident $($outward:ident)?;)*) => {$(
-        impl $name::Body {
+        impl $name::Body<'_> {
             #[inline]
             #[track_caller]
             pub(crate) fn own_slice_loop<T: Float>(sources: (impl Source<T, Item = T>, ()), out: &mut [T]) -> usize {

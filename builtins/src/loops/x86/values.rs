@@ -132,7 +132,7 @@ const LONGEST: usize = if cfg!(target_feature = "avx2") { 16 } else { usize::MAX
 
 macro_rules! formulas {
     ($($name:ident($x:ident $(, $rest:ident: $kind:ty)*) => if $redo:expr => $general:expr, else $short:expr;)*) => {$(
-        impl $name::Body {
+        impl $name::Body<'_> {
             #[inline(always)]
             pub(crate) fn own_lane_loop<T: Number, V: Lanes<T>>(($x, $($rest),*): (V, $($kind),*)) -> Option<V> {
                 if const { !T::IS_FLOAT || T::BITS == 16 || size_of::<V>() < 16 || size_of::<V>() > LONGEST } {
