@@ -54,14 +54,11 @@ impl Target {
 
     /// The IR that the back end prints for an overload, with the instructions that it chooses.
     pub(crate) fn expand(self, job: &Job, overload: &Overload) -> Result<Function, Error> {
-        let bodies = |environment| {
-            let bodies = spirv::Bodies::new(environment, job.options.profile, &job.options.features);
-            if job.options.prefix.is_empty() { bodies.under_standard_names() } else { bodies }
-        };
+        let in_spirv = |environment| spirv::Bodies::for_library(environment, job).expand(overload, &[]);
         match self {
             Target::OpenCl => Ok(opencl::expanded(job, overload)),
-            Target::SpirvKernel => bodies(spirv::KERNEL).as_mapped(overload, true),
-            Target::SpirvVulkan => bodies(spirv::VULKAN).as_mapped(overload, false),
+            Target::SpirvKernel => in_spirv(spirv::KERNEL),
+            Target::SpirvVulkan => in_spirv(spirv::VULKAN),
             Target::Glsl => Ok(glsl::expanded(job, overload)),
             Target::Mlir => Ok(mlir::expanded(job, overload)),
         }

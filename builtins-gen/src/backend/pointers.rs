@@ -24,6 +24,10 @@ pub enum Space {
 }
 
 impl Space {
+    /// Every one, and last the one that cannot be written.
+    pub const ALL: [Space; 5] =
+        [Space::Global, Space::Local, Space::Private, Space::Generic, Space::Constant];
+
     /// Its keyword in OpenCL C.
     pub fn name(self) -> &'static str {
         match self {
@@ -67,7 +71,7 @@ pub struct Form {
 
 /// Every function that `overload` becomes in OpenCL.
 pub fn forms(overload: &Overload) -> Vec<Form> {
-    let spaces = [Space::Global, Space::Local, Space::Private, Space::Generic, Space::Constant];
+    let spaces = Space::ALL;
     let count = match Memory::of(overload) {
         Some(Memory { stores: false, .. }) => spaces.len(),
         None if overload.further.is_empty() => 1,

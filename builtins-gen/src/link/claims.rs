@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use builtins_core::Type;
 use builtins_core::library::{Builtin, Library};
 use builtins_core::overload::Overload;
-use builtins_core::syntax::{Bound, InstructionSet, Mapping};
-use rspirv::spirv::Op;
+use builtins_core::syntax::{Access, Bound, InstructionSet, Mapping};
+use rspirv::spirv::{FPRoundingMode, Op};
 
 use super::LinkOptions;
 use super::catalog::{Catalog, same_but_for_sign};
-use crate::backend::spirv::Conversion;
+use super::operands::Types;
 use crate::backend::spirv::grammar::{self, Opcode};
+use crate::backend::spirv::{Conversion, rounding_named};
 use crate::library::USER_FAMILY;
 use crate::select::Only;
 use crate::{Error, Profile};
@@ -34,8 +34,10 @@ const CONVERSIONS: [(Op, Bound, Bound); 9] = [
 struct Claim<'a> {
     builtin: &'a Arc<Builtin>,
     mapping: &'a Mapping,
-    /// For a conversion: its decorations, and the kinds of its operand and its result.
-    conversion: Option<(Conversion, Bound, Bound)>,
+    /// The decorations of a conversion, or the rounding operand of a store.
+    conversion: Conversion,
+    /// For a conversion: the kinds of its operand and its result.
+    kinds: Option<(Bound, Bound)>,
 }
 
 pub(super) struct Claims<'a> {
@@ -69,15 +71,20 @@ impl<'a> Claims<'a> {
     }
 
     fn add(&mut self, builtin: &'a Arc<Builtin>, mapping: &'a Mapping) -> Result<(), Error> {
-        let mut claim = |opcode, conversion| {
-            self.by_opcode.entry(opcode).or_default().push(Claim { builtin, mapping, conversion });
+        let mut claim = |opcode, conversion, kinds| {
+            self.by_opcode.entry(opcode).or_default().push(Claim { builtin, mapping, conversion, kinds });
         };
         if let Some(decorations) = Conversion::named(mapping.set, &mapping.name).transpose()? {
             for (op, from, to) in CONVERSIONS {
-                claim(op.into(), Some((decorations, from, to)));
+                claim(op.into(), decorations, Some((from, to)));
             }
         } else if mapping.set == InstructionSet::Spirv || grammar::import_name(mapping.set).is_some() {
-            claim(grammar::named(mapping.set, &mapping.name)?.opcode, None);
+            let rounded = mapping
+                .name
+                .split_once(' ')
+                .and_then(|(name, mode)| Some((name, Some(rounding_named(mode)?))));
+            let (name, rounding) = rounded.unwrap_or((&mapping.name, None));
+            claim(grammar::named(mapping.set, name)?.opcode, Conversion { saturated: false, rounding }, None);
         }
         Ok(())
     }
@@ -86,25 +93,35 @@ impl<'a> Claims<'a> {
         self.by_opcode.contains_key(&opcode)
     }
 
-    /// The overload for an instruction on these types: its operands', then its result's.
+    /// How an instruction meets memory, if a definition with `load` or `store` names it.
+    pub(super) fn access(&self, opcode: Opcode) -> Option<Access> {
+        self.by_opcode.get(&opcode)?.iter().find_map(|claim| claim.builtin.signature().access)
+    }
+
+    /// The overload for an instruction on these types.
     ///
     /// `--only` chooses the instructions, by any definition that names them, and not what replaces them.
     pub(super) fn find(
         &self,
         opcode: Opcode,
         conversion: Conversion,
-        types: &[Type],
+        types: &Types,
         catalog: &mut Catalog<'a>,
     ) -> Option<Overload> {
+        let stores = |access: Option<Access>| access.map(|it| it.stores);
         let rivals = self.by_opcode.get(&opcode)?.iter();
+        let rivals =
+            rivals.filter(|claim| stores(claim.builtin.signature().access) == stores(self.access(opcode)));
         let mut fitting =
             rivals.filter(|claim| claim.has_decorations(opcode, conversion)).filter_map(|claim| {
                 let fits = |overload: &&Overload| {
-                    claim.covers(overload) && same_but_for_sign(overload.types(), types)
+                    same_but_for_sign(overload.params.iter().copied(), &types.params)
+                        && same_but_for_sign(overload.results(), &types.results)
+                        && claim.covers(overload)
                 };
                 let fitting = catalog.overloads(claim.builtin).iter().filter(fits);
                 // Of those that differ in signedness, the module's own needs no casts.
-                fitting.min_by_key(|overload| overload.params[..] != types[..types.len() - 1]).cloned()
+                fitting.min_by_key(|overload| overload.params != types.params).cloned()
             });
         let strongest = fitting.next()?;
         let is_wanted = |only: &Only| only.names(&strongest) || fitting.any(|other| only.names(&other));
@@ -125,7 +142,11 @@ impl Claim<'_> {
     }
 
     fn has_decorations(&self, opcode: Opcode, conversion: Conversion) -> bool {
-        let Some((claimed, from, to)) = self.conversion else { return true };
+        let claimed = self.conversion;
+        let Some((from, to)) = self.kinds else {
+            let mode = |of: Conversion| of.rounding.unwrap_or(FPRoundingMode::RTE);
+            return mode(claimed) == mode(conversion);
+        };
         let saturates = [Op::SatConvertSToU.into(), Op::SatConvertUToS.into()].contains(&opcode);
         let rounds = from == Bound::Float || to == Bound::Float;
         claimed.saturated == (conversion.saturated || saturates)
@@ -134,7 +155,7 @@ impl Claim<'_> {
 
     fn covers(&self, overload: &Overload) -> bool {
         self.mapping.covers(&overload.type_args)
-            && self.conversion.is_none_or(|(_, from, to)| {
+            && self.kinds.is_none_or(|(from, to)| {
                 from.contains(overload.params[0].scalar) && to.contains(overload.result.scalar)
             })
     }

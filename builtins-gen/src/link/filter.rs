@@ -10,11 +10,14 @@ use super::LinkOptions;
 use super::binary::{self, Instruction};
 use super::functions::{Changes, Fate};
 use super::module::Module;
+use crate::Error;
 use crate::backend::spirv::{Section, grammar};
 
 pub(super) struct Filter<'a> {
     module: &'a Module<'a>,
     fates: &'a HashMap<Word, Fate>,
+    /// What each entry point's interface gains.
+    variables: &'a [Word],
     drops_linkage: bool,
     drops_amd_trinary: bool,
     /// The decorations of each decoration group.
@@ -66,6 +69,8 @@ impl<'a> Filter<'a> {
         Filter {
             module,
             fates,
+            // Before SPIR-V 1.4 an interface has only inputs and outputs. It may have more than is used.
+            variables: if module.environment.minor_version < 4 { &[] } else { &changes.writer.variables },
             drops_linkage,
             drops_amd_trinary,
             groups,
@@ -84,7 +89,7 @@ impl<'a> Filter<'a> {
         }
     }
 
-    pub(super) fn copy(&mut self, instruction: Instruction, to: &mut Section) {
+    pub(super) fn copy(&mut self, instruction: Instruction, to: &mut Section) -> Result<(), Error> {
         let keeps = match instruction.parts() {
             (Some(Op::Capability), &[capability]) => {
                 !self.drops_linkage || capability != Capability::Linkage as Word
@@ -100,12 +105,23 @@ impl<'a> Filter<'a> {
                 !(is_unlinked && decoration == Decoration::LinkageAttributes as Word)
                     && self.fate(id).is_none_or(|fate| outlasts(decoration, fate))
             }
-            (Some(Op::GroupDecorate), [group, targets @ ..]) => return self.regroup(*group, targets, to),
+            (Some(Op::GroupDecorate), [group, targets @ ..]) => {
+                self.regroup(*group, targets, to);
+                false
+            }
+            (Some(Op::EntryPoint), operands) => {
+                let count = u16::try_from(instruction.words.len() + self.variables.len())
+                    .map_err(|_| Error::input("an entry point's interface has no room for our tables"))?;
+                to.words.push(Word::from(count) << 16 | instruction.opcode());
+                to.words.extend(operands.iter().chain(self.variables));
+                false
+            }
             _ => true,
         };
         if keeps {
             to.words.extend_from_slice(instruction.words);
         }
+        Ok(())
     }
 
     /// Applies a group to its targets. Those that must lose some of its decorations get the rest from another.

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use builtins_core::library::Library;
-use rspirv::dr::Operand::IdRef;
-use rspirv::spirv::{Op, Word};
+use rspirv::spirv::Word;
 
 use super::binary::{Instruction, MOST_IDS};
 use super::catalog::Catalog;
@@ -17,18 +16,13 @@ use super::survey::{Group, Site, Survey};
 use super::verdict::Judge;
 use super::{LinkOptions, Linked, Supplied, Unresolved};
 use crate::Error;
-use crate::backend::spirv::{Argument, Flavor, Section, Writer};
-
-/// Starts the debug name of each function that we wrote, so that a second link leaves it alone. It also
-/// keeps a driver from taking a function that was imported as `_Z4fminff` for its own builtin.
-const OUR_NAMES: &str = "builtins.";
+use crate::backend::spirv::{Convention, Flavor, OUR_NAMES, Section, Value, Writer};
 
 /// The new functions, and what the rest of the module must do to suit them.
 pub(super) struct Changes {
     /// Everything from the first function on.
     pub(super) code: Section,
     pub(super) writer: Writer,
-    pub(super) names: Section,
     pub(super) fates: HashMap<Word, Fate>,
     /// The functions that have float arithmetic of ours in them, or call it in place of an instruction.
     pub(super) arithmetic: Vec<Word>,
@@ -48,8 +42,8 @@ pub(super) enum Fate {
 }
 
 /// What to do with a function.
-enum Task {
-    Supply(Match, Signature),
+enum Task<'a> {
+    Supply(Match, Signature<'a>),
     /// With no sites, it is copied.
     Replace(Vec<Site>),
 }
@@ -101,7 +95,6 @@ pub(super) fn link<'a>(
         changes: Changes {
             code: Section::default(),
             writer: module.writer(),
-            names: Section::default(),
             fates: HashMap::new(),
             arithmetic: Vec::new(),
         },
@@ -116,6 +109,7 @@ pub(super) fn link<'a>(
         done = function.end;
     }
     linker.changes.code.words.append(&mut linker.appended.words);
+    linker.changes.code.words.append(&mut linker.changes.writer.helpers.words);
     linker.copy(done..module.words.len());
     Ok((linker.changes, report))
 }
@@ -146,13 +140,13 @@ impl Linker<'_> {
         let code = if function.is_declaration { &mut self.appended } else { code };
         // Its own first instructions keep its ids, and with them its parameters' decorations.
         code.words.extend_from_slice(&self.module.words[function.start..function.body]);
-        writer.body(code, &body, &signature.args, function.result_type);
+        writer.body(code, &body, &Convention::of(&found.overload), &signature.args, function.result_type);
         let old_ids = self.module.instructions(function.body..function.end).filter_map(result_of);
         fates.extend(old_ids.map(|(_, id)| (id, Fate::Removed)));
         fates.insert(function.id, if function.is_declaration { Fate::Supplied } else { Fate::Rewritten });
         arithmetic.extend(self.lowerer.has_arithmetic(&found.overload, &body).then_some(function.id));
-        self.mark_as_ours(function.id, &found.overload.name);
-        check_bound(self.changes.writer.bound)
+        writer.name(function.id, &found.overload.name);
+        check_bound(writer.bound)
     }
 
     fn replace_in(&mut self, function: &Function, sites: &[Site]) -> Result<(), Error> {
@@ -162,10 +156,10 @@ impl Linker<'_> {
             self.copy(done..site.offset);
             done = instruction.end();
             let operation = self.module.operation(instruction).expect("the survey has read it");
-            let (group, result) = (&self.groups[site.group], (operation.result_type, operation.result));
-            let args = operation.operands.iter().zip(&group.type_ids);
-            let args =
-                Vec::from_iter(args.map(|(&id, &type_id)| Argument { id, type_id, is_pointer: false }));
+            let group = &self.groups[site.group];
+            let result = Value { id: operation.result, type_id: operation.result_type };
+            let args = operation.operands.iter().zip(&group.operand_types);
+            let args = Vec::from_iter(args.map(|(&id, &type_id)| Value { id, type_id }));
             let written = match self.placements[site.group][site.variant] {
                 Placement::Inline => {
                     let body = &group.variants[site.variant].body;
@@ -193,19 +187,12 @@ impl Linker<'_> {
         if let Some(&known) = self.callees.get(&(group, variant)) {
             return known;
         }
-        let Group { replacement, type_ids, variants } = &self.groups[group];
-        let (&result, params) = type_ids.split_last().expect("the last is the result's");
-        let id = self.changes.writer.function(&mut self.appended, &variants[variant].body, params, result);
-        self.mark_as_ours(id, &replacement.overload.name);
+        let Group { replacement, convention, operand_types, result_type, variants } = &self.groups[group];
+        let (writer, body) = (&mut self.changes.writer, &variants[variant].body);
+        let id = writer.function(&mut self.appended, body, convention, operand_types, *result_type);
+        writer.name(id, &replacement.overload.name);
         self.callees.insert((group, variant), id);
         id
-    }
-
-    /// Names a function that has just been written.
-    fn mark_as_ours(&mut self, id: Word, name: &str) {
-        // Translators look functions up by name, so the id makes it unique.
-        let name = format!("{OUR_NAMES}{name:.255}.{id}");
-        self.changes.names.push(Op::Name, [IdRef(id), name.into()]);
     }
 }
 

@@ -2,13 +2,13 @@
 
 use builtins_core::Scalar;
 use builtins_core::expand::{Lowering, Tier};
-use builtins_core::ir::{self, Function};
+use builtins_core::ir::{self, Binary, Function};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
-use rspirv::spirv::Word;
+use rspirv::spirv::{FPRoundingMode, Word};
 
 use super::LinkOptions;
-use super::module::{Modes, Module, Trust};
+use super::module::{Asked, Modes, Module, Trust};
 use crate::backend::spirv::Bodies;
 use crate::{Error, Feature, Profile};
 
@@ -37,8 +37,13 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn body(self, overload: &Overload, call: Call, modes: Modes) -> Result<Function, Error> {
+        Ok(self.module.environment.writable(overload, self.expanded(overload, call, modes)?))
+    }
+
+    fn expanded(self, overload: &Overload, call: Call, modes: Modes) -> Result<Function, Error> {
         let bodies = Bodies::new(self.module.environment, self.options.profile, &self.options.features);
-        let expand = |tier| bodies.expand_at(tier, overload, call.char_bool_vectors, call.constants);
+        let bodies = Bodies { char_bool_vectors: call.char_bool_vectors, ..bodies };
+        let expand = |tier| Bodies { tier, ..bodies }.expand(overload, call.constants);
         if self.options.profile == Profile::Native {
             return expand(Some(Tier::Native));
         }
@@ -51,15 +56,22 @@ impl<'a> Lowerer<'a> {
             }
         }
         let body = expand(Some(Tier::Exact))?;
-        if is_trusted(&body, modes, Trust::Usual) { Ok(body) } else { expand(None) }
+        if is_trusted(&body, modes, Trust::Usual) {
+            return Ok(body);
+        }
+        // A bare body divides as the device does. The formula that mends that needs only rounding to nearest.
+        let bare = expand(None)?;
+        if divides_floats(&bare) && rounds_to_nearest(&body, modes) {
+            return Bodies { sets: &[], tier: Some(Tier::Exact), ..bodies }.expand(overload, call.constants);
+        }
+        Ok(bare)
     }
 
     /// Whether a kernel that reaches this body must forbid contraction. An exact mapping needs no such mode.
     pub(super) fn has_arithmetic(self, overload: &Overload, body: &Function) -> bool {
         let computes = |function: &Function| {
             function
-                .nodes
-                .iter()
+                .all_nodes()
                 .any(|node| matches!(node.op, ir::Op::Binary(..)) && node.ty.scalar.is_float())
         };
         computes(body)
@@ -74,14 +86,26 @@ fn least_trust(scalars: impl Iterator<Item = Scalar>, modes: Modes) -> Option<Tr
 
 /// A body may work in other float types than it takes and gives.
 pub(super) fn is_trusted(body: &Function, modes: Modes, needed: Trust) -> bool {
-    least_trust(body.nodes.iter().map(|node| node.ty.scalar), modes).is_none_or(|trust| trust >= needed)
+    least_trust(body.all_nodes().map(|node| node.ty.scalar), modes).is_none_or(|trust| trust >= needed)
+}
+
+fn rounds_to_nearest(body: &Function, modes: Modes) -> bool {
+    let mut floats = body.all_nodes().filter_map(|node| modes.of(node.ty.scalar));
+    floats.all(|mode| mode.rounding == Asked::ByAll(FPRoundingMode::RTE))
+}
+
+fn divides_floats(body: &Function) -> bool {
+    body.all_nodes()
+        .any(|node| matches!(node.op, ir::Op::Binary(Binary::Div, ..)) && node.ty.scalar.is_float())
 }
 
 fn has_glsl_floats(body: &Function) -> bool {
-    body.nodes.iter().any(|node| match &node.op {
-        ir::Op::Call(called, args) if called.set == InstructionSet::GlslStd => {
-            args.iter().any(|&arg| body[arg].ty.scalar.is_float())
-        }
-        _ => false,
+    body.lines().into_iter().any(|line| {
+        line.nodes.iter().any(|node| match &node.op {
+            ir::Op::Call(called, args) if called.set == InstructionSet::GlslStd => {
+                args.iter().any(|&arg| line[arg].ty.scalar.is_float())
+            }
+            _ => false,
+        })
     })
 }

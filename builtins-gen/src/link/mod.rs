@@ -12,6 +12,7 @@ mod left;
 mod lower;
 mod module;
 mod notes;
+mod operands;
 mod placement;
 mod preamble;
 mod rewrite;

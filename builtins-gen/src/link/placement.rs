@@ -17,6 +17,9 @@ pub(super) enum Placement {
 
 /// One for each variant. Those that are not inlined all get their own function, or all share one.
 pub(super) fn choose(group: &Group) -> Vec<Placement> {
+    if group.stores_results() {
+        return vec![Placement::Inline; group.variants.len()];
+    }
     let function = |variant: &Variant| FRAME + length(&variant.body);
     let cheaper = |variant: &Variant, callee: usize, callee_cost: usize| {
         let (inlined, called) = (variant.sites * length(&variant.body), variant.sites + callee_cost);

@@ -27,7 +27,7 @@ pub(super) fn write(
         (declared.end_of(Part::Extensions), &extensions),
         (declared.end_of(Part::Imports), &writer.imports),
         (declared.end_of(Part::ExecutionModes), modes),
-        (declared.end_of(Part::Names), &changes.names),
+        (declared.end_of(Part::Names), &writer.names),
         (declared.end_of(Part::Annotations), &writer.annotations),
         (module.preamble.end, &writer.declarations),
     ];
@@ -36,7 +36,9 @@ pub(super) fn write(
     let mut preamble = Section { words: module.words[..HEADER_WORDS].to_vec() };
     let mut done = HEADER_WORDS;
     for (offset, addition) in additions {
-        module.instructions(done..offset).for_each(|instruction| filter.copy(instruction, &mut preamble));
+        module
+            .instructions(done..offset)
+            .try_for_each(|instruction| filter.copy(instruction, &mut preamble))?;
         preamble.words.extend_from_slice(&addition.words);
         done = offset;
     }

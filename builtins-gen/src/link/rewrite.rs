@@ -6,11 +6,11 @@ use builtins_core::Type;
 use builtins_core::float::Format;
 use builtins_core::ir::{Binary, Builder, Comparison, Function, Id, Instruction, Op};
 
-/// A builder with each node of `body` passed through `add`, and the result.
+/// A builder with each node of `body` passed through `add`, and the results.
 fn rebuild(
     body: &Function,
     mut add: impl FnMut(&mut Builder<Instruction>, Type, Op) -> Id,
-) -> (Builder<Instruction>, Id) {
+) -> (Builder<Instruction>, Vec<Id>) {
     let (mut builder, mut values) = (Builder::default(), Vec::<Id>::new());
     for node in &body.nodes {
         values.push(match &node.op {
@@ -18,23 +18,24 @@ fn rebuild(
             op => add(&mut builder, node.ty, op.map(|id| values[id.index()])),
         });
     }
-    (builder, values[body.result().index()])
+    (builder, body.results.iter().map(|id| values[id.index()]).collect())
 }
 
-/// The body, with a zero of the same sign in place of a denormal result.
+/// The body, with a zero of the same sign in place of each denormal result.
 pub(super) fn flushed(body: Function) -> Function {
-    let (float, op) = (body[body.result()].ty.scalar, &body[body.result()].op);
-    // The driver flushes what its own instructions give.
-    let is_computed = matches!(op, Op::Binary(..) | Op::Call(..));
-    let Some(format) = Format::of(float).filter(|_| !is_computed) else { return body };
-    let (mut builder, result) = rebuild(&body, Builder::add);
-    let bits = builder.bitcast(result, float.unsigned());
-    let exponent = builder.binary_with(Binary::And, bits, format.infinity());
-    let is_tiny = builder.compare_with(Comparison::Eq, exponent, 0);
-    let zero = builder.binary_with(Binary::And, bits, float.sign_bit());
-    let bits = builder.select(is_tiny, zero, bits);
-    let result = builder.bitcast(bits, float);
-    builder.finish(&[result])
+    let (mut builder, mut results) = rebuild(&body, Builder::add);
+    for (result, node) in results.iter_mut().zip(body.results.iter().map(|&id| &body[id])) {
+        // The driver flushes what its own instructions give.
+        let (float, is_computed) = (node.ty.scalar, matches!(node.op, Op::Binary(..) | Op::Call(..)));
+        let Some(format) = Format::of(float).filter(|_| !is_computed) else { continue };
+        let bits = builder.bitcast(*result, float.unsigned());
+        let exponent = builder.binary_with(Binary::And, bits, format.infinity());
+        let is_tiny = builder.compare_with(Comparison::Eq, exponent, 0);
+        let zero = builder.binary_with(Binary::And, bits, float.sign_bit());
+        let bits = builder.select(is_tiny, zero, bits);
+        *result = builder.bitcast(bits, float);
+    }
+    builder.finish(&results)
 }
 
 /// The body with floats selected as they are, and not as their bits, if that is shorter. Under
@@ -42,7 +43,7 @@ pub(super) fn flushed(body: Function) -> Function {
 pub(super) fn selecting_floats(body: Function) -> Function {
     // For an integer, the float whose bits it is.
     let mut floats = HashMap::<Id, Id>::new();
-    let (builder, result) = rebuild(&body, |builder, ty, op| {
+    let (builder, results) = rebuild(&body, |builder, ty, op| {
         let (id, float) = match op {
             Op::Bitcast(source) if builder.ty(source).scalar.is_float() => (builder.add(ty, op), source),
             Op::Select(condition, a, b) => {
@@ -66,10 +67,10 @@ pub(super) fn selecting_floats(body: Function) -> Function {
         floats.insert(id, float);
         id
     });
-    std::cmp::min_by_key(body, builder.finish(&[result]), length)
+    std::cmp::min_by_key(body, builder.finish(&results), length)
 }
 
-/// How many instructions a body has.
+/// About how many instructions a body has, with all that it holds or invokes.
 pub(super) fn length(body: &Function) -> usize {
-    body.nodes.iter().filter(|node| !matches!(node.op, Op::Param(_) | Op::Const(_))).count().max(1)
+    body.all_nodes().filter(|node| !matches!(node.op, Op::Param(_) | Op::Const(_))).count().max(1)
 }

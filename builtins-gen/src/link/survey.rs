@@ -9,11 +9,12 @@ use rspirv::spirv::Word;
 use super::binary::Instruction;
 use super::left::Leftovers;
 use super::module::{Decorated, Function, Modes, Module};
+use super::operands::{self, Types};
 use super::verdict::{Form, Judge, Replacement, Verdict};
 use super::{Linked, Replaced};
 use crate::Error;
-use crate::backend::spirv::Conversion;
 use crate::backend::spirv::grammar::{self, Opcode};
+use crate::backend::spirv::{Convention, Conversion, invoking};
 
 /// Each variant holds a body, so beyond this many a group's constants count as any other operands.
 const MOST_VARIANTS: usize = 64;
@@ -28,10 +29,24 @@ pub(super) struct Site {
 /// The sites that one function could serve.
 pub(super) struct Group {
     pub(super) replacement: Rc<Replacement>,
-    /// The operands', then the result's.
-    pub(super) type_ids: Vec<Word>,
+    pub(super) convention: Convention,
+    pub(super) operand_types: Vec<Word>,
+    pub(super) result_type: Word,
     /// The first has no constants, and may have no sites.
     pub(super) variants: Vec<Variant>,
+}
+
+impl Group {
+    /// Whether results go through pointers. A shader cannot pass most pointers to a function, so each site
+    /// calls for the results, and stores them itself.
+    pub(super) fn stores_results(&self) -> bool {
+        matches!(self.convention, Convention::Direct) && !self.replacement.overload.further.is_empty()
+    }
+
+    /// Whether the instruction makes one value of others.
+    fn is_plain(&self) -> bool {
+        matches!(self.convention, Convention::Direct) && !self.stores_results()
+    }
 }
 
 /// The sites of a group that have the same constant operands.
@@ -47,7 +62,8 @@ pub(super) struct Variant {
 #[derive(PartialEq, Eq, Hash)]
 struct Spelling {
     opcode: Opcode,
-    type_ids: Vec<Word>,
+    operand_types: Vec<Word>,
+    result_type: Word,
     conversion: Conversion,
     modes: Modes,
     has_relaxed_precision: bool,
@@ -94,7 +110,8 @@ impl<'a> Survey<'a> {
                 Outcome::Replaced { row, group } => {
                     self.replaced[row].count += 1;
                     let constants = operands.iter().map(|&id| self.module.constant(id)).collect();
-                    let variant = self.variant(group, constants, may_inline)?;
+                    let is_plain = self.groups[group].is_plain();
+                    let variant = if is_plain { self.variant(group, constants, may_inline)? } else { 0 };
                     self.groups[group].variants[variant].sites += 1;
                     sites.push(Site { offset: instruction.offset, group, variant });
                 }
@@ -112,22 +129,26 @@ impl<'a> Survey<'a> {
     /// `None` if no definition names the instruction, or the type of an operand is unknown.
     fn spelling<'m>(&self, instruction: Instruction<'m>, modes: Modes) -> Option<(Spelling, &'m [Word])> {
         let operation = self.module.operation(instruction).filter(|it| self.judge.knows(it.opcode))?;
-        let operand_types = operation.operands.iter().map(|&id| self.module.type_of(id));
-        let type_ids = operand_types.chain([Some(operation.result_type)]).collect::<Option<_>>()?;
+        let (opcode, result_type) = (operation.opcode, operation.result_type);
+        let (operands, rounding) = operands::split(operation.operands, self.judge.access(opcode))?;
+        let operand_types = operands.iter().map(|&id| self.module.type_of(id)).collect::<Option<_>>()?;
         let plain = Decorated::default();
-        let &Decorated { conversion, fast_math, has_relaxed_precision, .. } =
+        let &Decorated { mut conversion, fast_math, has_relaxed_precision, .. } =
             self.module.declared.decorations.of(operation.result).unwrap_or(&plain);
+        conversion.rounding = rounding.or(conversion.rounding);
         let modes = fast_math.map_or(modes, |flags| modes.with_flags(flags));
-        let opcode = operation.opcode;
-        Some((Spelling { opcode, type_ids, conversion, modes, has_relaxed_precision }, operation.operands))
+        Some((
+            Spelling { opcode, operand_types, result_type, conversion, modes, has_relaxed_precision },
+            operands,
+        ))
     }
 
     fn outcome(&mut self, spelling: Spelling, may_inline: bool) -> Result<Outcome, Error> {
         if let Some(&known) = self.outcomes.get(&spelling) {
             return Ok(known);
         }
-        let Spelling { opcode, conversion, modes, .. } = spelling;
-        let verdict = match spelling.type_ids.iter().map(|&id| self.module.value_type(id)).collect() {
+        let Spelling { opcode, ref operand_types, result_type, conversion, modes, .. } = spelling;
+        let verdict = match Types::of(self.module, operand_types, result_type, self.judge.access(opcode)) {
             Some(types) => self.judge.verdict(Form { opcode, conversion, types, modes })?,
             None => Verdict::Left,
         };
@@ -138,9 +159,19 @@ impl<'a> Survey<'a> {
             }
             Verdict::Replaced(replacement) => {
                 let row = row(&mut self.replaced, opcode, replacement.overload.to_string());
-                let (type_ids, group) = (spelling.type_ids.clone(), self.groups.len());
-                let no_constants = vec![None; type_ids.len() - 1];
-                self.groups.push(Group { replacement, type_ids, variants: Vec::new() });
+                let convention = match self.module.members(result_type) {
+                    Some(members) => Convention::Structure(members.to_vec()),
+                    None => Convention::of(&replacement.overload),
+                };
+                let (operand_types, group) = (operand_types.clone(), self.groups.len());
+                let no_constants = vec![None; replacement.overload.params.len()];
+                self.groups.push(Group {
+                    replacement,
+                    convention,
+                    operand_types,
+                    result_type,
+                    variants: Vec::new(),
+                });
                 self.variant(group, no_constants, may_inline)?;
                 Outcome::Replaced { row, group }
             }
@@ -155,6 +186,7 @@ impl<'a> Survey<'a> {
         constants: Vec<Option<u64>>,
         may_inline: bool,
     ) -> Result<usize, Error> {
+        let (is_plain, stores_results) = (self.groups[group].is_plain(), self.groups[group].stores_results());
         let Group { replacement, variants, .. } = &mut self.groups[group];
         if let Some(known) = variants.iter().position(|variant| variant.constants == constants) {
             return Ok(known);
@@ -163,8 +195,12 @@ impl<'a> Survey<'a> {
             return Ok(0);
         }
         let body = self.judge.body(replacement, &constants)?;
-        let may_inline = may_inline && self.judge.would_stay(&body, replacement)?;
+        let is_straight =
+            !body.nodes.iter().any(|node| matches!(node.op, ir::Op::Branch(_) | ir::Op::Repeat(_)));
+        let may_inline =
+            may_inline && is_plain && is_straight && self.judge.would_stay(&body, replacement)?;
         let has_arithmetic = self.judge.lowerer.has_arithmetic(&replacement.overload, &body);
+        let body = if stores_results { invoking(&replacement.overload.name, body) } else { body };
         variants.push(Variant { constants, body, may_inline, has_arithmetic, sites: 0 });
         Ok(variants.len() - 1)
     }

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use builtins_core::Type;
 use builtins_core::ir::{self, Function};
 use builtins_core::library::Library;
 use builtins_core::overload::Overload;
-use builtins_core::syntax::InstructionSet;
+use builtins_core::syntax::{Access, InstructionSet};
 use rspirv::spirv::{FPRoundingMode, GlslStd450Op, Op, OpenclStd100Op, Word};
 
 use super::catalog::Catalog;
 use super::claims::Claims;
 use super::lower::{self, Call, Lowerer};
 use super::module::{Asked, Modes, Module, Trust};
+use super::operands::Types;
 use super::{LinkOptions, rewrite};
 use crate::backend::spirv::grammar::Opcode;
 use crate::backend::spirv::{Conversion, Flavor, instruction, sole_instruction};
@@ -24,8 +24,7 @@ use crate::{Error, Profile};
 pub(super) struct Form {
     pub(super) opcode: Opcode,
     pub(super) conversion: Conversion,
-    /// Its operands', then its result's.
-    pub(super) types: Vec<Type>,
+    pub(super) types: Types,
     pub(super) modes: Modes,
 }
 
@@ -74,6 +73,11 @@ impl<'a> Judge<'a> {
         self.claims.has(opcode)
     }
 
+    /// How an instruction meets memory, if it is a load or a store that a definition names.
+    pub(super) fn access(&self, opcode: Opcode) -> Option<Access> {
+        self.claims.access(opcode)
+    }
+
     pub(super) fn verdict(&mut self, form: Form) -> Result<Verdict, Error> {
         if let Some(known) = self.verdicts.get(&form) {
             return Ok(known.clone());
@@ -86,6 +90,8 @@ impl<'a> Judge<'a> {
                 let spreads = body.nodes.iter().any(|node| matches!(node.op, ir::Op::Splat(_)));
                 match (sole, self.profile) {
                     (Some(_), Profile::Native) => Verdict::Left,
+                    // Under such modes nothing binds it.
+                    (Some(_), _) if !lower::is_trusted(&body, form.modes, Trust::Usual) => Verdict::Left,
                     // An exact body may add a decoration, or spread a scalar that stands beside vectors.
                     (Some((_, needed)), _) if needed.is_among(form.conversion) && !spreads => {
                         Verdict::Kept(replacement.overload.into())
@@ -100,20 +106,22 @@ impl<'a> Judge<'a> {
 
     /// `None` if no definition can stand in, under every entry point that reaches the instruction.
     fn replacement(&mut self, Form { opcode, conversion, types, modes }: &Form) -> Option<Replacement> {
-        if !types.iter().all(|&ty| self.module.can_compute_with(ty)) {
+        if !types.params.iter().chain(&types.results).all(|&ty| self.module.can_compute_with(ty)) {
             return None;
         }
         let (mut conversion, mut flushes) = (*conversion, false);
-        if let Some(mode) = modes.of(types.last()?.scalar) {
+        if let Some(mode) = modes.of(types.results[0].scalar) {
             let converts =
                 [Op::FConvert, Op::ConvertSToF, Op::ConvertUToF].map(Opcode::from).contains(opcode);
+            let stores_rounded =
+                self.access(*opcode).is_some_and(|it| it.stores) && types.params != types.results;
             match mode.rounding {
                 Asked::ByAll(FPRoundingMode::RTE) => {}
                 _ if conversion.rounding.is_some() => {}
                 Asked::ByAll(directed) if converts && self.profile == Profile::Exact => {
                     conversion.rounding = Some(directed);
                 }
-                _ if converts || scales(*opcode) => return None,
+                _ if converts || stores_rounded || scales(*opcode) => return None,
                 _ => {}
             }
             // OpenCL.std has instructions that only move bits, and Vulkan's list has none.
@@ -152,8 +160,9 @@ impl<'a> Judge<'a> {
             if !self.knows(opcode) {
                 continue;
             }
-            let operands = node.op.operands().into_iter().map(|id| body[id].ty);
-            let types = operands.chain([node.ty]).map(|ty| environment.stored_as(ty)).collect();
+            let params =
+                node.op.operands().into_iter().map(|id| environment.stored_as(body[id].ty)).collect();
+            let types = Types { params, results: vec![environment.stored_as(node.ty)] };
             let form = Form { opcode, conversion, types, modes: of.modes.with_flags(NO_FLAGS) };
             if matches!(self.verdict(form)?, Verdict::Replaced(_)) {
                 return Ok(false);

@@ -3,19 +3,29 @@
 //! One [`Writer`] serves the libraries here and the linker: it adds functions, and the declarations
 //! that they need, to a module that it is told about.
 
+mod block;
+mod bodies;
+mod convention;
+mod flow;
 mod function;
 pub(crate) mod grammar;
 mod library;
 mod native;
+mod needs;
+mod opcodes;
 mod section;
 mod writer;
 
+pub(crate) use block::Value;
+pub(crate) use bodies::{Bodies, invoking};
 use builtins_core::{Scalar, Type};
-pub(crate) use function::{Argument, instruction, sole_instruction};
+pub(crate) use convention::{Convention, storage_class};
 pub(crate) use library::{KERNEL, VULKAN, emit_kernel, emit_vulkan};
-pub(crate) use native::{Bodies, Conversion};
+pub(crate) use native::{Conversion, rounding_named};
+pub(crate) use needs::Needs;
+pub(crate) use opcodes::{instruction, sole_instruction};
 pub(crate) use section::Section;
-pub(crate) use writer::{Needs, Writer};
+pub(crate) use writer::{OUR_NAMES, Writer};
 
 /// Which API a module is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

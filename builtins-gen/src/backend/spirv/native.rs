@@ -1,87 +1,15 @@
 //! Which of the instructions that definitions name a module can use.
 
-use std::cell::OnceCell;
-
-use builtins_core::expand::{Lowering, Machine, Tier};
-use builtins_core::ir::{Function, Instruction};
-use builtins_core::overload::Overload;
-use builtins_core::syntax::InstructionSet::{self, AmdTrinary, GlslStd, OpenClStd, Spirv};
+use builtins_core::ir::Instruction;
+use builtins_core::syntax::InstructionSet::{self, Spirv};
 use builtins_core::{Scalar, Type};
 use rspirv::grammar::{OperandKind, OperandQuantifier};
 use rspirv::spirv::{Capability, FPRoundingMode, Op};
 
 use super::grammar::{self, Entry, Opcode};
 use super::{Environment, Flavor};
-use crate::backend::three_bytes::without_three_bytes;
+use crate::Error;
 use crate::backend::vocabulary;
-use crate::{Error, Feature, Profile};
-
-/// Expands overloads for one environment and profile.
-pub(crate) struct Bodies {
-    environment: Environment,
-    sets: &'static [InstructionSet],
-    tier: Tier,
-}
-
-impl Bodies {
-    pub(crate) fn new(environment: Environment, profile: Profile, features: &[Feature]) -> Bodies {
-        let sets: &[InstructionSet] = match environment.flavor {
-            Flavor::Kernel => &[OpenClStd, Spirv],
-            Flavor::Shader if features.contains(&Feature::AmdTrinary) => &[AmdTrinary, GlslStd, Spirv],
-            Flavor::Shader => &[GlslStd, Spirv],
-        };
-        Bodies { environment, sets, tier: profile.tier(features) }
-    }
-
-    /// For a module that has the standard names. A driver may turn an instruction into a call of the
-    /// function of that name, which is in this very module, so exact bodies do without.
-    pub(crate) fn under_standard_names(self) -> Bodies {
-        let is_at_risk = self.environment.flavor == Flavor::Kernel && self.tier != Tier::Native;
-        if is_at_risk { Bodies { sets: &[], ..self } } else { self }
-    }
-
-    /// The overload's function, with only calls that [`resolve`] accepts.
-    pub(crate) fn expand(&self, overload: &Overload, char_bool_vectors: bool) -> Result<Function, Error> {
-        self.expand_at(Some(self.tier), overload, char_bool_vectors, &[])
-    }
-
-    /// The same with the mappings of another tier, or with none, and with some constant arguments.
-    pub(crate) fn expand_at(
-        &self,
-        tier: Option<Tier>,
-        overload: &Overload,
-        char_bool_vectors: bool,
-        constants: &[Option<u64>],
-    ) -> Result<Function, Error> {
-        let function = self.mapped(tier, overload, char_bool_vectors, constants)?;
-        Ok(if self.environment.flavor == Flavor::Kernel { without_three_bytes(function) } else { function })
-    }
-
-    /// As [`Bodies::expand`], before it is rewritten around a driver's fault.
-    pub(crate) fn as_mapped(&self, overload: &Overload, char_bool_vectors: bool) -> Result<Function, Error> {
-        self.mapped(Some(self.tier), overload, char_bool_vectors, &[])
-    }
-
-    fn mapped(
-        &self,
-        tier: Option<Tier>,
-        overload: &Overload,
-        char_bool_vectors: bool,
-        constants: &[Option<u64>],
-    ) -> Result<Function, Error> {
-        let mistake = OnceCell::new();
-        let accepts = |instruction: &Instruction, operands: &[Type], result| {
-            let resolved = resolve(self.environment, instruction, operands, result);
-            resolved.map_err(|error| mistake.set(error)).is_ok_and(|resolved| resolved.is_some())
-        };
-        let machine = tier.map(|tier| Machine { sets: self.sets, accepts: &accepts, tier });
-        let function = overload.expand_with_constants(&Lowering { machine, char_bool_vectors }, constants);
-        mistake.into_inner().map_or(crate::backend::without_inner_bfloat(overload, function), |error| {
-            let path = &overload.builtin.source().path;
-            Err(Error::input(format!("{path}: cannot emit `{overload}`: {error}")))
-        })
-    }
-}
 
 /// The decorations of a conversion instruction.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -96,18 +24,11 @@ impl Conversion {
         let mut words = name.split_whitespace().peekable();
         words.next().filter(|&first| set == Spirv && first == "Convert")?;
         let saturated = words.next_if_eq(&"sat").is_some();
-        let rounding = match words.collect::<Vec<_>>()[..] {
-            [] => None,
-            ["rte"] => Some(FPRoundingMode::RTE),
-            ["rtz"] => Some(FPRoundingMode::RTZ),
-            ["rtp"] => Some(FPRoundingMode::RTP),
-            ["rtn"] => Some(FPRoundingMode::RTN),
-            _ => {
-                let hint = "`Convert` may be followed by `sat`, then by `rte`, `rtz`, `rtp` or `rtn`";
-                return Some(Err(Error::input(format!("`{name}` is no conversion")).hint(hint.to_owned())));
-            }
+        let (rounding, None) = (words.next().map(rounding_named), words.next()) else {
+            return Some(Err(no_conversion(name)));
         };
-        Some(Ok(Conversion { saturated, rounding }))
+        let rounding = rounding.map(|mode| mode.ok_or_else(|| no_conversion(name))).transpose();
+        Some(rounding.map(|rounding| Conversion { saturated, rounding }))
     }
 
     /// Whether `others` has each of these decorations.
@@ -139,10 +60,26 @@ impl Conversion {
     }
 }
 
+fn no_conversion(name: &str) -> Error {
+    let hint = "`Convert` may be followed by `sat`, then by `rte`, `rtz`, `rtp` or `rtn`";
+    Error::input(format!("`{name}` is no conversion")).hint(hint.to_owned())
+}
+
+/// The mode that a definition spells as OpenCL C's suffixes do.
+pub(crate) fn rounding_named(word: &str) -> Option<FPRoundingMode> {
+    match word {
+        "rte" => Some(FPRoundingMode::RTE),
+        "rtz" => Some(FPRoundingMode::RTZ),
+        "rtp" => Some(FPRoundingMode::RTP),
+        "rtn" => Some(FPRoundingMode::RTN),
+        _ => None,
+    }
+}
+
 /// How to write a call. `None` where the environment has no such instruction on these types.
 pub(super) fn resolve(
     environment: Environment,
-    instruction @ Instruction { set, name, .. }: &Instruction,
+    instruction @ Instruction { set, name, results }: &Instruction,
     operands: &[Type],
     result: Type,
 ) -> Result<Option<(Opcode, Conversion)>, Error> {
@@ -156,6 +93,10 @@ pub(super) fn resolve(
         return Ok(found.filter(allowed).map(|(op, decorations)| (op.into(), decorations)));
     }
     let entry = grammar::named(*set, name)?;
+    // Such an instruction needs a variable or a structure, so the body stands in.
+    if !results.is_empty() {
+        return Ok(None);
+    }
     if !takes_values(entry, operands.len()) {
         return Err(wrong_operands(name, operands));
     }

@@ -7,7 +7,7 @@ use rspirv::spirv::{Decoration, Op, Word};
 use super::grammar;
 
 /// Part of a module, in words.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Section {
     pub(crate) words: Vec<Word>,
 }

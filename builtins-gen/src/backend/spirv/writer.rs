@@ -1,16 +1,22 @@
 //! Ids, and the declarations that functions refer to.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use builtins_core::ir::{self, Function};
+use builtins_core::ir::{Helper, Table};
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32, LiteralBit64};
-use rspirv::spirv::{Capability, Op, Word};
+use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
-use super::{Environment, Section, grammar};
+use super::{Environment, Flavor, Needs, Section, grammar};
 
-/// What is being added to a module. Each type, constant and import is declared once, on first use.
+/// Starts each debug name that we give, by which a second link knows to leave a function alone. It also
+/// keeps a driver from taking a function that was imported as `_Z4fminff` for its own builtin.
+pub(crate) const OUR_NAMES: &str = "builtins.";
+
+/// What is being added to a module. Each type, constant, import, table and helper is written once, on first use.
+#[derive(Clone)]
 pub(crate) struct Writer {
     pub(crate) environment: Environment,
     /// The next free id.
@@ -18,8 +24,13 @@ pub(crate) struct Writer {
     /// What the functions so far need.
     pub(crate) needs: Needs,
     pub(crate) imports: Section,
+    pub(crate) names: Section,
     pub(crate) annotations: Section,
     pub(crate) declarations: Section,
+    /// The variables among the declarations.
+    pub(crate) variables: Vec<Word>,
+    /// The functions that bodies invoke.
+    pub(crate) helpers: Section,
     /// A module may declare these once only, so a linker enters those that are there already.
     pub(crate) type_ids: HashMap<Type, Word>,
     /// By the ids of the result's type and then the parameters'.
@@ -27,7 +38,13 @@ pub(crate) struct Writer {
     pub(crate) import_ids: HashMap<InstructionSet, Word>,
     /// By the id of the type, and the bits of every lane.
     pub(crate) constant_ids: HashMap<(Word, u64), Word>,
-    pair_type_ids: HashMap<Word, Word>,
+    /// Where each pointer type points, and to what.
+    pub(super) pointees: HashMap<Word, (StorageClass, Word)>,
+    pointer_type_ids: HashMap<(StorageClass, Word), Word>,
+    struct_type_ids: HashMap<Vec<Word>, Word>,
+    void_id: Option<Word>,
+    table_ids: HashMap<Arc<Table>, Word>,
+    pub(super) helper_ids: HashMap<Arc<Helper>, Word>,
 }
 
 impl Writer {
@@ -38,19 +55,39 @@ impl Writer {
             bound,
             needs: Needs::default(),
             imports: Section::default(),
+            names: Section::default(),
             annotations: Section::default(),
             declarations: Section::default(),
+            variables: Vec::new(),
+            helpers: Section::default(),
             type_ids: HashMap::new(),
             function_type_ids: HashMap::new(),
             import_ids: HashMap::new(),
-            pair_type_ids: HashMap::new(),
             constant_ids: HashMap::new(),
+            pointees: HashMap::new(),
+            pointer_type_ids: HashMap::new(),
+            struct_type_ids: HashMap::new(),
+            void_id: None,
+            table_ids: HashMap::new(),
+            helper_ids: HashMap::new(),
         }
     }
 
     pub(super) fn id(&mut self) -> Word {
         self.bound += 1;
         self.bound - 1
+    }
+
+    /// Gives something that we wrote a debug name. `name` may be any text.
+    pub(crate) fn name(&mut self, id: Word, name: &str) {
+        // Translators look functions and variables up by name, so the id makes it unique.
+        self.names.push(Op::Name, [IdRef(id), format!("{OUR_NAMES}{name:.255}.{id}").into()]);
+    }
+
+    fn declare(&mut self, op: Op, operands: impl Into<Vec<Operand>>) -> Word {
+        let id = self.id();
+        self.declarations.declare(op, id, operands);
+        id
     }
 
     pub(super) fn type_id(&mut self, ty: Type) -> Word {
@@ -68,8 +105,7 @@ impl Writer {
         } else {
             (Op::TypeBool, Vec::new())
         };
-        let id = self.id();
-        self.declarations.declare(op, id, operands);
+        let id = self.declare(op, operands);
         self.type_ids.insert(ty, id);
         id
     }
@@ -79,20 +115,69 @@ impl Writer {
         if let Some(&id) = self.function_type_ids.get(&types) {
             return id;
         }
-        let id = self.id();
-        self.declarations.declare(Op::TypeFunction, id, Vec::from_iter(types.iter().copied().map(IdRef)));
+        let id = self.declare(Op::TypeFunction, Vec::from_iter(types.iter().copied().map(IdRef)));
         self.function_type_ids.insert(types, id);
         id
     }
 
-    /// A structure of two members.
-    pub(super) fn pair_type_id(&mut self, member: Word) -> Word {
-        if !self.pair_type_ids.contains_key(&member) {
-            let id = self.id();
-            self.declarations.declare(Op::TypeStruct, id, [IdRef(member), IdRef(member)]);
-            self.pair_type_ids.insert(member, id);
+    pub(super) fn struct_type_id(&mut self, members: &[Word]) -> Word {
+        if let Some(&id) = self.struct_type_ids.get(members) {
+            return id;
         }
-        self.pair_type_ids[&member]
+        let id = self.declare(Op::TypeStruct, Vec::from_iter(members.iter().copied().map(IdRef)));
+        self.struct_type_ids.insert(members.to_vec(), id);
+        id
+    }
+
+    pub(super) fn pointer_type_id(&mut self, storage: StorageClass, pointee: Word) -> Word {
+        if let Some(&id) = self.pointer_type_ids.get(&(storage, pointee)) {
+            return id;
+        }
+        let id = self.declare(Op::TypePointer, [storage.into(), IdRef(pointee)]);
+        self.enter_pointer_type(id, storage, pointee);
+        id
+    }
+
+    /// Notes a pointer type that the module has.
+    pub(crate) fn enter_pointer_type(&mut self, id: Word, storage: StorageClass, pointee: Word) {
+        self.pointer_type_ids.entry((storage, pointee)).or_insert(id);
+        self.pointees.insert(id, (storage, pointee));
+    }
+
+    /// Only for a library: a module that is linked spells its own functions' results.
+    pub(super) fn void_id(&mut self) -> Word {
+        let id = self.void_id.unwrap_or_else(|| self.declare(Op::TypeVoid, []));
+        *self.void_id.insert(id)
+    }
+
+    /// Vulkan has no constant memory that a module can fill, but drivers see that nothing writes to a table.
+    pub(super) fn table_storage(&self) -> StorageClass {
+        match self.environment.flavor {
+            Flavor::Kernel => StorageClass::UniformConstant,
+            Flavor::Shader => StorageClass::Private,
+        }
+    }
+
+    /// The variable that holds a table.
+    pub(super) fn table_id(&mut self, table: &Arc<Table>) -> Word {
+        if let Some(&id) = self.table_ids.get(table) {
+            return id;
+        }
+        let (entry, storage) = (Type::from(table.scalar), self.table_storage());
+        let length = self.constant_id(Scalar::U32.into(), table.entries.len() as u64);
+        let entries = Vec::from_iter(table.entries.iter().map(|&bits| IdRef(self.constant_id(entry, bits))));
+        let entry = self.type_id(entry);
+        let array = self.declare(Op::TypeArray, [IdRef(entry), IdRef(length)]);
+        let (pointer, content, id) = (self.pointer_type_id(storage, array), self.id(), self.id());
+        self.declarations.define(Op::ConstantComposite, array, content, entries);
+        self.declarations.define(Op::Variable, pointer, id, [storage.into(), IdRef(content)]);
+        if self.environment.flavor == Flavor::Kernel {
+            self.annotations.decorate(id, Decoration::Constant, &[]);
+        }
+        self.name(id, &table.name);
+        self.variables.push(id);
+        self.table_ids.insert(table.clone(), id);
+        id
     }
 
     /// `bits` in every lane.
@@ -129,54 +214,5 @@ impl Writer {
             self.import_ids.insert(set, id);
         }
         self.import_ids.get(&set).copied()
-    }
-}
-
-/// What a module must declare to hold some functions, beyond `Kernel` or `Shader`.
-#[derive(Default)]
-pub(crate) struct Needs {
-    pub(crate) capabilities: BTreeSet<Capability>,
-    pub(crate) amd_trinary: bool,
-}
-
-impl Needs {
-    pub(crate) fn add_function(&mut self, function: &Function) {
-        let mut previous = None;
-        for node in &function.nodes {
-            if previous.replace(node.ty) != Some(node.ty) {
-                self.add_type(node.ty);
-            }
-            self.amd_trinary |=
-                matches!(&node.op, ir::Op::Call(called, _) if called.set == InstructionSet::AmdTrinary);
-        }
-    }
-
-    /// For computing with `ty`.
-    pub(crate) fn add_type(&mut self, ty: Type) {
-        self.capabilities.extend(match ty.scalar {
-            Scalar::I8 | Scalar::U8 => Some(Capability::Int8),
-            Scalar::I16 | Scalar::U16 => Some(Capability::Int16),
-            Scalar::I64 | Scalar::U64 => Some(Capability::Int64),
-            Scalar::F16 => Some(Capability::Float16),
-            Scalar::F64 => Some(Capability::Float64),
-            _ => None,
-        });
-        self.capabilities.extend((ty.lanes > 4).then_some(Capability::Vector16));
-    }
-
-    /// The instructions that declare the capabilities, and those for the extension.
-    pub(crate) fn sections(&self) -> (Section, Section) {
-        let (mut capabilities, mut extensions) = (Section::default(), Section::default());
-        self.capabilities.iter().for_each(|&needed| capabilities.push(Op::Capability, [needed.into()]));
-        if self.amd_trinary {
-            extensions.push(Op::Extension, [grammar::AMD_TRINARY.into()]);
-        }
-        (capabilities, extensions)
-    }
-
-    /// The capabilities, then the extension, as the specification spells them.
-    pub(crate) fn names(&self) -> Vec<String> {
-        let capabilities = self.capabilities.iter().map(|capability| format!("{capability:?}"));
-        capabilities.chain(self.amd_trinary.then(|| grammar::AMD_TRINARY.to_owned())).collect()
     }
 }

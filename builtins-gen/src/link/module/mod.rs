@@ -9,12 +9,12 @@ mod structure;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use builtins_core::{Type, WIDTHS};
+use builtins_core::{Scalar, Type, WIDTHS};
 pub(super) use declared::{Declared, Part};
 pub(super) use decorations::Decorated;
 use definitions::Definitions;
 pub(super) use modes::{Asked, FLOATS, Modes, Trust};
-use rspirv::spirv::{Capability, MemoryModel, Op, Word};
+use rspirv::spirv::{Capability, MemoryModel, Op, StorageClass, Word};
 pub(super) use structure::{Function, result_of};
 
 use super::binary::{self, Binary, HEADER_WORDS, Instruction, malformed};
@@ -90,6 +90,11 @@ impl<'a> Module<'a> {
                 }
                 (Some(Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeVector), &[id, ..]) => {
                     writer.type_ids.extend(self.value_type(id).map(|ty| (ty, id)));
+                }
+                (Some(Op::TypePointer), &[id, ..]) => {
+                    self.pointer_type(id)
+                        .into_iter()
+                        .for_each(|(storage, to)| writer.enter_pointer_type(id, storage, to));
                 }
                 (Some(Op::Constant | Op::ConstantComposite), &[ty, id, ..]) => {
                     writer.constant_ids.extend(self.constant(id).map(|bits| ((ty, bits), id)));
@@ -174,12 +179,31 @@ impl<'a> Module<'a> {
         Some(Operation { opcode, result_type, result, operands })
     }
 
-    /// What a pointer type points to.
-    pub(super) fn pointee(&self, type_id: Word) -> Option<Word> {
-        match self.definitions.get(type_id)?.parts() {
-            (Some(Op::TypePointer), &[_, _, pointee]) => Some(pointee),
-            _ => None,
-        }
+    /// The instruction that declares a type, which comes before the functions.
+    fn declaration(&self, type_id: Word) -> Option<(Option<Op>, &'a [Word])> {
+        Some(self.definitions.get(type_id).filter(|it| self.preamble.contains(&it.offset))?.parts())
+    }
+
+    /// Where a pointer type points, and to what.
+    pub(super) fn pointer_type(&self, type_id: Word) -> Option<(StorageClass, Word)> {
+        let (Some(Op::TypePointer), &[_, storage, pointee]) = self.declaration(type_id)? else { return None };
+        Some((StorageClass::from_u32(storage)?, pointee))
+    }
+
+    /// The types of a structure's members.
+    pub(super) fn members(&self, type_id: Word) -> Option<&'a [Word]> {
+        let (Some(Op::TypeStruct), [_, members @ ..]) = self.declaration(type_id)? else { return None };
+        Some(members)
+    }
+
+    pub(super) fn is_void(&self, type_id: Word) -> bool {
+        self.definitions.is(type_id, Op::TypeVoid)
+    }
+
+    /// Whether a type may be `size_t`.
+    pub(super) fn is_size(&self, type_id: Word) -> bool {
+        matches!(self.definitions.scalar_type(type_id), Some(Scalar::U32 | Scalar::U64))
+            && self.environment.flavor == Flavor::Kernel
     }
 }
 
