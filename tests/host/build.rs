@@ -16,7 +16,12 @@ fn call(overload: &Overload) -> String {
         overload.builtin.signature().chosen_result().map_or(String::new(), |_| format!("::<{result}>"));
     let argument = |(param, &ty): (usize, &Type)| format!("argument::<{}>(x, {param}), ", rust_type(ty));
     let args: String = overload.params.iter().enumerate().map(argument).collect();
-    format!("(\"{overload}\", |x| result::<{result}>(builtins::{name}{chosen}({args})))")
+    let collect = match overload.further[..] {
+        [] => format!("result::<{result}>"),
+        [second] => format!("two_results::<{result}, {}>", rust_type(second)),
+        _ => panic!("`{overload}` has more results than the suite can compare"),
+    };
+    format!("(\"{overload}\", |x| {collect}(builtins::{name}{chosen}({args})))")
 }
 
 fn rust_type(ty: Type) -> String {

@@ -13,8 +13,8 @@ fn main() {
 
 /// The overloads of two lanes stand for the slice forms: they have the same masks and scalar arguments.
 fn kernels(overload: &Overload) -> Vec<String> {
-    if overload.builtin.signature().array_length.is_some() {
-        let is_sweepable = overload.params.len() == 1 && overload.array_lanes == 1;
+    if overload.builtin.signature().has_arrays() {
+        let is_sweepable = overload.types().count() == 2 && overload.types().all(|ty| !ty.is_vector());
         return Vec::from_iter(is_sweepable.then(|| scalar_loop(overload)));
     }
     if overload.lanes != 2 {
@@ -22,8 +22,9 @@ fn kernels(overload: &Overload) -> Vec<String> {
     }
     // Any operand may be a scalar. That changes which loop runs only where the loops are written by hand.
     let is_all = |scalar: Scalar| overload.types().all(|ty| ty == scalar.with_lanes(2));
-    let choices =
-        if is_all(Scalar::F32) || is_all(Scalar::F64) { (1 << overload.params.len()) - 1 } else { 1 };
+    let may_have_own_loops =
+        !overload.builtin.is_on_request() && (is_all(Scalar::F32) || is_all(Scalar::F64));
+    let choices = if may_have_own_loops { (1 << overload.params.len()) - 1 } else { 1 };
     let scalars =
         |choice: usize| Vec::from_iter((0..overload.params.len()).filter(|param| choice >> param & 1 == 1));
     (0..choices).map(|choice| kernel(overload, &scalars(choice))).collect()
@@ -40,13 +41,16 @@ fn kernel(overload: &Overload, scalars: &[usize]) -> String {
         )
     };
     let operands: Vec<String> = overload.params.iter().enumerate().map(operand).collect();
-    let out = format!("{}::elements_mut(out)", overload.result.scalar.rust_name());
+    let output =
+        |(at, ty): (usize, Type)| format!("{}::elements_mut(output(out, {at})), ", ty.scalar.rust_name());
+    let out: String = overload.results().enumerate().map(output).collect();
 
     let (first, result) = (&signature.params[0], &signature.result);
-    let gives_first_type =
-        (first.ty().base, first.ty().projection) == (result.first().base, result.first().projection);
+    let gives_first_type = result
+        .as_scalar()
+        .is_some_and(|result| (first.ty().base, first.ty().projection) == (result.base, result.projection));
     let in_place = if gives_first_type && first.passing != Passing::Scalar && is_slice(0) {
-        format!("Some(|x, out| builtins::{name}::in_place({out}, {}))", operands[1..].concat())
+        format!("Some(|x, out| builtins::{name}::in_place({out}{}))", operands[1..].concat())
     } else {
         "None".to_owned()
     };
@@ -56,7 +60,7 @@ fn kernel(overload: &Overload, scalars: &[usize]) -> String {
 /// For a builtin that has no slice form.
 fn scalar_loop(overload: &Overload) -> String {
     let (from, to) = (overload.params[0].scalar.rust_name(), overload.result.scalar.rust_name());
-    let call = format!("each::<{from}, {to}>(x[0], out, builtins::{})", overload.builtin.name());
+    let call = format!("each::<{from}, {to}>(x[0], out[0], builtins::{})", overload.builtin.name());
     entry(overload, &[], &call, "None")
 }
 

@@ -12,7 +12,10 @@ pub fn write(entry_type: &str, entries: impl Fn(&Overload) -> Vec<String>) {
     println!("cargo::rerun-if-env-changed={}", builtins_oracle::ONLY_VARIABLE);
     let sources = builtins::__DEFINITIONS.iter().map(|(family, path, text)| Source::new(path, family, text));
     let library = Library::default().with(&Vec::from_iter(sources), Checking::OnUse);
-    let overloads = builtins_oracle::selected(&library.expect("the standard definitions have no mistakes"));
+    let mut overloads =
+        builtins_oracle::selected(&library.expect("the standard definitions have no mistakes"));
+    // Only devices load and store.
+    overloads.retain(|overload| overload.builtin.signature().access.is_none());
 
     // With a module each, the builtins are compiled in parallel.
     let (mut modules, mut lists) = (String::new(), String::new());

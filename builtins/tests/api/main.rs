@@ -13,3 +13,17 @@ mod shortcuts;
 mod signatures;
 mod slices;
 mod vectors;
+
+use std::sync::Mutex;
+
+use builtins::__private::InstructionSet;
+
+/// The instruction set is the whole process's, so the tests that force one take turns.
+fn on_each_set(check: impl Fn(InstructionSet)) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
+    for set in InstructionSet::available() {
+        set.force();
+        check(set);
+    }
+}

@@ -1,19 +1,9 @@
 //! Rare paths, shared helpers, and the instructions that only some loops have.
 
-use std::sync::Mutex;
-
 use builtins::__private::InstructionSet;
 use builtins::prelude::*;
 
-/// The instruction set is the whole process's, so the tests that force one take turns.
-fn on_each_set(check: impl Fn(InstructionSet)) {
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock();
-    for set in InstructionSet::available() {
-        set.force();
-        check(set);
-    }
-}
+use crate::on_each_set;
 
 /// Done twice, or by the wrong path, it gives another result. An ordinary input gives a rare output.
 #[builtin]

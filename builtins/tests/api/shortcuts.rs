@@ -1,9 +1,10 @@
 //! Some loops and vector forms assume ordinary numbers, and hand over to the general formula when they meet
 //! another. Among many awkward values they always would, so here each stands alone.
 
-use builtins::__private::InstructionSet;
 use builtins::prelude::*;
 use builtins::shape::Lanes;
+
+use crate::on_each_set;
 
 /// Three operands in which nothing is a NaN or a zero.
 fn ordinary<T: Float>(length: usize) -> [Vec<T>; 3] {
@@ -53,15 +54,13 @@ fn check_conversion<T: Float, U: Float>(x: &[T], skew: usize, case: &str) {
     assert!(same_bits(out, &Vec::from_iter(x.iter().map(|&x| convert(x)))), "convert with {case}");
 }
 
-/// One test, because the instruction set is the whole process's.
 #[test]
 fn one_awkward_element_in_a_slice_gives_the_scalar_results() {
-    for set in InstructionSet::available() {
-        set.force();
+    on_each_set(|_| {
         check_each_triple_alone();
         check_one_nan_in_long_slices();
         check_every_place_in_a_cache_line();
-    }
+    });
 }
 
 fn check_each_triple_alone() {

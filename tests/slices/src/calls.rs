@@ -10,3 +10,9 @@ pub fn each<T: Element, R: Element>(operand: &[u8], out: &mut [u8], function: im
         *result = function(x);
     }
 }
+
+/// Takes an output out of the list, so that a call can have several at once.
+#[inline(never)]
+pub fn output<'a>(outputs: &mut [&'a mut [u8]], position: usize) -> &'a mut [u8] {
+    std::mem::take(&mut outputs[position])
+}

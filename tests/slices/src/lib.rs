@@ -12,21 +12,28 @@ pub use column::Column;
 pub use element::Element;
 pub use trial::{Batch, Fault, Trial, Workspace};
 
-/// Takes each operand's elements, a single one for a scalar, and writes the results.
-pub type Loop = fn(&[&[u8]], &mut [u8]);
+/// Takes each operand's elements, a single one for a scalar, and an output for each result.
+type Loop = fn(&[&[u8]], &mut [&mut [u8]]);
 
 /// The slice forms of one builtin, for one choice of types and of scalar operands.
 #[derive(Clone, Copy)]
 pub struct Kernel {
     /// The overload that gives the same result for each element. Its vectors stand for slices.
-    /// `any` and `all` have no slice form, so their scalar overloads are called in a loop.
+    /// A builtin of one whole vector has no slice form, so its scalar overloads are called in a loop.
     pub signature: &'static str,
     /// The positions of further operands that are passed as scalars.
     pub scalars: &'static [usize],
     /// `slice`.
-    pub slice: Loop,
+    slice: Loop,
     /// `in_place`, which finds its first operand in the output.
-    pub in_place: Option<Loop>,
+    in_place: Option<Loop>,
+}
+
+impl Kernel {
+    /// Runs `slice` on each operand's elements, a single one for a scalar. It uses up the list of outputs.
+    pub fn call(&self, operands: &[&[u8]], outputs: &mut [&mut [u8]]) {
+        (self.slice)(operands, outputs);
+    }
 }
 
 /// Every kernel, or those that `BUILTINS_ONLY` named when this crate was built.

@@ -25,6 +25,7 @@ pub fn mad<T: Float>(a: T, b: T, c: T) -> T {
 #[exact(any_nan, clang = "__builtin_elementwise_fma")]
 // A device may round every half toward zero.
 #[exact(T = f16, ieee, any_nan, opencl = "fma", opencl_std = "fma")]
+#[exact(T = f32 | f64, any_nan, host = "mul_add")]
 #[exact(T = f16 | bf16 | f32, on = host, via = fused_in_double)]
 #[native(T = f16, opencl = "fma", opencl_std = "fma")]
 #[native(glsl = "fma", glsl_std = "Fma")]

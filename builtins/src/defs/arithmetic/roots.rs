@@ -85,6 +85,7 @@ fn square_root<T: Float>(x: T) -> T {
 #[builtin]
 #[exact(any_nan, clang = "__builtin_elementwise_sqrt")]
 #[exact(T = f64, any_nan, opencl = "sqrt", opencl_std = "sqrt")]
+#[exact(T = f32 | f64, any_nan, host = "sqrt")]
 #[native(T = f16 | f32, opencl = "sqrt", opencl_std = "sqrt")]
 #[native(glsl = "sqrt", glsl_std = "Sqrt")]
 pub fn sqrt<T: Float>(x: T) -> T {

@@ -11,7 +11,7 @@ use builtins_oracle as oracle;
 use builtins_slices::{Kernel, Workspace};
 
 use crate::slices::{INSTRUCTION_SET, forms, trial};
-use crate::{Case, assert_all_pass};
+use crate::{Case, assert_all_pass, with_results};
 
 const FLUSH_TO_ZERO: u32 = 1 << 15;
 const DENORMALS_ARE_ZERO: u32 = 1 << 6;
@@ -37,10 +37,11 @@ fn has_denormal(value: &Value, margin: u64) -> bool {
     value.lanes().iter().any(|bits| (1..least_normal + margin).contains(&(bits & !scalar.sign_bit())))
 }
 
-fn has_no_denormal((args, result): &Case) -> bool {
+fn has_no_denormal((args, results): &Case) -> bool {
     // A narrower result may have been rounded up to the least normal number.
-    let is_narrower = result.ty().scalar.bits() < args[0].ty().scalar.bits();
-    !args.iter().any(|arg| has_denormal(arg, 0)) && !has_denormal(result, is_narrower.into())
+    let is_narrower = |result: &Value| result.ty().scalar.bits() < args[0].ty().scalar.bits();
+    !args.iter().any(|arg| has_denormal(arg, 0))
+        && !results.iter().any(|result| has_denormal(result, is_narrower(result).into()))
 }
 
 fn run_flushed(
@@ -49,11 +50,7 @@ fn run_flushed(
     keep: impl Fn(&Case) -> bool,
     workspace: &mut Workspace,
 ) -> Result<(), String> {
-    let judge = |args: Vec<Value>| {
-        let expected = oracle::expected(overload, &args);
-        (args, expected)
-    };
-    let cases = Vec::from_iter(inputs::cases(overload, 2).into_iter().map(judge).filter(keep));
+    let cases = Vec::from_iter(with_results(overload, inputs::cases(overload, 2)).into_iter().filter(keep));
     let trial = trial(overload, kernel, &cases);
     let _turn = INSTRUCTION_SET.lock();
     InstructionSet::available().try_for_each(|set| {

@@ -10,7 +10,7 @@ use builtins_core::{Type, Value};
 use builtins_oracle as oracle;
 use builtins_slices::{Batch, Column, Kernel, Trial, Workspace, kernels};
 
-use crate::{Case, assert_all_pass, judged_cases};
+use crate::{Case, assert_all_pass, judged_cases, overloads};
 
 /// The instruction set is the whole process's, so the tests that force one take turns.
 pub static INSTRUCTION_SET: Mutex<()> = Mutex::new(());
@@ -18,20 +18,29 @@ pub static INSTRUCTION_SET: Mutex<()> = Mutex::new(());
 #[test]
 fn every_slice_form_agrees_with_the_oracle_and_the_interpreter() {
     let mut workspace = Workspace::default();
-    assert_all_pass(forms().map(|(overload, kernel)| {
-        let trial = trial(&overload, kernel, &judged_cases(&overload)?);
-        let _turn = INSTRUCTION_SET.lock();
-        InstructionSet::available().try_for_each(|set| {
-            set.force();
-            trial.run(&mut workspace).map_err(|fault| format!("{overload} on {set:?}, {fault}"))
-        })
-    }));
+    assert_all_pass(
+        forms().map(|(overload, kernel)| check(&overload, kernel, &judged_cases(&overload)?, &mut workspace)),
+    );
+}
+
+pub fn check(
+    overload: &Overload,
+    kernel: Kernel,
+    cases: &[Case],
+    workspace: &mut Workspace,
+) -> Result<(), String> {
+    let trial = trial(overload, kernel, cases);
+    let _turn = INSTRUCTION_SET.lock();
+    InstructionSet::available().try_for_each(|set| {
+        set.force();
+        trial.run(workspace).map_err(|fault| format!("{overload} on {set:?}, {fault}"))
+    })
 }
 
 #[test]
 fn every_lane_wise_builtin_has_kernels_at_every_type() {
     let signatures: HashSet<&str> = kernels().map(|kernel| kernel.signature).collect();
-    let overloads = builtins_tests::overloads();
+    let overloads = overloads();
     for overload in overloads.iter().filter(|overload| overload.lanes == 2 && overload.array_lanes == 1) {
         assert!(signatures.contains(overload.to_string().as_str()), "{overload}");
     }
@@ -39,7 +48,7 @@ fn every_lane_wise_builtin_has_kernels_at_every_type() {
 
 /// Each kernel, with an overload that has scalars where the kernel does.
 pub fn forms() -> impl Iterator<Item = (Overload, Kernel)> {
-    let overloads = builtins_tests::overloads().into_iter();
+    let overloads = overloads().into_iter();
     let by_signature: HashMap<String, Overload> = overloads.map(|o| (o.to_string(), o)).collect();
     kernels().map(move |kernel| {
         let mut overload = by_signature[kernel.signature].clone();
@@ -54,10 +63,9 @@ pub fn trial(overload: &Overload, kernel: Kernel, cases: &[Case]) -> Trial {
         let scalars = case.0.iter().filter(|arg| arg.ty().lanes != overload.lanes);
         by_scalars.entry(scalars.map(|arg| arg.lanes()[0]).collect()).or_default().push(case);
     }
-    let is_formula = oracle::promises_formula(overload.builtin.name());
     Trial {
         kernel,
-        any_nan: Format::of(overload.result.scalar).filter(|_| is_formula),
+        any_nan: oracle::promises_formula(overload.builtin.name()),
         batches: by_scalars.values().map(|cases| batch(overload, cases)).collect(),
     }
 }
@@ -72,8 +80,11 @@ fn batch(overload: &Overload, cases: &[&Case]) -> Batch {
         let cases = if ty.lanes == overload.lanes { &ordered } else { &ordered[..1] };
         Column::new(ty.scalar, &Vec::from_iter(cases.iter().flat_map(|case| case.0[param].lanes()).copied()))
     };
-    let results = Vec::from_iter(ordered.iter().flat_map(|case| case.1.lanes()).copied());
-    Batch::new(overload.params.iter().enumerate().map(operand).collect(), overload.result.scalar, &results)
+    let result = |(at, ty): (usize, Type)| {
+        (ty.scalar, Vec::from_iter(ordered.iter().flat_map(|case| case.1[at].lanes()).copied()))
+    };
+    let results = Vec::from_iter(overload.results().enumerate().map(result));
+    Batch::new(overload.params.iter().enumerate().map(operand).collect(), &results)
 }
 
 fn has_nan(value: &Value) -> bool {

@@ -1,29 +1,34 @@
 //! Scalars and vectors.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use builtins_core::Value;
-use builtins_oracle as oracle;
+use builtins_core::overload::Overload;
 
 use crate::calls::Call;
-use crate::{assert_all_pass, judged_cases};
+use crate::{Case, agree, assert_all_pass, judged_cases, overloads};
 
 static TABLE: &[&[Call]] = include!(concat!(env!("OUT_DIR"), "/table.rs"));
+static CALLS: LazyLock<HashMap<&str, Call>> =
+    LazyLock::new(|| TABLE.iter().copied().flatten().map(|&call| (call.0, call)).collect());
 
 #[test]
 fn every_overload_agrees_with_the_oracle_and_the_interpreter() {
-    let calls: HashMap<_, _> = TABLE.iter().copied().flatten().copied().collect();
-    let overloads = builtins_tests::overloads();
-    assert!(overloads.iter().all(|overload| calls.contains_key(overload.to_string().as_str())));
-    assert_all_pass(builtins_tests::sample(overloads, "values", 3000).iter().map(|overload| {
-        let call = calls[overload.to_string().as_str()];
-        for (args, expected) in &judged_cases(overload)? {
-            let lanes = call(args);
-            let actual = Value::from_fn(overload.result, |lane| lanes[lane]);
-            if !oracle::agrees(overload, expected, &actual) {
-                return Err(format!("{overload} of {args:?} gives {actual:?}, not {expected:?}"));
-            }
+    let overloads = overloads();
+    assert!(overloads.iter().all(|overload| CALLS.contains_key(overload.to_string().as_str())));
+    let sample = builtins_tests::sample(overloads, "values", 3000);
+    assert_all_pass(sample.iter().map(|overload| check(overload, &judged_cases(overload)?)));
+}
+
+pub fn check(overload: &Overload, cases: &[Case]) -> Result<(), String> {
+    let (_, call) = CALLS[overload.to_string().as_str()];
+    for (args, expected) in cases {
+        let results = overload.results().zip(call(args));
+        let actual = Vec::from_iter(results.map(|(ty, lanes)| Value::from_fn(ty, |lane| lanes[lane])));
+        if !agree(overload, expected, &actual) {
+            return Err(format!("{overload} of {args:?} gives {actual:?}, not {expected:?}"));
         }
-        Ok(())
-    }));
+    }
+    Ok(())
 }

@@ -6,11 +6,10 @@ mod errata;
 use builtins::__private::InstructionSet;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::inputs;
-use builtins_oracle as oracle;
 use builtins_slices::{Kernel, Trial, Workspace};
 
 use crate::slices::{forms, trial};
-use crate::{Case, assert_all_pass};
+use crate::{Case, assert_all_pass, with_results};
 
 /// Bounds the memory that is copied, and the instructions of one emulation.
 const KERNELS_AT_A_TIME: usize = 200;
@@ -44,12 +43,9 @@ fn the_loops_with_gfni_agree_with_the_oracle_under_bochs() {
 /// The thorough cases of every builtin are too slow for each run.
 fn cases(overload: &Overload) -> Vec<Case> {
     let cases = if builtins_tests::is_thorough_run() { inputs::thorough_cases } else { inputs::cases };
-    let judge = |mut args: Vec<_>| {
-        errata::avoid(overload, &mut args);
-        let expected = oracle::expected(overload, &args);
-        (args, expected)
-    };
-    cases(overload, 2).into_iter().map(judge).collect()
+    let mut cases = cases(overload, 2);
+    cases.iter_mut().for_each(|args| errata::avoid(overload, args));
+    with_results(overload, cases)
 }
 
 fn emulate((processor, set): (&str, &str), forms: &[(Overload, Kernel)]) -> Vec<Result<(), String>> {
