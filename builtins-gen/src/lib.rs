@@ -82,7 +82,7 @@ pub mod internal {
 
     /// The SMT-LIB back end.
     pub mod smt {
-        pub use crate::backend::smt::{Bindings, Device, Operand, constant, lane_on, sort, term};
+        pub use crate::backend::smt::*;
     }
 
     /// The IR that `target` prints for an overload.

@@ -1,6 +1,6 @@
 //! `cargo xtask prove`: proves every overload, or those that BUILTINS_ONLY names, and prints the result.
 //!
-//! With the argument `bodies` or `mappings`, it proves only those.
+//! With the argument `bodies`, `lanes` or `mappings`, it proves only those.
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -16,13 +16,15 @@ fn progress(left: usize, subject: &dyn Display, verdict: &Verdict) {
 fn main() -> ExitCode {
     let overloads = builtins_tests::overloads();
     let bodies = || proofs::prove(&overloads, BUDGET, progress);
+    let lanes = || proofs::prove_lanes(&overloads, BUDGET, progress);
     let mappings = || proofs::prove_mappings(&overloads, BUDGET, progress);
     let reports = match std::env::args().nth(1).as_deref() {
-        None => vec![bodies(), mappings()],
+        None => vec![bodies(), lanes(), mappings()],
         Some("bodies") => vec![bodies()],
+        Some("lanes") => vec![lanes()],
         Some("mappings") => vec![mappings()],
         Some(other) => {
-            eprintln!("error: {other:?} is neither `bodies` nor `mappings`");
+            eprintln!("error: {other:?} is not `bodies`, `lanes` or `mappings`");
             return ExitCode::FAILURE;
         }
     };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::query::Query;
+use super::undecided::Excuse;
 use super::{Answer, Solver, Verdict};
 
 /// `A` is what asked a query first.
@@ -32,7 +33,7 @@ impl<A: Sync> Batch<A> {
     pub(super) fn decide(
         &self,
         budget: u32,
-        excuse: impl Fn(&A) -> Option<&'static str> + Sync,
+        excuse: impl Fn(&A, &Query) -> Option<Excuse> + Sync,
         explain: impl Fn(&mut Solver, &Query, &A) -> String + Sync,
         progress: impl Fn(usize, &A, &Verdict) + Sync,
     ) -> Decided {
@@ -47,11 +48,18 @@ impl<A: Sync> Batch<A> {
                 scope.spawn(|| {
                     let mut solver = Solver::start();
                     while let Some((((query, asker), verdict), left)) = next() {
-                        // An excused query is still searched for a counterexample, which takes far less than a proof.
-                        let budget = if excuse(asker).is_some() { budget / 10 } else { budget };
-                        *verdict = match solver.check(&query.text, budget) {
+                        let excuse = excuse(asker, query);
+                        let answer = match excuse {
+                            None => solver.check(&query.text, budget),
+                            // Finding a counterexample takes far less than a proof.
+                            Some(Excuse { is_searched: true, .. }) => solver.check(&query.text, budget / 10),
+                            Some(_) => Answer::Unknown,
+                        };
+                        *verdict = match answer {
                             Answer::Unsatisfiable => Verdict::Proved,
-                            Answer::Unknown => excuse(asker).map_or(Verdict::NotProved, Verdict::Excused),
+                            Answer::Unknown => {
+                                excuse.map_or(Verdict::NotProved, |it| Verdict::Excused(it.reason))
+                            }
                             Answer::Satisfiable => Verdict::Failed(format!(
                                 "counterexample: {}",
                                 explain(&mut solver, query, asker)

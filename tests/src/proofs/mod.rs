@@ -1,7 +1,8 @@
-//! Proofs by z3, for every input: that an overload's body equals its specification, and that what each
-//! target makes of its exact mappings equals the body.
+//! Proofs by z3, for every input: that an overload's body equals its specification, that each lane of a
+//! vector equals the scalar, and that what each target makes of the exact mappings equals the body.
 
 mod batch;
+mod lanes;
 mod mappings;
 mod meaning;
 mod parts;
@@ -17,8 +18,10 @@ use std::fmt;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
 use builtins_core::overload::Overload;
+use builtins_gen::internal::smt::{self, Refusal};
 
 use batch::{Batch, Plan};
+pub use lanes::prove_lanes;
 pub use mappings::{obstacles, prove_mappings};
 use query::Query;
 pub use report::Report;
@@ -65,7 +68,7 @@ pub fn prove(
     let plans = Vec::from_iter(overloads.iter().map(|overload| plan(&mut batch, overload)));
     let decided = batch.decide(
         budget,
-        |overload| undecided::reason(overload),
+        |overload, query| undecided::of_body(overload, query),
         explain,
         |left, overload, verdict| progress(left, overload, verdict),
     );
@@ -84,15 +87,26 @@ fn plan<'a>(batch: &mut Batch<&'a Overload>, overload: &'a Overload) -> Plan {
         None if function.has_float_arithmetic() => return Err(Verdict::FloatArithmetic),
         None => return Err(failed("has no specification; add one in tests/src/proofs/specification")),
     };
-    let queries = query::queries(overload, &function, &expected)
-        .ok_or_else(|| failed("is specified bit for bit, but has float arithmetic"))?;
+    let queries = query::queries(overload, &function, &expected).map_err(|refusal| match refusal {
+        Refusal::NoMeaning => failed("is specified bit for bit, but has float arithmetic"),
+        Refusal::TooLong => too_long(overload),
+    })?;
     Ok(queries.into_iter().map(|query| batch.add(query, overload)).collect())
+}
+
+fn too_long(overload: &Overload) -> Verdict {
+    let name = overload.builtin.name();
+    Verdict::Failed(format!(
+        "`{name}` has more than {} operations when its loops are unrolled",
+        smt::MOST_STEPS
+    ))
 }
 
 fn explain(solver: &mut Solver, query: &Query, overload: &&Overload) -> String {
     let args = query.arguments(solver);
-    let result = Interpreter::new(&overload.expand(&Lowering::default())).run(&args);
-    format!("{}{args:?} gives {result:?}", overload.name)
+    let results = Interpreter::new(&overload.expand(&Lowering::default())).run_all(&args);
+    let results = Vec::from_iter(results.iter().map(|result| format!("{result:?}"))).join(", ");
+    format!("{}{args:?} gives {results}", overload.name)
 }
 
 #[cfg(test)]

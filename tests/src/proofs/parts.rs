@@ -48,8 +48,7 @@ pub(super) fn of_body(overload: &Overload) -> Vec<String> {
 pub(super) fn of_mapping(overload: &Overload, lowered: &Function) -> Vec<String> {
     let uses = |op: Binary| {
         lowered
-            .nodes
-            .iter()
+            .all_nodes()
             .any(|node| node.ty.scalar.is_float() && matches!(node.op, Op::Binary(used, ..) if used == op))
     };
     match (overload.builtin.name(), overload.params[0].scalar) {

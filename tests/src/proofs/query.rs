@@ -6,7 +6,7 @@ use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::Passing;
 use builtins_core::{Type, Value};
-use builtins_gen::internal::smt;
+use builtins_gen::internal::smt::{self, Bindings, Operation, Place, Refusal};
 
 use super::specification::{Expected, vocabulary};
 use super::{Solver, parts};
@@ -14,6 +14,8 @@ use super::{Solver, parts};
 /// Declarations and assertions that are unsatisfiable if the lane is right.
 pub(super) struct Query {
     pub(super) text: String,
+    /// Whether it covers only the inputs that meet a condition, rather than those that are left.
+    pub(super) is_a_part: bool,
     /// Each parameter's type, and the constant for each of its lanes that has one.
     inputs: Vec<(Type, Vec<Option<String>>)>,
 }
@@ -65,6 +67,16 @@ impl Inputs {
     /// Queries that together ask whether any input meets `assertions`: one for each of `parts`, and one for the
     /// inputs in none of them.
     pub(super) fn queries(&self, assertions: &str, parts: &[String]) -> Vec<Query> {
+        let rest = self.query(&format!("{assertions}(assert (not (or false {})))\n", parts.join(" ")));
+        parts.iter().map(|part| self.part(assertions, part)).chain([rest]).collect()
+    }
+
+    fn part(&self, assertions: &str, condition: &str) -> Query {
+        Query { is_a_part: true, ..self.query(&format!("{assertions}(assert {condition})\n")) }
+    }
+
+    /// Whether any input meets `assertions`.
+    pub(super) fn query(&self, assertions: &str) -> Query {
         let (mut text, mut inputs) = (String::new(), Vec::new());
         for (position, &ty) in self.types.iter().enumerate() {
             let matters = |&at: &u8| {
@@ -78,30 +90,67 @@ impl Inputs {
             }
             inputs.push((ty, lanes));
         }
-        let rest = format!("(not (or false {}))", parts.join(" "));
-        let query =
-            |part| Query { text: format!("{text}{assertions}(assert {part})\n"), inputs: inputs.clone() };
-        parts.iter().chain([&rest]).map(query).collect()
+        Query { text: text + assertions, is_a_part: false, inputs }
     }
 }
 
-/// Whether each distinct lane differs from `expected`, or `None` if the function has float arithmetic.
-pub(super) fn queries(overload: &Overload, function: &Function, expected: &Expected) -> Option<Vec<Query>> {
+/// Lets the other lanes of a vector take any branch, and stay in a loop for any number of turns.
+#[derive(Default)]
+pub(super) struct OtherLanes(usize);
+
+impl OtherLanes {
+    pub(super) fn declarations(&self) -> String {
+        (1..=self.0).map(|number| format!("(declare-const others.{number} Bool)\n")).collect()
+    }
+}
+
+impl smt::Device for OtherLanes {
+    fn lane(&mut self, _: Operation<'_>, _: &mut Bindings) -> Option<String> {
+        None
+    }
+
+    fn other_lanes(&mut self) -> Option<String> {
+        self.0 += 1;
+        Some(format!("others.{}", self.0))
+    }
+}
+
+/// Whether each distinct lane of each result differs from what is `expected` of that result.
+pub(super) fn queries(
+    overload: &Overload,
+    function: &Function,
+    expected: &[Expected],
+) -> Result<Vec<Query>, Refusal> {
+    assert_eq!(expected.len(), function.results.len(), "each result of `{overload}` has a specification");
     let (mut seen, mut queries) = (BTreeSet::new(), Vec::new());
-    for lane in 0..overload.result.lanes {
-        let mut inputs = Inputs::new(overload, function, lane);
-        let term = smt::term(function, lane, |position, at| inputs.read(position, at))?;
-        if seen.insert(term.clone()) {
-            queries.extend(inputs.queries(
-                &format!(
-                    "{}\n(define-fun result () {}\n{term})\n(assert (not {}))\n",
-                    vocabulary::define(overload, &inputs.whole),
-                    smt::sort(overload.result.scalar),
-                    expected.formula(overload.result),
-                ),
-                &parts::of_body(overload),
-            ));
+    for place in Place::all(function) {
+        let mut inputs = Inputs::new(overload, function, place.lane);
+        let (mut others, mut bindings) = (OtherLanes::default(), Bindings::default());
+        let term = smt::lane_on(
+            &mut others,
+            function,
+            place,
+            |position, at| inputs.read(position, at),
+            &mut bindings,
+        )?;
+        let (term, ty) = (bindings.around(&term), function.result_types()[place.result]);
+        if !seen.insert((place.result, term.clone())) {
+            continue;
+        }
+        let defined = format!(
+            "{}{}\n(define-fun result () {}\n{term})\n",
+            others.declarations(),
+            vocabulary::define(overload, ty.scalar, &inputs.whole),
+            smt::sort(ty.scalar),
+        );
+        let is_not = |formula: &str| format!("{defined}(assert (not {formula}))\n");
+        match &expected[place.result] {
+            Expected::Cases { condition, formula, otherwise } => queries.extend([
+                inputs.part(&is_not(formula), condition),
+                inputs.query(&is_not(&format!("(or {condition} {})", otherwise.formula(ty)))),
+            ]),
+            whole => queries.extend(inputs.queries(&is_not(&whole.formula(ty)), &parts::of_body(overload))),
         }
     }
-    Some(queries)
+    Ok(queries)
 }

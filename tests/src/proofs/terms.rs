@@ -141,6 +141,12 @@ pub(super) fn exponent(value: &str) -> String {
     format!("(bvsub {field} (_ bv{} {}))", (1 << (ROOMY.0 - 1)) - 1, ROOMY.0)
 }
 
+/// The number with the sign and digits of `value` and this exponent, in [`ROOMY`].
+pub(super) fn with_exponent(value: &str, exponent: i32) -> String {
+    let [sign, _, fraction] = normalised(value);
+    format!("(fp {sign} (_ bv{} {}) {fraction})", (1 << (ROOMY.0 - 1)) - 1 + exponent, ROOMY.0)
+}
+
 /// `value` times two to the signed `power`, unrounded. Past 2^±4096, every type has overflowed or rounds to zero.
 pub(super) fn scaled(value: &str, power: &str, power_bits: u32) -> String {
     let [sign, field, fraction] = normalised(value);

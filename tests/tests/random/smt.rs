@@ -2,11 +2,12 @@
 
 use builtins_core::Value;
 use builtins_core::expand::Lowering;
-use builtins_gen::internal::smt;
+use builtins_core::ir::{Function, Interpreter};
+use builtins_gen::internal::smt::{self, Place};
 use builtins_tests::proofs::Solver;
 use builtins_tests::random;
 
-use crate::{assert_none, cases, drawn, first_mismatch};
+use crate::{assert_none, cases, drawn};
 
 #[test]
 #[ignore = "needs z3; run cargo xtask test"]
@@ -16,17 +17,24 @@ fn terms_evaluate_as_the_interpreter_does() {
         all.retain(|overload| overload.lanes <= 3);
         all
     });
-    overloads.retain(|overload| !overload.expand(&Lowering::default()).has_float_arithmetic());
+    let has_a_term =
+        |function: Function| !function.has_float_arithmetic() && function.steps(&|_| 1) <= smt::MOST_STEPS;
+    overloads.retain(|overload| has_a_term(overload.expand(&Lowering::default())));
     assert!(overloads.len() > 50);
     assert_none(overloads.iter().filter_map(|overload| {
-        let (function, cases) = (overload.expand(&Lowering::default()), cases(overload, 12));
-        let evaluate = |args: &Vec<Value>| {
+        let function = overload.expand(&Lowering::default());
+        let mut interpreter = Interpreter::new(&function);
+        cases(overload, 12).iter().find_map(|args| {
             let argument = |position: usize, lane: u8| {
                 smt::constant(args[position].ty().scalar, args[position].lanes()[usize::from(lane)])
             };
-            let lane = |lane| solver.evaluate(&smt::term(&function, lane as u8, argument).unwrap());
-            Value::from_fn(overload.result, lane)
-        };
-        first_mismatch(overload, &cases, cases.iter().map(evaluate))
+            let mut evaluate = |place| solver.evaluate(&smt::term(&function, place, argument).unwrap());
+            let result =
+                |(result, ty)| Value::from_fn(ty, |lane| evaluate(Place { result, lane: lane as u8 }));
+            let (actual, expected) =
+                (Vec::from_iter(overload.results().enumerate().map(result)), interpreter.run_all(args));
+            (actual != expected)
+                .then(|| format!("`{overload}` of {args:?} gives {actual:?}, not {expected:?}"))
+        })
     }));
 }

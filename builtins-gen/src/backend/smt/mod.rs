@@ -3,12 +3,23 @@
 //! A number of any type is its bits, and a bool is a `Bool`. Lanes that compute the same thing
 //! print the same text whatever the width, so a prover has to show each only once.
 
+mod needed;
+mod operators;
+mod unroll;
+
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
 use builtins_core::Scalar;
-use builtins_core::ir::{Binary, Comparison, Function, Id, Instruction, Node, Op};
+use builtins_core::ir::{Function, Instruction, Node, Op};
+
+use needed::{Needed, needed};
+use operators::{entry, operator};
+use unroll::Kind;
+
+/// The most operations that a function may have when its loops are unrolled. A longer one gets no term.
+pub const MOST_STEPS: u64 = 50_000;
 
 /// The sort of one lane.
 pub fn sort(scalar: Scalar) -> String {
@@ -25,11 +36,36 @@ pub fn constant(scalar: Scalar, bits: u64) -> String {
 
 /// What the IR leaves to a device: its instructions, and its arithmetic and comparisons on floats.
 pub trait Device {
-    /// Whether each lane of the result may read every lane of the operand at `position`, of `count`.
-    fn reads_whole(&self, instruction: &Instruction, position: usize, count: usize) -> bool;
+    /// The result, or `None` if its meaning is unknown.
+    fn lane(&mut self, operation: Operation<'_>, bindings: &mut Bindings) -> Option<String>;
 
-    /// One lane of `node`, or `None` if its meaning is unknown.
-    fn lane(&mut self, node: &Node, operands: Vec<Operand>, bindings: &mut Bindings) -> Option<String>;
+    /// Whether each lane of the result may read every lane of the operand at `position`, of `count`.
+    fn reads_whole(&self, _: &Instruction, _position: usize, _count: usize) -> bool {
+        false
+    }
+
+    /// Whether it gets the products and quotients of integers too.
+    fn multiplies(&self) -> bool {
+        false
+    }
+
+    /// A new, free `Bool` for "some other lane is true". With it [`Op::Any`] reads only the lane that is
+    /// printed, and what is proved holds whatever the other lanes do. Without it, every lane is read.
+    fn other_lanes(&mut self) -> Option<String> {
+        None
+    }
+}
+
+/// One lane of an operation that is left to a [`Device`].
+pub struct Operation<'a> {
+    /// What is computed.
+    pub node: &'a Node,
+    /// Which of its results is wanted.
+    pub output: usize,
+    /// The type of that result's lane.
+    pub result: Scalar,
+    /// What it reads.
+    pub operands: Vec<Operand>,
 }
 
 /// What one lane of an operation reads of one operand.
@@ -40,151 +76,100 @@ pub struct Operand {
     pub lanes: Vec<String>,
 }
 
+/// One lane of one of a function's results.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    /// The result's position.
+    pub result: usize,
+    /// The lane.
+    pub lane: u8,
+}
+
+impl Place {
+    /// Each lane of each result.
+    pub fn all(function: &Function) -> impl Iterator<Item = Place> + use<> {
+        let results = function.result_types().into_iter().enumerate();
+        results.flat_map(|(result, ty)| (0..ty.lanes).map(move |lane| Place { result, lane }))
+    }
+}
+
+/// Why there is no term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// The lane depends on something that has no meaning on the [`Device`].
+    NoMeaning,
+    /// The function is longer than [`MOST_STEPS`].
+    TooLong,
+}
+
 struct UnknownDevice;
 
 impl Device for UnknownDevice {
-    fn reads_whole(&self, _: &Instruction, _: usize, _: usize) -> bool {
-        false
-    }
-
-    fn lane(&mut self, _: &Node, _: Vec<Operand>, _: &mut Bindings) -> Option<String> {
+    fn lane(&mut self, _: Operation<'_>, _: &mut Bindings) -> Option<String> {
         None
     }
 }
 
-/// One lane of the result. `argument` gives the term for a lane of the parameter at a position,
+/// One lane of one result. `argument` gives the term for a lane of the parameter at a position,
 /// and is asked only for the lanes that matter. Terms of its own are bound to `?0`, `?1` and so on.
 ///
-/// `None` if the lane depends on what the IR leaves to a [`Device`].
-pub fn term(function: &Function, lane: u8, argument: impl FnMut(usize, u8) -> String) -> Option<String> {
+/// # Errors
+/// The lane depends on what the IR leaves to a [`Device`], or the function is too long.
+pub fn term(
+    function: &Function,
+    place: Place,
+    argument: impl FnMut(usize, u8) -> String,
+) -> Result<String, Refusal> {
     let mut bindings = Bindings::default();
-    let result = lane_on(&mut UnknownDevice, function, lane, argument, &mut bindings)?;
-    Some(bindings.around(&result))
+    let result = lane_on(&mut UnknownDevice, function, place, argument, &mut bindings)?;
+    Ok(bindings.around(&result))
 }
 
 /// As [`term`], on a device. The term is valid inside `bindings`.
+///
+/// # Errors
+/// See [`Refusal`].
 pub fn lane_on(
     device: &mut dyn Device,
     function: &Function,
-    lane: u8,
+    place: Place,
     mut argument: impl FnMut(usize, u8) -> String,
     bindings: &mut Bindings,
-) -> Option<String> {
-    let needed = needed_lanes(device, function, lane);
-    let mut terms: HashMap<(Id, u8), String> = HashMap::new();
-    for (id, node) in function.iter() {
-        for lane in (0..node.ty.lanes).filter(|lane| needed[id.index()] >> lane & 1 == 1) {
-            let read = |(source, lanes): (Id, Range<u8>)| Operand {
-                scalar: function[source].ty.scalar,
-                lanes: lanes.map(|lane| terms[&(source, lane)].clone()).collect(),
-            };
-            let operands = Vec::from_iter(sources(device, function, node, lane).into_iter().map(read));
-            let term = match (&node.op, operator(function, id)) {
-                (Op::Param(position), _) => argument(*position, lane),
-                (Op::Const(bits), _) => constant(node.ty.scalar, *bits),
-                (Op::Bitcast(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_), _) => {
-                    operands[0].lanes[0].clone()
+) -> Result<String, Refusal> {
+    if function.steps(&|_| 1) > MOST_STEPS {
+        return Err(Refusal::TooLong);
+    }
+    let (steps, results) = unroll::unrolled(function);
+    let mut terms: HashMap<(usize, u8), String> = HashMap::new();
+    for Needed { at, lane, sources, other_lanes } in needed(device, &steps, results[place.result], place.lane)
+    {
+        let read = |(source, lanes): (usize, Range<u8>)| Operand {
+            scalar: steps[source].ty.scalar,
+            lanes: lanes.map(|lane| terms[&(source, lane)].clone()).collect(),
+        };
+        let (operands, result) = (Vec::from_iter(sources.into_iter().map(read)), steps[at].ty.scalar);
+        let read =
+            Vec::from_iter(operands.iter().flat_map(|it| &it.lanes).chain(&other_lanes).cloned()).join(" ");
+        let term = match steps[at].kind {
+            Kind::Turn(turn) => constant(result, turn.into()),
+            Kind::Choice => bindings.name(format!("(ite {read})")),
+            Kind::Node(node, output) => match &node.op {
+                Op::Param(position) => argument(*position, lane),
+                Op::Const(bits) => constant(result, *bits),
+                Op::Bitcast(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) => read,
+                Op::Load(table, _) => bindings.name(entry(&table.entries, 0, result, &read)),
+                _ => {
+                    let term = match operator(device, node, &operands) {
+                        Some(operator) => Some(format!("({operator} {read})")),
+                        None => device.lane(Operation { node, output, result, operands }, bindings),
+                    };
+                    bindings.name(term.ok_or(Refusal::NoMeaning)?)
                 }
-                (_, Some(operator)) => {
-                    let operands = Vec::from_iter(operands.iter().map(|operand| operand.lanes[0].as_str()));
-                    bindings.name(format!("({operator} {})", operands.join(" ")))
-                }
-                (_, None) => {
-                    let term = device.lane(node, operands, bindings)?;
-                    bindings.name(term)
-                }
-            };
-            terms.insert((id, lane), term);
-        }
+            },
+        };
+        terms.insert((at, lane), term);
     }
-    terms.remove(&(function.result(), lane))
-}
-
-/// The nodes that one lane of an operation reads, and which of their lanes.
-fn sources(device: &dyn Device, function: &Function, node: &Node, lane: u8) -> Vec<(Id, Range<u8>)> {
-    let one = |id: Id, lane: u8| (id, lane..lane + 1);
-    match &node.op {
-        Op::Splat(scalar) => vec![one(*scalar, 0)],
-        Op::Extract(vector, from) => vec![one(*vector, *from)],
-        Op::Construct(lanes) => vec![one(lanes[usize::from(lane)], 0)],
-        Op::Call(instruction, operands) => {
-            let source = |(position, &id): (usize, &Id)| {
-                let lanes = function[id].ty.lanes;
-                let is_whole =
-                    lanes != node.ty.lanes || device.reads_whole(instruction, position, operands.len());
-                if is_whole { (id, 0..lanes) } else { one(id, lane) }
-            };
-            operands.iter().enumerate().map(source).collect()
-        }
-        op => op.operands().into_iter().map(|id| one(id, lane)).collect(),
-    }
-}
-
-/// For each node, a bit for each of its lanes that reaches this lane of the result.
-fn needed_lanes(device: &dyn Device, function: &Function, lane: u8) -> Vec<u16> {
-    let mut needed = vec![0; function.nodes.len()];
-    needed[function.result().index()] = 1 << lane;
-    for (index, node) in function.nodes.iter().enumerate().rev() {
-        let lanes = needed[index];
-        for lane in (0..node.ty.lanes).filter(|lane| lanes >> lane & 1 == 1) {
-            for (id, read) in sources(device, function, node, lane) {
-                read.for_each(|lane| needed[id.index()] |= 1 << lane);
-            }
-        }
-    }
-    needed
-}
-
-fn operator(function: &Function, id: Id) -> Option<String> {
-    let scalar = function[id].ty.scalar;
-    let name = match function[id].op {
-        Op::Not(_) if scalar == Scalar::Bool => "not",
-        Op::Not(_) => "bvnot",
-        Op::Select(..) => "ite",
-        Op::Binary(op, ..) if !scalar.is_float() => binary(op, scalar),
-        Op::Compare(op, a, _) if function[a].ty.scalar.is_int() => comparison(op, function[a].ty.scalar),
-        Op::Resize(a) => return Some(resize(function[a].ty.scalar, scalar)),
-        _ => return None,
-    };
-    Some(name.to_owned())
-}
-
-fn binary(op: Binary, scalar: Scalar) -> &'static str {
-    match (op, scalar) {
-        (Binary::And, Scalar::Bool) => "and",
-        (Binary::Or, Scalar::Bool) => "or",
-        (Binary::Xor, Scalar::Bool) => "xor",
-        (Binary::And, _) => "bvand",
-        (Binary::Or, _) => "bvor",
-        (Binary::Xor, _) => "bvxor",
-        (Binary::Add, _) => "bvadd",
-        (Binary::Sub, _) => "bvsub",
-        (Binary::Mul, _) => "bvmul",
-        (Binary::Div, _) => "bvudiv",
-        (Binary::Shl, _) => "bvshl",
-        (Binary::Shr, _) if scalar.is_signed() => "bvashr",
-        (Binary::Shr, _) => "bvlshr",
-    }
-}
-
-fn comparison(op: Comparison, operands: Scalar) -> &'static str {
-    let (signed, unsigned) = match op {
-        Comparison::Eq => ("=", "="),
-        Comparison::Ne => ("distinct", "distinct"),
-        Comparison::Lt => ("bvslt", "bvult"),
-        Comparison::Le => ("bvsle", "bvule"),
-        Comparison::Gt => ("bvsgt", "bvugt"),
-        Comparison::Ge => ("bvsge", "bvuge"),
-    };
-    if operands.is_signed() { signed } else { unsigned }
-}
-
-fn resize(from: Scalar, to: Scalar) -> String {
-    match to.bits().checked_sub(from.bits()) {
-        Some(added) if from.is_signed() => format!("(_ sign_extend {added})"),
-        Some(added) => format!("(_ zero_extend {added})"),
-        None => format!("(_ extract {} 0)", to.bits() - 1),
-    }
+    Ok(terms[&(results[place.result], place.lane)].clone())
 }
 
 /// Nested `let`s, one for each distinct term.

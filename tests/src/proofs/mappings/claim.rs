@@ -3,18 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use builtins_core::Value;
 use builtins_core::ir::{Function, Instruction, Node, Op};
 use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::{Means, Substitute};
-use builtins_gen::internal::smt::{self, Bindings};
+use builtins_core::{Scalar, Value};
+use builtins_gen::internal::smt::{self, Bindings, Place, Refusal};
 
 use super::target::Setting;
 use crate::proofs::meaning::{Conformant, Platform};
 use crate::proofs::query::{Inputs, Query};
 use crate::proofs::terms::value_of;
-use crate::proofs::{Solver, Verdict, parts};
+use crate::proofs::{Solver, Verdict, parts, too_long};
 
 #[derive(Clone)]
 pub(super) struct Subject {
@@ -31,27 +31,26 @@ pub(super) enum Claim {
 }
 
 impl Subject {
-    /// Queries that are unsatisfiable if `claim` holds of `lowered`.
+    /// Queries that are unsatisfiable if `claim` holds of `lowered`, each with the type of the lane that it is about.
     pub(super) fn queries(
         &self,
         claim: Claim,
         lowered: &Function,
         body: &Function,
-    ) -> Result<Vec<Query>, Verdict> {
+    ) -> Result<Vec<(Query, Scalar)>, Verdict> {
         // A formula is promised only where arithmetic is IEEE 754, and its NaN may be any.
         let is_formula = body.has_float_arithmetic();
-        let scalar = body[body.result()].ty.scalar;
-        let mut differs = "(distinct given wanted)".to_owned();
-        if scalar.is_float() && (is_formula || claim == Claim::BeforeNanFix) {
-            differs = format!("(distinct {} {})", value_of("given", scalar), value_of("wanted", scalar));
-        }
-        let lanes =
-            if [lowered, body].into_iter().any(crosses_lanes) { self.overload.result.lanes } else { 1 };
+        let crosses_lanes = [lowered, body].into_iter().any(crosses_lanes);
         let takes_any_nan =
             |instruction: &_, node: &_| takes_any_nan(&self.overload.builtin, instruction, node);
 
         let (mut queries, parts) = (Vec::new(), parts::of_mapping(&self.overload, lowered));
-        for lane in 0..lanes {
+        for place in Place::all(body).filter(|place| place.lane == 0 || crosses_lanes) {
+            let (lane, scalar) = (place.lane, body.result_types()[place.result].scalar);
+            let mut differs = "(distinct given wanted)".to_owned();
+            if scalar.is_float() && (is_formula || claim == Claim::BeforeNanFix) {
+                differs = format!("(distinct {} {})", value_of("given", scalar), value_of("wanted", scalar));
+            }
             let (mut inputs, mut bindings) = (Inputs::new(&self.overload, body, lane), Bindings::default());
             let mut device = Conformant::new(
                 self.setting.target.platform,
@@ -63,11 +62,14 @@ impl Subject {
                 let term = smt::lane_on(
                     &mut device,
                     function,
-                    lane,
+                    place,
                     |position, at| inputs.read(position, at),
                     &mut bindings,
                 );
-                term.ok_or_else(|| {
+                term.map_err(|refusal| {
+                    if refusal == Refusal::TooLong {
+                        return too_long(&self.overload);
+                    }
                     let (name, unknown) =
                         (self.overload.builtin.name(), device.unknown.take().unwrap_or_default());
                     Verdict::Failed(format!(
@@ -84,19 +86,19 @@ impl Subject {
                  (assert {})\n(assert (or misbehaves {differs}))\n",
                 device.choices(),
                 bindings.around(&values),
-            ), &parts));
+            ), &parts).into_iter().map(|query| (query, scalar)));
         }
         Ok(queries)
     }
 
     /// The counterexample in the solver's model. Of the result, it has one lane.
-    pub(super) fn explain(&self, claim: Claim, solver: &mut Solver, query: &Query) -> String {
+    pub(super) fn explain(&self, claim: Claim, lane: Scalar, solver: &mut Solver, query: &Query) -> String {
         let call = format!("on {}, {}{:?}", self.setting, self.overload.name, query.arguments(solver));
         if solver.value("misbehaves") != 0 {
             return format!("{call} has undefined behaviour");
         }
-        let lane = self.overload.result.scalar.into();
-        let [given, wanted] = ["given", "wanted"].map(|name| Value::from_fn(lane, |_| solver.value(name)));
+        let [given, wanted] =
+            ["given", "wanted"].map(|name| Value::from_fn(lane.into(), |_| solver.value(name)));
         let when = if claim == Claim::BeforeNanFix { " before `any_nan` mends it" } else { "" };
         format!("{call} may give {given:?}{when}, not {wanted:?}")
     }
@@ -116,7 +118,7 @@ fn takes_any_nan(builtin: &Builtin, instruction: &Instruction, node: &Node) -> b
 
 /// If not, every lane of the result is computed as the first is.
 pub(super) fn crosses_lanes(function: &Function) -> bool {
-    function.nodes.iter().any(|node| matches!(node.op, Op::Extract(..) | Op::Construct(_)))
+    function.all_nodes().any(|node| matches!(node.op, Op::Extract(..) | Op::Construct(_)))
 }
 
 impl fmt::Display for Subject {

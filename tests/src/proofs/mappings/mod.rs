@@ -27,9 +27,9 @@ pub fn prove_mappings(
     let plans = plan::all(&mut batch, overloads);
     let decided = batch.decide(
         budget,
-        |(subject, _)| undecided::reason(&subject.overload),
-        |solver, query, (subject, claim)| subject.explain(*claim, solver, query),
-        |left, (subject, _), verdict| progress(left, subject, verdict),
+        |(subject, ..), _| undecided::of_mapping(&subject.overload),
+        |solver, query, (subject, claim, lane)| subject.explain(*claim, *lane, solver, query),
+        |left, (subject, ..), verdict| progress(left, subject, verdict),
     );
     let mut report = Report::new("Target", batch.queries.len());
     for (subject, plan) in plans {

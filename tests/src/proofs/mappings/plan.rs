@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use builtins_core::expand::{Lowering, Part};
-use builtins_core::ir::{Builder, Function, Id, Instruction, Node, Op};
+use builtins_core::ir::{Binary, Builder, Function, Id, Instruction, Node, Op};
 use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type};
@@ -14,19 +14,22 @@ use builtins_core::{Scalar, Type};
 use super::claim::{Claim, Subject, crosses_lanes};
 use super::target::Setting;
 use crate::proofs::batch::{Batch, Plan};
+use crate::proofs::meaning::Platform;
 use crate::proofs::{Verdict, parts};
 
+/// What is claimed, and of a lane of which type.
+type Asker = (Subject, Claim, Scalar);
 type Plans = Vec<(Subject, Plan)>;
 
 /// A plan for each overload in each setting that lowers it to something other than its body.
-pub(super) fn all(batch: &mut Batch<(Subject, Claim)>, overloads: &[Overload]) -> Plans {
+pub(super) fn all(batch: &mut Batch<Asker>, overloads: &[Overload]) -> Plans {
     let mut planner = Planner { batch, callees: HashMap::new() };
     let cases = overloads.chunk_by(|a, b| Arc::ptr_eq(&a.builtin, &b.builtin) && a.type_args == b.type_args);
     cases.flat_map(|case| planner.case(case)).collect()
 }
 
 struct Planner<'a> {
-    batch: &'a mut Batch<(Subject, Claim)>,
+    batch: &'a mut Batch<Asker>,
     /// For all overloads of a definition at one choice of types.
     callees: HashMap<(*const Builtin, Vec<Scalar>), Plans>,
 }
@@ -42,7 +45,11 @@ impl Planner<'_> {
             for setting in Setting::all().filter(|setting| setting.has_types(&overload)) {
                 let subject = Subject { overload: overload.clone(), setting };
                 let plan = match Lowered::new(subject.clone(), &bodies) {
-                    Ok(lowered) if is_same(&lowered.function, &lowered.body) => continue,
+                    Ok(lowered)
+                        if is_same(&lowered.function, &lowered.body) && !lowered.trusts_division() =>
+                    {
+                        continue;
+                    }
                     Ok(lowered) => match known.iter().find(|(other, _)| lowered.asks_as(other)) {
                         Some((_, plan)) => plan.clone(),
                         None => {
@@ -88,10 +95,13 @@ impl Planner<'_> {
         for (claim, function, proved) in
             [(Claim::Result, &result, &**body), (Claim::BeforeNanFix, &early, &result)]
         {
-            if !is_same(function, proved) {
+            if !is_same(function, proved) || claim == Claim::Result && lowered.trusts_division() {
                 let queries = subject.queries(claim, function, body)?;
-                positions
-                    .extend(queries.into_iter().map(|query| self.batch.add(query, (subject.clone(), claim))));
+                positions.extend(
+                    queries
+                        .into_iter()
+                        .map(|(query, lane)| self.batch.add(query, (subject.clone(), claim, lane))),
+                );
             }
         }
         for (name, types) in left_out.into_inner() {
@@ -128,7 +138,7 @@ impl Lowered {
     /// `bodies` are with real bools, and with vectors of them passed as `char`.
     fn new(subject: Subject, bodies: &[Rc<Function>; 2]) -> Result<Lowered, builtins_gen::Error> {
         let function = subject.setting.lower(&subject.overload)?;
-        let passed = function.params().iter().chain([&function[function.result()]]).map(|node| node.ty);
+        let passed = function.params().iter().map(|node| node.ty).chain(function.result_types());
         let char_bool_vectors = !passed.eq(subject.overload.types());
         Ok(Lowered {
             subject,
@@ -144,25 +154,46 @@ impl Lowered {
         let at_any_width = |a: Type, b: Type| a.scalar == b.scalar && a.is_vector() == b.is_vector();
         let pairs = [(&self.function, &other.function), (&*self.body, &*other.body)];
         rules(self) == rules(other)
-            && pairs.iter().all(|(a, b)| is_same(a, b) || is_alike(a, b, at_any_width) && !crosses_lanes(a))
+            && pairs.iter().all(|(a, b)| is_same(a, b) || is_alike(a, b, &at_any_width) && !crosses_lanes(a))
+    }
+
+    /// The body of `divide` is the operator, so on a device that may round it badly, keeping the body is a claim too.
+    fn trusts_division(&self) -> bool {
+        let Subject { overload, setting } = &self.subject;
+        overload.builtin.name() == "divide"
+            && matches!(setting.target.platform, Platform::OpenCl | Platform::Vulkan)
     }
 
     fn is_slow_whole(&self) -> bool {
         let overload = &self.subject.overload;
+        let has = |is_it: fn(&Node) -> bool| self.body.all_nodes().any(is_it);
+        // The body of `divide`, left in a caller, would be taken for the device's division.
+        if overload.builtin.name() != "divide"
+            && has(|node| node.ty.scalar.is_float() && matches!(node.op, Op::Binary(Binary::Div, ..)))
+        {
+            return false;
+        }
         let converts_to_integer = overload.type_args.len() > 1 && overload.result.scalar.is_int();
         overload.types().any(|ty| ty.scalar.bits() == 64)
             || converts_to_integer
+            || has(|node| matches!(node.op, Op::Repeat(_)))
+            || self.body.has_float_arithmetic()
             || !parts::of_mapping(overload, &self.function).is_empty()
     }
 
     /// The back end's choice, read from its output so that a part can be expanded in the same way.
     fn has_taken(&self, instruction: &Instruction, operands: &[Type], result: Type) -> bool {
-        self.function.nodes.iter().any(|node| match &node.op {
-            Op::Call(taken, args) if taken == instruction && node.ty == result => {
-                args.iter().map(|&id| &self.function[id].ty).eq(operands)
-            }
-            _ => false,
-        })
+        let is_in = |line: &Function| {
+            line.nodes.iter().any(|node| match &node.op {
+                Op::Call(taken, args)
+                    if taken == instruction && (node.ty == result || !taken.results.is_empty()) =>
+                {
+                    args.iter().map(|&id| &line[id].ty).eq(operands)
+                }
+                _ => false,
+            })
+        };
+        self.function.lines().into_iter().any(is_in)
     }
 }
 
@@ -182,23 +213,33 @@ fn has_own_mapping(builtin: &Builtin) -> bool {
 }
 
 fn is_same(a: &Function, b: &Function) -> bool {
-    is_alike(a, b, |a, b| a == b)
+    is_alike(a, b, &|a, b| a == b)
 }
 
-fn is_alike(a: &Function, b: &Function, types_match: impl Fn(Type, Type) -> bool) -> bool {
-    let matches = |(a, b): (&Node, &Node)| types_match(a.ty, b.ty) && a.op == b.op;
-    a.result() == b.result() && a.nodes.len() == b.nodes.len() && a.nodes.iter().zip(&b.nodes).all(matches)
+fn is_alike(a: &Function, b: &Function, types_match: &dyn Fn(Type, Type) -> bool) -> bool {
+    let matches = |(a, b): (&Node, &Node)| {
+        let is_same_op = match (&a.op, &b.op) {
+            (Op::Branch(a), Op::Branch(b)) => a.args.len() == b.args.len(),
+            (Op::Repeat(a), Op::Repeat(b)) => a.turns == b.turns,
+            (Op::Invoke(..), Op::Invoke(..)) => true,
+            (a, b) => a == b,
+        };
+        let has_same_line =
+            |(one, other)| a.op.operands() == b.op.operands() && is_alike(one, other, types_match);
+        types_match(a.ty, b.ty) && is_same_op && a.op.line().zip(b.op.line()).is_none_or(has_same_line)
+    };
+    a.results == b.results && a.nodes.len() == b.nodes.len() && a.nodes.iter().zip(&b.nodes).all(matches)
 }
 
 /// Code that was dropped as unused may have made a shared node earlier in one than in the other.
 fn is_same_in_any_order(a: &Function, b: &Function) -> bool {
     let mut shared = Builder::default();
-    let mut result = |function: &Function| {
+    let mut results = |function: &Function| {
         let mut ids: Vec<Id> = Vec::new();
         for node in &function.nodes {
             ids.push(shared.add(node.ty, node.op.map(|id| ids[id.index()])));
         }
-        ids[function.result().index()]
+        Vec::from_iter(function.results.iter().map(|id| ids[id.index()]))
     };
-    result(a) == result(b)
+    results(a) == results(b)
 }

@@ -98,6 +98,32 @@ impl Step<'_> {
         Some(self.rounded(None, |mode| format!("({operator} {mode} {operands})")))
     }
 
+    /// A quotient within 2.5 ulp of the type `precision`, and so within 3 of the nearest. It is open where the
+    /// divisor or the quotient is near an end of that type's range, or beyond.
+    pub(super) fn rough_quotient(&mut self, precision: Scalar) -> Option<String> {
+        let ([x, y], float) = (self.values_like_result()?, self.result);
+        let (exponent, significand) = format(float);
+        let nearest = self.name(format!("(fp.div RNE {x} {y})"));
+        let (bias, reach) = ((1 << (exponent - 1)) - 1, (1 << (format(precision).0 - 1)) - 2);
+        let power = |field: &str| format!("(fp #b0 {field} (_ bv0 {}))", significand - 1);
+        let [least, most] =
+            [bias - reach, bias + reach].map(|field| power(&format!("(_ bv{field} {exponent})")));
+        for value in [&y, &nearest] {
+            self.open_if(format!("(not (fp.leq {least} (fp.abs {value}) {most}))"));
+        }
+        let field =
+            format!("((_ extract {} {}) (fp.to_ieee_bv {nearest}))", float.bits() - 2, significand - 1);
+        let ulps =
+            format!("({} RNE (/ 3.0 {}.0))", to_float(format(float)), 1_u64 << (format(precision).1 - 1));
+        let error = self.name(format!("(fp.mul RTP {} {ulps})", power(&field)));
+        let bits = self.any(float);
+        let is_near = format!(
+            "(fp.leq (fp.sub RTN {nearest} {error}) {} (fp.add RTP {nearest} {error}))",
+            value_of(&bits, float)
+        );
+        Some(format!("(ite {is_near} {bits} (fp.to_ieee_bv {nearest}))"))
+    }
+
     /// The first operand times two to the power of the second.
     pub(super) fn scaled(&mut self) -> Option<String> {
         let [(x, float), (power, Scalar::I32)] = self.lanes()? else { return None };
@@ -128,6 +154,13 @@ impl Step<'_> {
         let [x] = self.values().filter(|_| self.result == Scalar::I32)?;
         let exponent = terms::extend(&terms::exponent(&x), true, terms::ROOMY.0, 32);
         Some(format!("(ite {} #x00000000 (bvadd {exponent} #x00000001))", has_no_exponent(&x)))
+    }
+
+    /// The fraction that C's `frexp` gives: the sign and digits of the operand, with the exponent of 1/2.
+    pub(super) fn fraction_below_one(&mut self) -> Option<String> {
+        let [x] = self.values_like_result()?;
+        let fraction = format!("({} RNE {})", to_float(format(self.result)), terms::with_exponent(&x, -1));
+        Some(self.exactly(format!("(ite {} {x} {fraction})", has_no_exponent(&x))))
     }
 
     pub(super) fn float_extreme(&mut self, end: End, order: Order) -> Option<String> {

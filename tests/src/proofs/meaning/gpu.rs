@@ -20,6 +20,10 @@ pub(super) fn amdgcn(words: &[&str], step: &mut Step) -> Option<String> {
         ["__builtin_amdgcn_frexp_exph"] if step.first() == Scalar::F16 => step.power_above(),
         ["__builtin_amdgcn_frexp_expf"] if step.first() == Scalar::F32 => step.power_above(),
         ["__builtin_amdgcn_frexp_exp"] if step.first() == Scalar::F64 => step.power_above(),
+        // V_FREXP_MANT_F32 and its relatives: an infinity or a NaN gives itself, and otherwise as C's `frexp`.
+        ["__builtin_amdgcn_frexp_manth"] if step.first() == Scalar::F16 => step.fraction_below_one(),
+        ["__builtin_amdgcn_frexp_mantf"] if step.first() == Scalar::F32 => step.fraction_below_one(),
+        ["__builtin_amdgcn_frexp_mant"] if step.first() == Scalar::F64 => step.fraction_below_one(),
         _ => llvm::clang(words, step),
     }
 }

@@ -58,6 +58,8 @@ fn elementwise(name: &str, constants: &[&str], step: &mut Step) -> Option<String
         ("fshl", _) => step.funnel_left(),
         ("abs", _) if step.first().is_int() => step.integer_magnitude(),
         ("fma", _) => step.arithmetic::<3>("fp.fma"),
+        // `llvm.sqrt` gives what IEEE 754's does, where no metadata or flag allows an error.
+        ("sqrt", _) => step.arithmetic::<1>("fp.sqrt"),
         // `llvm.fabs` and `llvm.copysign` keep every bit but the sign, of a NaN too.
         ("abs", _) => step.with_sign_bit::<1>(),
         ("copysign", _) => step.with_sign_bit::<2>(),
@@ -100,6 +102,11 @@ pub(super) fn arith(name: &str, step: &mut Step) -> Option<String> {
         "uitofp" | "fptoui" => step.converted_as(false, Excess::Undefined),
         _ => step.is_related(&relations(name.strip_prefix("cmpf.")?)?),
     }
+}
+
+/// The math dialect's operations are lowered to LLVM's intrinsics of the same names.
+pub(super) fn math(name: &str, step: &mut Step) -> Option<String> {
+    matches!(name, "fma" | "sqrt").then(|| elementwise(name, &[], step))?
 }
 
 /// The predicates of `fcmp`. One that starts with `u` also holds for a NaN.

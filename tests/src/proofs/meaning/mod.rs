@@ -15,9 +15,10 @@ mod spirv;
 mod step;
 mod vulkan;
 
+use builtins_core::Scalar;
 use builtins_core::ir::{Binary, Instruction, Node, Op};
 use builtins_core::syntax::InstructionSet;
-use builtins_gen::internal::smt::{self, Bindings, Operand};
+use builtins_gen::internal::smt::{self, Bindings, Operation};
 
 use step::{Freedom, Step};
 
@@ -99,16 +100,25 @@ impl smt::Device for Conformant<'_> {
         matches!(instruction.name.as_str(), "shuffle" | "shuffle2" | "extract") && position + 1 < count
     }
 
-    fn lane(&mut self, node: &Node, operands: Vec<Operand>, bindings: &mut Bindings) -> Option<String> {
+    fn other_lanes(&mut self) -> Option<String> {
+        Some(self.freedom.choice(Scalar::Bool))
+    }
+
+    fn lane(
+        &mut self,
+        Operation { node, result, operands, .. }: Operation<'_>,
+        bindings: &mut Bindings,
+    ) -> Option<String> {
         let types = Vec::from_iter(operands.iter().map(|operand| operand.scalar.rust_name())).join(", ");
-        let mut step = Step::new(operands, node.ty.scalar, self.rules, &mut self.freedom, bindings);
+        let mut step = Step::new(operands, result, self.rules, &mut self.freedom, bindings);
         let (term, what) = match &node.op {
             Op::Call(instruction, _) => {
                 if (self.takes_any_nan)(instruction, node) {
                     step.exchange_nans();
                 }
                 let what = format!("`{} = {:?}`", instruction.set.name(), instruction.name);
-                (of_instruction(instruction, self.platform, &mut step), what)
+                let has_one_result = instruction.results.is_empty();
+                (of_instruction(instruction, self.platform, &mut step).filter(|_| has_one_result), what)
             }
             Op::Binary(op, ..) => {
                 (of_operator(*op, self.platform, &mut step), format!("the operation {op:?}"))
@@ -117,7 +127,7 @@ impl smt::Device for Conformant<'_> {
             op => unreachable!("the IR defines {op:?}"),
         };
         if term.is_none() {
-            self.unknown = Some(format!("{what} from ({types}) to {}", node.ty.scalar.rust_name()));
+            self.unknown = Some(format!("{what} from ({types}) to {}", result.rust_name()));
         }
         term.map(|term| step.finish(term))
     }
@@ -133,26 +143,37 @@ fn of_instruction(
         InstructionSet::Clang => gpu::departure(&words, platform, step).or_else(|| llvm::clang(&words, step)),
         InstructionSet::Amdgcn => gpu::amdgcn(&words, step),
         InstructionSet::Nvptx => gpu::nvptx(&words, step),
-        InstructionSet::Mlir => llvm::arith(name.strip_prefix("arith.")?, step),
+        InstructionSet::Mlir => match name.split_once('.')? {
+            ("arith", name) => llvm::arith(name, step),
+            ("math", name) => llvm::math(name, step),
+            _ => None,
+        },
         InstructionSet::OpenCl => opencl::function(name, step),
         InstructionSet::OpenClStd => opencl::extended(name, step),
         InstructionSet::Spirv => spirv::core(&words, platform, step),
         InstructionSet::GlslStd => vulkan::extended(name, step),
         InstructionSet::Glsl => vulkan::glsl(name, step),
         InstructionSet::Host => rust::method(name, step),
-        // An operator becomes the IR's comparison, and the exact profile refuses AMD's extension.
+        // An operator becomes the IR's own operation, and the exact profile refuses AMD's extension.
         InstructionSet::Operator | InstructionSet::AmdTrinary | InstructionSet::AmdTrinaryGlsl => None,
     }
 }
 
-/// Sums and products are correctly rounded everywhere: see each platform's rules. A quotient is only in
-/// Rust. OpenCL and Vulkan allow 2.5 ulp, and clang passes that allowance on to LLVM.
+/// Sums and products are correctly rounded everywhere: see each platform's rules. So is a quotient in Rust, and
+/// LLVM's `fdiv` where no metadata allows an error. OpenCL allows 2.5 ulp except to double. Vulkan allows
+/// them to every type, and for double they are those of float.
 fn of_operator(op: Binary, platform: Platform, step: &mut Step) -> Option<String> {
     match op {
         Binary::Add => step.arithmetic::<2>("fp.add"),
         Binary::Sub => step.arithmetic::<2>("fp.sub"),
         Binary::Mul => step.arithmetic::<2>("fp.mul"),
-        Binary::Div if platform == Platform::Rust => step.arithmetic::<2>("fp.div"),
+        Binary::Div => match (platform, step.result) {
+            (Platform::Vulkan, Scalar::F64) => step.rough_quotient(Scalar::F32),
+            (Platform::Vulkan, float) | (Platform::OpenCl, float @ (Scalar::F16 | Scalar::F32)) => {
+                step.rough_quotient(float)
+            }
+            _ => step.arithmetic::<2>("fp.div"),
+        },
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 //! Sources: the OpenCL C 3.0 specification; the OpenCL SPIR-V Environment specification, "OpenCL Numerical
 //! Compliance". Both for the full profile.
 
-use builtins_core::Type;
+use builtins_core::{Scalar, Type};
 
 use super::conversion::{Excess, Modes};
 use super::float::Order;
@@ -94,6 +94,8 @@ fn on_floats(name: &str, step: &mut Step) -> Option<String> {
         "copysign" => step.with_sign(),
         "ldexp" => step.scaled(),
         "fma" => step.arithmetic::<3>("fp.fma"),
+        // The root of a float may be 3 ulp off, and that of a half 1.5.
+        "sqrt" if step.result == Scalar::F64 => step.arithmetic::<1>("fp.sqrt"),
         // Support for signalling NaNs is not required. The formula picks the first of two zeros, but runtimes
         // that pass the conformance tests give either.
         "fmin" => step.float_extreme(Least, Order::Loose),

@@ -21,6 +21,9 @@ pub(super) fn method(name: &str, step: &mut Step) -> Option<String> {
         "abs_diff" => step.distance(),
         // The host crate's own: `*` on operands that are cast to twice their width.
         "mul_high" => step.high_product(),
+        // Both promise the exact result, rounded.
+        "sqrt" => step.arithmetic::<1>("fp.sqrt"),
+        "mul_add" => step.arithmetic::<3>("fp.fma"),
         "is_nan" => step.is_in_class("nan"),
         "is_infinite" => step.is_in_class("inf"),
         "is_finite" => step.is_in_class("finite"),

@@ -15,6 +15,15 @@ pub(super) struct Freedom {
     pub(super) undefined: Vec<String>,
 }
 
+impl Freedom {
+    pub(super) fn choice(&mut self, scalar: Scalar) -> String {
+        let name = format!("choice.{}", self.count);
+        self.count += 1;
+        self.declarations += &format!("(declare-const {name} {})\n", smt::sort(scalar));
+        name
+    }
+}
+
 /// A method that gives a meaning gives the result's bits, or `None` if the types do not fit it.
 pub(super) struct Step<'a> {
     pub(super) operands: Vec<Operand>,
@@ -72,10 +81,7 @@ impl<'a> Step<'a> {
 
     /// A value that the device chooses.
     pub(super) fn any(&mut self, scalar: Scalar) -> String {
-        let name = format!("choice.{}", self.freedom.count);
-        self.freedom.count += 1;
-        self.freedom.declarations += &format!("(declare-const {name} {})\n", smt::sort(scalar));
-        name
+        self.freedom.choice(scalar)
     }
 
     pub(super) fn either(&mut self, a: &str, b: &str) -> String {

@@ -1,4 +1,4 @@
-//! `convert`, with or without `_sat` and a rounding mode.
+//! `convert`, with or without `_sat` and a rounding mode; and the loads and stores, which convert on their way.
 
 use builtins_core::overload::Overload;
 
@@ -8,7 +8,8 @@ use crate::proofs::terms::{extend, format, is_beyond, to_float};
 
 pub(super) fn expected(overload: &Overload) -> Option<Expected> {
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
-    let options = overload.builtin.name().strip_prefix("convert")?;
+    let names = ["convert", "vload_half", "vloada_half", "vstore_half", "vstorea_half", "vload", "vstore"];
+    let options = names.iter().find_map(|name| overload.builtin.name().strip_prefix(name))?;
     let (saturates, mode) = options.strip_prefix("_sat").map_or((false, options), |mode| (true, mode));
     let mode = match mode {
         "" if to.is_float() => "RNE",

@@ -77,6 +77,35 @@ pub(super) fn expected(overload: &Overload) -> Option<Expected> {
     })
 }
 
+pub(super) fn in_two_parts(overload: &Overload) -> Option<Vec<Expected>> {
+    let float = Some(overload.result.scalar).filter(|scalar| scalar.is_float())?;
+    let quieting = |value: String| Expected::Float { value, nan: "(bvor x.bits quiet.bit)" };
+    let is_special = has_no_exponent("x");
+    Some(match overload.builtin.name() {
+        "frexp" => {
+            let power = format!("(bvadd {} #x00000001)", terms::extend(&exponent("x"), true, ROOMY.0, 32));
+            let fraction =
+                format!("({} RNE {})", to_float(format(float)), scaled("x", &format!("(bvneg {power})"), 32));
+            vec![
+                quieting(format!("(ite {is_special} x {fraction})")),
+                Expected::Bits(format!("(ite {is_special} #x00000000 {power})")),
+            ]
+        }
+        "modf" => {
+            let whole = terms::integral("x", float, "RTZ");
+            let size = format!(
+                "(ite (fp.isInfinite x) {} (fp.abs (fp.sub RNE x {whole})))",
+                terms::special("+zero", float)
+            );
+            vec![
+                quieting(format!("(let ((size {size})) (ite (fp.isNegative x) (fp.neg size) size))")),
+                quieting(whole),
+            ]
+        }
+        _ => return None,
+    })
+}
+
 /// IEEE 754's nextUp: add the least positive value, rounding up. That would leave -infinity where
 /// it is, and give the wrong zero.
 fn next_up(value: &str, overload: &Overload) -> String {

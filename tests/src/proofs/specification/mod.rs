@@ -8,6 +8,7 @@ mod conversion;
 mod float;
 mod integer;
 mod relational;
+mod remainder;
 pub(super) mod vocabulary;
 
 use builtins_core::overload::Overload;
@@ -24,6 +25,8 @@ pub(super) enum Expected {
     Bits(String),
     /// A float's value, and its bits where that is a NaN.
     Float { value: String, nan: &'static str },
+    /// Where `condition` holds, the one `result` that meets `formula`. The two cases are proved apart.
+    Cases { condition: String, formula: String, otherwise: Box<Expected> },
 }
 
 impl Expected {
@@ -36,6 +39,9 @@ impl Expected {
                 format!("(= result (ite {truth} {yes} {no}))")
             }
             Expected::Truth(term) | Expected::Bits(term) => format!("(= result {term})"),
+            Expected::Cases { condition, formula, otherwise } => {
+                format!("(ite {condition} {formula} {})", otherwise.formula(result))
+            }
             Expected::Float { value, nan } => {
                 let result = value_of("result", result.scalar);
                 format!("(let ((value {value})) (ite (fp.isNaN value) (= result {nan}) (= {result} value)))")
@@ -44,8 +50,12 @@ impl Expected {
     }
 }
 
-/// What any lane of `overload` gives, or `None` for a builtin with no specification.
-pub(super) fn expected(overload: &Overload) -> Option<Expected> {
+/// What any lane of each result of `overload` gives, or `None` for a builtin with no specification.
+pub(super) fn expected(overload: &Overload) -> Option<Vec<Expected>> {
     let by_kind = if overload.params[0].scalar.is_float() { float::expected } else { integer::expected };
-    [relational::expected, conversion::expected, by_kind].iter().find_map(|family| family(overload))
+    let one =
+        [relational::expected, conversion::expected, by_kind].iter().find_map(|family| family(overload));
+    one.map(|one| vec![one])
+        .or_else(|| float::in_two_parts(overload))
+        .or_else(|| remainder::expected(overload))
 }

@@ -49,9 +49,9 @@ pub(super) fn integer_bits(overload: &Overload) -> u32 {
     2 * overload.types().map(|ty| ty.scalar.bits()).max().unwrap_or_default() + 2
 }
 
-/// The definitions. The bits of every argument must be declared before them.
-pub(in crate::proofs) fn define(overload: &Overload, whole: &[bool]) -> String {
-    let (first, result, wide) = (overload.params[0].scalar, overload.result.scalar, integer_bits(overload));
+/// The definitions, for a result of this type. The bits of every argument must be declared before them.
+pub(in crate::proofs) fn define(overload: &Overload, result: Scalar, whole: &[bool]) -> String {
+    let (first, wide) = (overload.params[0].scalar, integer_bits(overload));
     let integer = |bits: &str, scalar: Scalar| extend(bits, scalar.is_signed(), scalar.bits(), wide);
     let constant = |name: &str, sort: &str, value: String| format!("(define-fun {name} () {sort} {value})");
 
