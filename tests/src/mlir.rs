@@ -19,7 +19,8 @@ use crate::tools;
 pub const LAYOUT: Layout = Layout::OpenCl;
 
 /// The passes that take the library to the LLVM dialect.
-const LOWERING: [&str; 3] = ["--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+const LOWERING: [&str; 4] =
+    ["--convert-scf-to-cf", "--convert-vector-to-llvm", "--convert-to-llvm", "--reconcile-unrealized-casts"];
 
 /// Generates the trials' overloads, passes the text through `edit`, and runs each trial. The native
 /// profile is allowed its listed deviations.
@@ -44,13 +45,21 @@ pub fn check_with(
     trials: &[&Trial],
     edit: impl Fn(String) -> String,
 ) -> Vec<Tally> {
-    let overloads = trials.iter().map(|trial| trial.overload.clone()).collect();
+    let (mut overloads, mut positions) = (Vec::new(), HashMap::new());
+    let position = |trial: &&Trial| {
+        *positions.entry(trial.overload.to_string()).or_insert_with(|| {
+            overloads.push(trial.overload.clone());
+            overloads.len() - 1
+        })
+    };
+    let positions = Vec::from_iter(trials.iter().map(position));
     let generated = Generated::new(Target::Mlir, options, overloads).unwrap();
+    let symbols = Vec::from_iter(positions.into_iter().map(|position| generated.symbols()[position].clone()));
     let text = edit(String::from_utf8(generated.bytes("mlir/builtins.mlir").to_vec()).unwrap());
     let outputs: Vec<Vec<u8>> = trials.iter().map(|trial| trial.prefilled_output()).collect();
     let inputs = trials.iter().map(|trial| &trial.input[..]);
     let memory: Vec<&[u8]> = outputs.iter().map(Vec::as_slice).chain(inputs).collect();
-    let written = run(&(text + &driver(trials, generated.symbols())), &memory.concat());
+    let written = run(&(text + &driver(trials, &symbols)), &memory.concat());
 
     let deviations: Vec<_> = TABLE.iter().collect();
     let tolerance = Tolerance {
@@ -97,12 +106,12 @@ fn type_name(ty: Type) -> String {
 
 fn function_type(overload: &Overload) -> String {
     let params: Vec<String> = overload.params.iter().copied().map(type_name).collect();
-    format!("({}) -> {}", params.join(", "), type_name(overload.result))
+    format!("({}) -> ({})", params.join(", "), Vec::from_iter(overload.results().map(type_name)).join(", "))
 }
 
 /// `main`, and a loop for each function type. Calls are indirect, so each function is compiled once.
 fn driver(trials: &[&Trial], symbols: &[String]) -> String {
-    let output_size = |trial: &&Trial| trial.cases() * LAYOUT.slot(&trial.overload);
+    let output_size = |trial: &&Trial| trial.cases() * LAYOUT.output_row(&trial.overload);
     let (mut loops, mut text, mut calls) = (HashMap::new(), String::new(), String::new());
     let (mut output, mut input) = (0, trials.iter().map(output_size).sum::<usize>());
     for (index, (trial, symbol)) in trials.iter().zip(symbols).enumerate() {
@@ -161,28 +170,36 @@ fn call_loop(name: &str, overload: &Overload) -> String {
             .unwrap();
         args.push(format!("%a{index}"));
     }
-    let (ty, result, end) = (function_type(overload), overload.result, args.len());
-    let store = match (result.scalar, type_name(result), as_bytes(result)) {
-        (Scalar::Bool, ty, bytes) => format!(
-            "%bytes = arith.extui %result : {ty} to {bytes}\n  llvm.store %bytes, %to {{alignment = 1 : i64}} : {bytes}"
-        ),
-        (_, ty, _) => format!("llvm.store %result, %to {{alignment = 1 : i64}} : {ty}"),
-    };
+    let (mut stores, mut results) = (String::new(), Vec::new());
+    for (index, ty) in overload.results().enumerate() {
+        let (mut value, mut stored) = (format!("%r{index}"), type_name(ty));
+        results.push(value.clone());
+        if ty.scalar == Scalar::Bool {
+            writeln!(stores, "  %c{index} = arith.extui {value} : {stored} to {}", as_bytes(ty)).unwrap();
+            (value, stored) = (format!("%c{index}"), as_bytes(ty));
+        }
+        let next = index + 1;
+        writeln!(
+            stores,
+            "  llvm.store {value}, %q{index} {{alignment = 1 : i64}} : {stored}, !llvm.ptr
+  %q{next} = llvm.getelementptr %q{index}[{slot}] : (!llvm.ptr) -> !llvm.ptr, i8"
+        )
+        .unwrap();
+    }
+    let (ty, end, after, results) = (function_type(overload), args.len(), results.len(), results.join(", "));
     let args = args.join(", ");
     format!(
         "func.func private @{name}(%f: {ty}, %count: i64, %in: !llvm.ptr, %out: !llvm.ptr) {{
   %zero = arith.constant 0 : i64
   %one = arith.constant 1 : i64
   cf.br ^test(%count, %in, %out : i64, !llvm.ptr, !llvm.ptr)
-^test(%left: i64, %p0: !llvm.ptr, %to: !llvm.ptr):
+^test(%left: i64, %p0: !llvm.ptr, %q0: !llvm.ptr):
   %done = arith.cmpi eq, %left, %zero : i64
   cf.cond_br %done, ^end, ^call
 ^call:
-{loads}  %result = func.call_indirect %f({args}) : {ty}
-  {store}, !llvm.ptr
-  %after = llvm.getelementptr %to[{slot}] : (!llvm.ptr) -> !llvm.ptr, i8
-  %fewer = arith.subi %left, %one : i64
-  cf.br ^test(%fewer, %p{end}, %after : i64, !llvm.ptr, !llvm.ptr)
+{loads}  {results} = func.call_indirect %f({args}) : {ty}
+{stores}  %fewer = arith.subi %left, %one : i64
+  cf.br ^test(%fewer, %p{end}, %q{after} : i64, !llvm.ptr, !llvm.ptr)
 ^end:
   return
 }}

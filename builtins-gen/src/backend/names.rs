@@ -2,6 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use builtins_core::Scalar;
+use builtins_core::ir::{Function, Id, Op, Repeat};
+
 /// The identifiers of one function.
 #[derive(Default)]
 pub(super) struct Names {
@@ -43,6 +46,25 @@ impl Names {
         }
         name
     }
+}
+
+/// The variable whose value a node is, or carries on as its bits or for some lanes.
+pub(super) fn carried_name(line: &Function, mut id: Id) -> Option<&str> {
+    loop {
+        id = match (&line[id].name, &line[id].op) {
+            (Some(name), _) => return Some(name),
+            (None, &Op::Bitcast(a) | &Op::Select(_, _, a)) => a,
+            _ => return None,
+        };
+    }
+}
+
+/// What to call a part of a loop's state, if its output has no name.
+pub(super) fn state_name(repeat: &Repeat, index: usize) -> &str {
+    let (line, next) = (&*repeat.line, repeat.line.results[index]);
+    let is_last_mask = index + 1 == repeat.state.len() && line[next].ty.scalar == Scalar::Bool;
+    let otherwise = if is_last_mask && line[next].ty.is_vector() { "stopped" } else { "state" };
+    line.nodes[1 + index].name.as_deref().or(carried_name(line, next)).unwrap_or(otherwise)
 }
 
 /// Names for the tables and helpers of one output. Each ends in a digest of its content, so two outputs

@@ -17,7 +17,7 @@ fn generated(profile: Profile, only: &str) -> Generated {
 }
 
 /// The disassembly of a valid `#version 450` compute shader.
-fn try_compile(generated: &Generated, source: &str, args: &[&str]) -> Result<String, String> {
+pub fn try_compile(generated: &Generated, source: &str, args: &[&str]) -> Result<String, String> {
     let shader = generated.add("glsl/user.comp", &format!("#version 450\n{source}\n"));
     let module = generated.path("user.spv");
     let mut glslang = tools::GLSLANG.command();
@@ -40,11 +40,12 @@ fn compile(generated: &Generated, source: &str) -> String {
 pub fn compile_all(generated: &Generated) -> String {
     let module = try_compile(generated, &format!("{INCLUDE}{EMPTY_MAIN}"), &["--keep-uncalled"]);
     let module = module.unwrap_or_else(|failure| panic!("{failure}"));
-    assert_eq!(module.matches("OpFunctionEnd").count(), generated.exports().len() + 1);
+    let shared = generated.text("glsl/builtins.glsl").matches("#define BUILTINS_DEFINED_").count();
+    assert_eq!(module.matches("OpFunctionEnd").count(), generated.exports().len() + shared + 1);
     module
 }
 
-fn capabilities(module: &str) -> BTreeSet<&str> {
+pub fn capabilities(module: &str) -> BTreeSet<&str> {
     module.lines().filter_map(|line| line.strip_prefix("OpCapability ")).collect()
 }
 
@@ -53,7 +54,14 @@ fn capabilities(module: &str) -> BTreeSet<&str> {
 fn every_function_is_valid() {
     for profile in PROFILES {
         // In parts, since spirv-val's time grows faster than a module.
-        for only in ["relational,logical,trinary", "common,math", "integer", "convert,shuffle"] {
+        for only in [
+            "relational,logical,trinary",
+            "common,math",
+            "integer",
+            "convert,shuffle",
+            "arithmetic",
+            "geometric",
+        ] {
             let module = compile_all(&generated(profile, only));
             // A shader's modes can reach any function of floats.
             let on_integers = ["SMin", "UMin", "SMax", "UMax", "SAbs", "FindUMsb"];
@@ -127,7 +135,13 @@ fn the_extensions_can_be_left_off() {
 fn no_float_operation_may_be_contracted() {
     let library = with_definitions(
         "#[builtin] pub fn f<T: Float>(a: T, b: T) -> bool { a * b + a < fabs(a * a - b) }
-         #[builtin] pub fn g<T: Float>(a: T, b: T) -> T::Bits { let c = a * b; (c + a).to_bits() ^ (c - b).to_bits() }",
+         #[builtin] pub fn g<T: Float>(a: T, b: T) -> T::Bits { let c = a * b; (c + a).to_bits() ^ (c - b).to_bits() }
+         #[builtin] #[inline(never)] fn cubic<T: Float>(a: T, b: T) -> (T, T) { (((a * b + a) * b - a) * b + b * a, a * a - b) }
+         #[builtin] pub fn h<T: Float>(a: T, b: T) -> (T, T) {
+             let (product, mut sum) = (a * b, a * a);
+             for _ in 0..50 { sum = sum * b + product; if sum + a > b { break; } }
+             (if unlikely(sum - a < b) { cubic(sum * a, b).0 + product } else { sum * sum }, sum + b)
+         }",
     );
     let module =
         compile_all(&Generated::new(&library, &options(Target::Glsl, Profile::Exact, "user,common,fdim")));

@@ -22,7 +22,10 @@ const NAMES: &str = "kernel __kernel global local private constant half float4 u
     defined restrict vec_step as_uint as_int4 cl_khr_fp16 cl NAN INFINITY M_PI NULL _Bool _Pragma __LINE__ \
     linux unused overloadable BUILTINS_INLINE input output sample smooth flat precise buffer shared common \
     filter vec4 dmat2x3 i8vec2 int8_t sampler2D gl_Position gl GL_core_profile mix equal not lessThan \
-    floatBitsToInt main a__b func arith i32 vector t t2 x x_2 x_bits result größe 変数 変数2 é _0 __";
+    floatBitsToInt any turn further results lanes stop next state entries index r0 main a__b func arith i32 vector t t2 x x_2 x_bits result größe 変数 変数2 é _0 __";
+
+/// Some differ only in what an identifier of the targets drops.
+const HELPERS: &str = "local uint r#static gl_Position a__b a_b A_B _0 results";
 
 const COMMENTS: &str = r#"
 /// Ends a comment */ #error early /* and opens one.
@@ -66,6 +69,33 @@ fn hostile_library() -> Library {
         writeln!(
             text,
             "#[builtin(widths(1, 4))] pub fn uses{index}({name}: f32, other: f32) -> f32 {{ {body} }}"
+        )
+        .unwrap();
+    }
+    // As the names of a table, a helper, a counter, a loop's state and a further result.
+    for (index, name) in NAMES.split_whitespace().enumerate() {
+        writeln!(
+            text,
+            "#[builtin(widths(1, 4))] pub fn table{index}(at: u32) -> u32 {{
+                 const {name}: [u32; 2] = [{index}, 1000]; {name}[at as usize]
+             }}
+             #[builtin(widths(1, 4))] pub fn turns{index}(at: u32, by: u32) -> (u32, u32) {{
+                 let mut sum = at;
+                 for {name} in 0..40 {{ sum += {name}; if sum < by {{ break; }} }}
+                 let mut {name} = by;
+                 for _ in 0..40 {{ {name} = {name} * 3 + sum; if {name} < at {{ break; }} }}
+                 (sum, {name})
+             }}"
+        )
+        .unwrap();
+    }
+    for (index, name) in HELPERS.split(' ').enumerate() {
+        writeln!(
+            text,
+            "#[builtin] #[inline(never)] fn {name}(x: u32) -> (u32, u32) {{
+                 ((x ^ x >> 3) * 5 + (x >> 7), (x ^ x >> 9) * {index} + 77)
+             }}
+             #[builtin(widths(1, 4))] pub fn helped{index}(x: u32) -> u32 {{ {name}(x).0 - {name}(x).1 }}"
         )
         .unwrap();
     }
@@ -147,7 +177,7 @@ fn trials(overloads: Vec<Overload>, layout: Layout) -> Vec<Trial> {
     let trial = |overload: &Overload| {
         let function = overload.expand(&Lowering::default());
         let mut interpreter = Interpreter::new(&function);
-        Trial::new(overload, layout, &inputs::cases(overload, 0), |args| interpreter.run(args))
+        Trial::new(overload, layout, &inputs::cases(overload, 0), |args| interpreter.run_all(args))
     };
     overloads.iter().map(trial).collect()
 }

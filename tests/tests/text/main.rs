@@ -1,10 +1,12 @@
 //! The text outputs under the compilers that read them. `devices` runs OpenCL C and GLSL against the oracle.
 
+mod control;
 mod glsl;
 mod hostile;
 mod mlir;
 mod opencl;
 mod piglit;
+mod shared;
 mod snapshots;
 mod standard_names;
 mod three_bytes;

@@ -4,6 +4,7 @@ use std::convert::identity;
 
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::{self, Tally, Trial};
+use builtins_gen::internal::pointers::Memory;
 use builtins_gen::internal::{definitions, inputs};
 use builtins_gen::{Feature, Library, Profile, Target};
 use builtins_tests::device::OpenResults;
@@ -15,7 +16,7 @@ use crate::{Generated, PROFILES, options};
 const OVERLOADS_PER_RUN: usize = 400;
 
 fn trial(overload: &Overload) -> Trial {
-    Trial::new(overload, mlir::LAYOUT, &inputs::cases(overload, 0), |args| oracle::expected(overload, args))
+    Trial::new(overload, mlir::LAYOUT, &inputs::cases(overload, 0), oracle::required(overload))
 }
 
 /// The first wrong result of each trial that has one.
@@ -43,7 +44,8 @@ pub fn assert_none(mismatches: &[String]) {
 }
 
 fn all_bodies_agree_with_the_oracle(count: usize, is_wanted: impl Fn(&Overload) -> bool) {
-    let overloads: Vec<Overload> = builtins_tests::overloads().into_iter().filter(is_wanted).collect();
+    let mut overloads = builtins_tests::overloads();
+    overloads.retain(|overload| is_wanted(overload) && Memory::of(overload).is_none());
     let overloads = builtins_tests::sample(overloads, "mlir", count);
     let library = Library::standard();
     let [exact, native] = PROFILES.map(|profile| options(Target::Mlir, profile, ""));
@@ -56,12 +58,11 @@ fn all_bodies_agree_with_the_oracle(count: usize, is_wanted: impl Fn(&Overload) 
         let trials: Vec<Trial> = overloads.iter().map(trial).collect();
         found.extend(mismatches(&library, Profile::Exact, &Vec::from_iter(&trials), identity));
         for (bodies, options) in [("Native", &native), ("With ieee", &ieee)] {
-            // A function calls no other, so one that is the same as by default need not run again.
+            // A function that is the same as by default need not run again.
             let variant = back_end(options);
             let differs = |trial: &&Trial| {
-                let [usual, other] =
-                    [&usual, &variant].map(|back_end| back_end.function(&trial.overload).nodes);
-                !usual.iter().map(|node| (node.ty, &node.op)).eq(other.iter().map(|node| (node.ty, &node.op)))
+                let [usual, other] = [&usual, &variant].map(|back_end| back_end.function(&trial.overload));
+                !usual.all_nodes().map(|it| (it.ty, &it.op)).eq(other.all_nodes().map(|it| (it.ty, &it.op)))
             };
             let changed: Vec<&Trial> = trials.iter().filter(differs).collect();
             if !changed.is_empty() {
@@ -127,9 +128,32 @@ fn the_whole_file_verifies_and_has_the_manifests_symbols() {
 }
 
 #[test]
-fn only_lane_moves_come_from_outside_func_and_arith() {
+#[ignore = "needs mlir-runner; run cargo xtask test"]
+fn the_known_cases_of_the_families_on_request_come_out() {
+    let library = Library::standard();
+    let mut trials = Vec::new();
+    for case in inputs::known_cases() {
+        let types = Vec::from_iter(case.args.iter().map(|arg| arg.ty()));
+        let mut builtins = ["arithmetic", "geometric"].into_iter().flat_map(|family| {
+            definitions(&library).builtins().iter().filter(move |it| it.families().any(|own| own == family))
+        });
+        if let Some(overload) = builtins.find_map(|builtin| builtin.overload_for(&case.name, &types)) {
+            // Where there is a bound, the oracle holds the definition to it, and the target to the definition.
+            let (required, is_bounded) =
+                (oracle::required(&overload), oracle::is_bounded(overload.builtin.name()));
+            let expected = |args: &[_]| if is_bounded { required(args) } else { case.results.clone() };
+            trials.push(Trial::new(&overload, mlir::LAYOUT, std::slice::from_ref(&case.args), expected));
+        }
+    }
+    assert!(trials.len() > 20);
+    assert_none(&mismatches(&library, Profile::Exact, &Vec::from_iter(&trials), identity));
+}
+
+#[test]
+fn the_usual_families_take_only_lane_moves_from_outside_func_and_arith() {
     for profile in PROFILES {
-        let generated = Generated::standard(&options(Target::Mlir, profile, "math,trinary,logical,shuffle"));
+        let only = "common,integer,math,relational,trinary,logical,shuffle";
+        let generated = Generated::standard(&options(Target::Mlir, profile, only));
         let text = generated.text("mlir/builtins.mlir");
         let operations =
             text.lines().filter(|line| line.starts_with("  %")).filter_map(|line| line.split(" = ").nth(1));

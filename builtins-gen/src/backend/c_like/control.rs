@@ -10,7 +10,7 @@ use builtins_core::ir::{Branch, Helper, Id, Instruction, Op, Repeat};
 use builtins_core::limits::UNROLLED_TURNS;
 
 use super::{Dialect, Expr, Line, Operand, Scope, count_uses};
-use crate::backend::names::results_type;
+use crate::backend::names::{carried_name, results_type, state_name};
 
 impl<'a, D: Dialect> Line<'a, '_, D> {
     /// Writes a node that has outputs, and gives them. `None` for any other.
@@ -34,8 +34,8 @@ impl<'a, D: Dialect> Line<'a, '_, D> {
     fn branch(&mut self, id: Id, branch: &Branch) -> Vec<Operand> {
         let mut outputs = Vec::new();
         for (index, otherwise) in self.operands(&branch.otherwise).iter().enumerate() {
-            let wanted = self.output_name(id, index).unwrap_or("chosen");
-            outputs.push(self.scope.declare(wanted, otherwise, false));
+            let wanted = self.output_name(id, index).or(carried_name(self.function, branch.otherwise[index]));
+            outputs.push(self.scope.declare(wanted.unwrap_or("chosen"), otherwise, false));
         }
         let condition = self.operands(&[branch.condition]).remove(0).expr;
         let condition = if branch.is_rare { D::unlikely(&condition) } else { condition };
@@ -49,26 +49,28 @@ impl<'a, D: Dialect> Line<'a, '_, D> {
 
     fn repeat(&mut self, id: Id, repeat: &Repeat) -> Vec<Operand> {
         let (line, module, uses) = (&*repeat.line, self.module, count_uses(&repeat.line));
-        let name_of_param = |index: usize| line.nodes[index].name.as_deref().filter(|it| !it.is_empty());
         let mut state = Vec::new();
         for (index, first) in self.operands(&repeat.state).iter().enumerate() {
-            let wanted = name_of_param(1 + index).or(self.output_name(id, index));
-            let variable = self.scope.declare(wanted.unwrap_or("state"), first, false);
+            let wanted = self.output_name(id, index).unwrap_or(state_name(repeat, index));
+            let variable = self.scope.declare(wanted, first, false);
             let is_kept = line.results[index].index() == 1 + index;
             if uses[1 + index] == usize::from(is_kept) && !self.readers.contains_key(&(id, index)) {
                 self.scope.discard(variable.expr.as_str());
             }
             state.push(variable);
         }
-        let turn = self.scope.fresh(name_of_param(0).unwrap_or("turn"));
-        let counter = Operand::new(Expr::atom(&turn), Scalar::U32.into());
-        let (ty, turns) = (D::type_name(counter.ty), repeat.turns);
-        let args = [vec![counter], state.clone(), self.operands(&repeat.args)].concat();
+        let (left, turns) = (self.scope.fresh("left"), repeat.turns);
+        let (ty, args) = (D::type_name(Scalar::U32.into()), self.operands(&repeat.args));
         if let Some(pragma) = D::keep_loop().filter(|_| u64::from(turns) > UNROLLED_TURNS) {
             self.scope.push(pragma.to_owned());
         }
-        self.scope.block(&format!("for ({ty} {turn} = 0u; {turn} < {turns}u; {turn}++)"), |scope| {
-            let mut next = Line::print(line, args, scope, module);
+        // PoCL 7 puts barriers into a loop that counts up from 0, and aborts if the kernel has it under a condition.
+        self.scope.block(&format!("for ({ty} {left} = {turns}u; {left} > 0u; {left}--)"), |scope| {
+            let mut turn = Operand::new(Expr::atom(format!("{turns}u - {left}")), Scalar::U32.into());
+            if uses[0] > 0 {
+                turn = scope.declare(line.nodes[0].name.as_deref().unwrap_or("turn"), &turn, false);
+            }
+            let mut next = Line::print(line, [vec![turn], state.clone(), args].concat(), scope, module);
             scope.advance(&state, &mut next);
             if line[repeat.stop()].op != Op::Const(0) {
                 scope.push(format!("if ({}) break;", next[state.len()].expr));

@@ -1,6 +1,6 @@
 //! One line of the IR. A value stays an expression until it is needed twice, has a name or grows long.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use builtins_core::ir::{Binary, Function, Id, Instruction, Op};
 use builtins_core::{Scalar, Type};
@@ -14,7 +14,7 @@ const SHORT_COLUMNS: usize = 24;
 
 /// Whether this reads better written out at each use than in a variable.
 fn is_repeated_freely(op: &Op) -> bool {
-    matches!(op, Op::Const(_) | Op::Splat(_) | Op::Extract(..))
+    matches!(op, Op::Const(_) | Op::Splat(_) | Op::Extract(..) | Op::Output(..))
 }
 
 /// How often each node's text appears. What a held line reads counts twice, so it is computed outside.
@@ -31,6 +31,16 @@ pub(super) fn count_uses(function: &Function) -> Vec<usize> {
         node.op.operands().iter().chain(held).for_each(|id| uses[id.index()] += copies);
     }
     uses
+}
+
+/// The values that are returned or start a variable, which need none of their own for a name's sake.
+fn ends(function: &Function) -> HashSet<Id> {
+    let first_values = function.nodes.iter().flat_map(|node| match &node.op {
+        Op::Branch(branch) => &branch.otherwise[..],
+        Op::Repeat(repeat) => &repeat.state,
+        _ => &[],
+    });
+    first_values.chain(&function.results).copied().collect()
 }
 
 pub(super) struct Line<'a, 'd, D> {
@@ -64,8 +74,7 @@ impl<'a, 'd, D: Dialect> Line<'a, 'd, D> {
             values: args,
             outputs: HashMap::new(),
         };
-        let mut is_result = vec![false; function.nodes.len()];
-        function.results.iter().for_each(|id| is_result[id.index()] = true);
+        let ends = ends(function);
         for ((id, node), uses) in function.iter().zip(count_uses(function)).skip(function.param_count) {
             line.shorten_operands(id);
             if let Some(outputs) = line.statement(id) {
@@ -76,7 +85,7 @@ impl<'a, 'd, D: Dialect> Line<'a, 'd, D> {
             }
             let value = line.value(id);
             line.values.push(value);
-            if (uses > 1 || node.name.is_some() && !is_result[id.index()]) && !is_repeated_freely(&node.op) {
+            if (uses > 1 || node.name.is_some() && !ends.contains(&id)) && !is_repeated_freely(&node.op) {
                 line.bind(id);
             }
         }
@@ -201,7 +210,9 @@ impl<'a, 'd, D: Dialect> Line<'a, 'd, D> {
         }
         let wanted = match (&node.name, &node.op) {
             (Some(name), _) => name.to_string(),
-            (None, _) if self.function.results.contains(&id) => "result".to_owned(),
+            (None, _) if self.function.results.contains(&id) => {
+                if self.scope.is_in_block() { "next" } else { "result" }.to_owned()
+            }
             (None, &Op::Bitcast(a)) if node.ty.scalar.is_int() && self.function[a].name.is_some() => {
                 let view = match self.function[a].ty.scalar {
                     from if from.is_float() => "bits",

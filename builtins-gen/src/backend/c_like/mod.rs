@@ -69,7 +69,6 @@ pub(super) trait Dialect {
     fn load(table: &str, index: &Expr) -> Expr;
     /// The definition of the struct type `name`, whose `members` are in braces.
     fn struct_type(name: &str, members: &str) -> String;
-    fn struct_value(name: &str, members: &str) -> String;
 
     /// What a function's block starts with.
     fn prologue(_function: &Function) -> Option<String> {

@@ -112,21 +112,24 @@ impl Module {
 
     /// Several results come back as a struct, which stays in registers where a pointer would need a stack.
     fn add_helper<D: Dialect>(&mut self, helper: &Arc<Helper>, dialect: &D) -> usize {
-        let printed = print(&helper.function, dialect, self);
-        let definition = |name: &str, result: &str, value: &str| {
-            let (params, block) =
-                (printed.declarations().join(", "), printed.block(&[], &[format!("return {value};")]));
-            format!("{}{result} {name}({params}) {block}", D::HELPER_QUALIFIERS)
+        let mut printed = print(&helper.function, dialect, self);
+        let (params, variable) = (printed.declarations().join(", "), printed.fresh("results"));
+        let definition = |name: &str, result: &str, ending: &[String]| {
+            format!("{}{result} {name}({params}) {}", D::HELPER_QUALIFIERS, printed.block(&[], ending))
         };
-        let code = |name: &str| match &printed.results[..] {
-            [Returned { ty, value }] => definition(name, ty, value.as_str()),
-            results => {
-                let members = results.iter().enumerate().map(|(index, it)| format!("{} r{index}; ", it.ty));
-                let (ty, members) = (results_type(name), format!("{{ {}}}", String::from_iter(members)));
-                let values = Vec::from_iter(results.iter().map(|it| it.value.as_str())).join(", ");
-                let function = definition(name, &ty, &D::struct_value(&ty, &values));
-                format!("{}\n{function}", D::struct_type(&ty, &members))
+        let code = |name: &str| {
+            if let [Returned { ty, value }] = &printed.results[..] {
+                return definition(name, ty, &[format!("return {value};")]);
             }
+            // For a struct's literal, clang would call `memset` on the padding.
+            let ty = results_type(name);
+            let (mut members, mut ending) = (String::new(), vec![format!("{ty} {variable};")]);
+            for (index, Returned { ty, value }) in printed.results.iter().enumerate() {
+                members += &format!("{ty} r{index}; ");
+                ending.push(format!("{variable}.r{index} = {value};"));
+            }
+            ending.push(format!("return {variable};"));
+            format!("{}\n{}", D::struct_type(&ty, &format!("{{ {members}}}")), definition(name, &ty, &ending))
         };
         let position = self.add("helper", &helper.name, crate::backend::scalars(&helper.function), code);
         *self.helpers.entry(helper.clone()).or_insert(position)

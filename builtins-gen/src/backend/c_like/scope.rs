@@ -32,6 +32,10 @@ impl<'d, D: Dialect> Scope<'d, D> {
         self.push("}".to_owned());
     }
 
+    pub(super) fn is_in_block(&self) -> bool {
+        self.depth > 0
+    }
+
     pub(super) fn discard(&mut self, variable: &str) {
         D::discard(variable).into_iter().for_each(|statement| self.push(statement));
     }

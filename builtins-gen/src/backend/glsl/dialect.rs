@@ -160,10 +160,6 @@ impl Dialect for Glsl {
         format!("struct {name} {members};")
     }
 
-    fn struct_value(name: &str, members: &str) -> String {
-        format!("{name}({members})")
-    }
-
     fn outputs(instruction: &Instruction) -> &'static [&'static str] {
         if native::PRODUCTS.contains(&instruction.name.as_str()) { &["high", "low"] } else { &[] }
     }

@@ -4,6 +4,7 @@ use builtins_core::ir::{Branch, Function, Id, Op, Repeat};
 use builtins_core::{Scalar, Type};
 
 use super::function::{Printer, result_types, type_list, type_name};
+use crate::backend::names::state_name;
 
 impl Printer<'_> {
     /// Writes the node `id`, which has outputs, and gives their names.
@@ -59,8 +60,7 @@ impl Printer<'_> {
         let counter = Type::from(Scalar::U32);
         let [zero, one, turns] = [0, 1, repeat.turns].map(|count| self.constant(counter, count.into()));
         let turn = self.fresh(line.nodes[0].name.as_deref().or(Some("turn")));
-        let state =
-            Vec::from_iter(line.nodes[1..=types.len()].iter().map(|it| self.fresh(it.name.as_deref())));
+        let state = Vec::from_iter((0..types.len()).map(|index| self.fresh(Some(state_name(repeat, index)))));
         let starts =
             Vec::from_iter(state.iter().zip(first).map(|(name, it)| format!("{name} = {it}"))).join(", ");
         let args = [std::slice::from_ref(&turn), &state, args].concat();

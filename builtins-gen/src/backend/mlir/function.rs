@@ -44,13 +44,16 @@ pub(super) fn print(function: &Function, attributes: &str, module: &Module) -> S
         numbered: 0,
         constants: HashMap::new(),
         depth: 1,
+        has_blocks: function.nodes.iter().any(|node| matches!(node.op, Op::Branch(_) | Op::Repeat(_))),
         body: String::new(),
     };
     let args = Vec::from_iter(function.params().iter().map(|param| printer.fresh(param.name.as_deref())));
     let declared =
         args.iter().zip(function.params()).map(|(name, it)| format!("{name}: {}", type_name(it.ty)));
     let (params, types) = (Vec::from_iter(declared).join(", "), function.result_types());
-    let results = printer.line(function, args).join(", ");
+    let args = args.into_iter().zip(function.params()).map(|(name, it)| printer.kept(name, it.ty)).collect();
+    let results = printer.line(function, args).into_iter().zip(&types);
+    let results = Vec::from_iter(results.map(|(name, &ty)| printer.typed(name, ty))).join(", ");
     printer.push(&format!("return {results} : {}", type_list(&types)));
     format!("({params}) -> {}{attributes} {{\n{}}}", result_types(&types), printer.body)
 }
@@ -62,6 +65,7 @@ pub(super) struct Printer<'a> {
     /// Those in scope, by their text, since a signed and an unsigned constant may be one here.
     constants: HashMap<String, String>,
     depth: usize,
+    has_blocks: bool,
     body: String,
 }
 
@@ -104,10 +108,37 @@ impl Printer<'_> {
                     outputs.insert(id, self.outputs(line, id, &operands));
                     String::new()
                 }
-                _ => self.value(line, node, operands.join(", ")),
+                Op::Bitcast(a) if self.is_kept_as_bits(node.ty) || self.is_kept_as_bits(line[a].ty) => {
+                    operands.join("")
+                }
+                _ => {
+                    let operands = operands.into_iter().zip(node.op.operands());
+                    let operands = Vec::from_iter(operands.map(|(name, id)| self.typed(name, line[id].ty)));
+                    let value = self.value(line, node, operands.join(", "));
+                    self.kept(value, node.ty)
+                }
             });
         }
         line.results.iter().map(|id| values[id.index()].clone()).collect()
+    }
+
+    /// For x86, LLVM widens a `bf16` that passes from one block to another and rounds it back, which quiets a NaN.
+    fn is_kept_as_bits(&self, ty: Type) -> bool {
+        self.has_blocks && ty.scalar == Scalar::BF16
+    }
+
+    /// A value as it is kept between operations.
+    fn kept(&mut self, value: String, ty: Type) -> String {
+        if self.is_kept_as_bits(ty) { self.bitcast(&value, ty, ty.with_scalar(Scalar::U16)) } else { value }
+    }
+
+    /// A value that is kept, in its own type.
+    fn typed(&mut self, value: String, ty: Type) -> String {
+        if self.is_kept_as_bits(ty) { self.bitcast(&value, ty.with_scalar(Scalar::U16), ty) } else { value }
+    }
+
+    fn bitcast(&mut self, value: &str, from: Type, to: Type) -> String {
+        self.define(None, &format!("arith.bitcast {value} : {} to {}", type_name(from), type_name(to)))
     }
 
     fn value(&mut self, function: &Function, node: &Node, args: String) -> String {

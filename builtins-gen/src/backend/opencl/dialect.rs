@@ -64,7 +64,12 @@ fn convert_vector(expr: &Expr, to: Type) -> Expr {
 }
 
 fn all_ones_if(condition: &Operand) -> Expr {
-    condition.expr.choose(&Expr::integer(Scalar::I32, Scalar::I32.mask()), &Expr::atom("0"))
+    let [ones, zero] = [Scalar::I32.mask(), 0].map(|bits| Expr::integer(Scalar::I32, bits));
+    match condition.expr.as_str() {
+        "true" => ones,
+        "false" => zero,
+        _ => condition.expr.choose(&ones, &zero),
+    }
 }
 
 /// A vector of bool as a mask with lanes of the signed type `lanes`.
@@ -245,10 +250,6 @@ impl Dialect for OpenCl<'_> {
 
     fn struct_type(name: &str, members: &str) -> String {
         format!("typedef struct {members} {name};")
-    }
-
-    fn struct_value(name: &str, members: &str) -> String {
-        format!("({name}){{{members}}}")
     }
 
     // Within the braces, the pragma ends with them and leaves the user's own code alone.
