@@ -49,7 +49,7 @@ fn rounding(from: Scalar, to: Scalar, to_whole: impl Fn(f64) -> f64 + Copy + 'st
 
 /// A whole number below 2^51 in magnitude. Unlike `as`, this vectorises.
 #[inline(always)]
-fn integer(whole: f64) -> u64 {
+pub(super) fn integer(whole: f64) -> u64 {
     const OFFSET: f64 = (3u64 << 51) as f64;
     (whole + OFFSET).to_bits().wrapping_sub(OFFSET.to_bits())
 }

@@ -22,7 +22,7 @@ pub(super) fn reference(name: &str, from: Scalar, to: Scalar) -> Option<Quick> {
 
 /// A half's value times 2^-112, which has the same fields and compares alike.
 #[inline(always)]
-fn scaled_half(bits: u16) -> f32 {
+pub(super) fn scaled_half(bits: u16) -> f32 {
     let fields = u32::from(bits & !SIGN_BIT) << 13;
     let is_finite = bits & !SIGN_BIT < 0x7c00;
     let magnitude = if is_finite { fields } else { fields | 0x7f80_0000 };

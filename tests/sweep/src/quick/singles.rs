@@ -6,8 +6,8 @@ use builtins_core::Scalar;
 
 use super::{Quick, unary};
 
-const NAN: f32 = f32::from_bits(0x7fff_ffff);
-const QUIET_BIT: u32 = 1 << 22;
+pub(super) const NAN: f32 = f32::from_bits(0x7fff_ffff);
+pub(super) const QUIET_BIT: u32 = 1 << 22;
 
 pub(super) fn reference(name: &str, from: Scalar, to: Scalar) -> Option<Quick> {
     if from.is_float() { of_float(name, to) } else { of_int(name, from) }
