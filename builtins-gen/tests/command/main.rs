@@ -11,6 +11,7 @@ mod link;
 mod mappings;
 mod names;
 mod natural;
+mod pointers;
 mod refusals;
 mod release;
 mod standard;

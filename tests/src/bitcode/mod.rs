@@ -8,9 +8,10 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use builtins_core::Type;
 use builtins_core::expand::Lowering;
 use builtins_core::overload::Overload;
+use builtins_core::{Scalar, Type};
+use builtins_gen::internal::pointers::{self, Form, Parameter, Space};
 use builtins_gen::{BitcodeOptions, Feature, Library, Options, Profile, internal};
 
 use crate::tools;
@@ -128,9 +129,59 @@ pub fn passed_as(ty: Type) -> Type {
     Lowering { char_bool_vectors: true, ..Lowering::default() }.passed_as(ty)
 }
 
-/// An overload's symbol in a library with this prefix.
+/// An overload's symbol in a library with this prefix. Its pointers, if any, are to global memory.
 pub fn symbol(prefix: &str, overload: &Overload) -> String {
-    internal::mangled(&format!("{prefix}{}", overload.name), overload.params.iter().copied().map(passed_as))
+    let lowering = Lowering { char_bool_vectors: true, ..Lowering::default() };
+    Form::new(overload, Space::Global).mangled(&format!("{prefix}{}", overload.name), &lowering, Scalar::U64)
+}
+
+/// The type of each parameter, as any version of OpenCL C can spell it.
+pub fn parameter_types(form: &Form) -> Vec<String> {
+    let spelled = |param: &Parameter| match *param {
+        Parameter::Value(ty) => passed_as(ty).to_string(),
+        Parameter::Offset => "size_t".to_owned(),
+        Parameter::Pointer { space, to, is_const } => {
+            format!(
+                "{}__attribute__((opencl_{})) {} *",
+                if is_const { "const " } else { "" },
+                space.name(),
+                passed_as(to)
+            )
+        }
+    };
+    form.params.iter().map(spelled).collect()
+}
+
+/// The type that it returns.
+pub fn result_type(form: &Form) -> String {
+    form.result.map_or("void".to_owned(), |ty| passed_as(ty).to_string())
+}
+
+/// What loads and stores are called with.
+pub const OFFSET: usize = 2;
+/// The size of OpenCL's largest type, and so the distance between the pointers of a call.
+pub const LARGEST: usize = 128;
+
+/// A call of one form on these values. Its first pointer is `bytes`, and each other is [`LARGEST`] further.
+pub fn call_of(name: &str, form: &Form, values: &[String], bytes: &str) -> String {
+    let (mut values, mut starts) = (values.iter().cloned(), (0..).step_by(LARGEST));
+    let argument = |(param, ty): (&Parameter, String)| match param {
+        Parameter::Value(_) => values.next(),
+        Parameter::Offset => Some(format!("({ty}){OFFSET}")),
+        Parameter::Pointer { .. } => starts.next().map(|start| format!("({ty})({bytes} + {start})")),
+    };
+    let args = Vec::from_iter(form.params.iter().zip(parameter_types(form)).filter_map(argument));
+    format!("{name}({})", args.join(", "))
+}
+
+/// A statement that calls an overload, with its results and pointers from the `global uchar *` `data` on.
+pub fn call_on(name: &str, overload: &Overload, values: &[String], data: &str) -> String {
+    let form = Form::new(overload, Space::Global);
+    let call = call_of(name, &form, values, &format!("{data} + {LARGEST}"));
+    match form.result {
+        Some(_) => format!("*(global {} *)({data}) = {call};", result_type(&form)),
+        None => format!("{call};"),
+    }
 }
 
 /// The symbols that a bitcode or object file has, as `llvm-nm` filters them by `which`.
@@ -149,9 +200,10 @@ pub fn source(
     let mut source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n".to_owned();
     for (index, overload) in overloads.iter().enumerate() {
         let name = format!("{prefix}{}", overload.name);
-        let params = Vec::from_iter(overload.params.iter().map(|&ty| passed_as(ty).to_string())).join(", ");
-        source +=
-            &format!("__attribute__((overloadable)) {} {name}({params});\n", passed_as(overload.result));
+        for form in pointers::forms(overload) {
+            let (result, params) = (result_type(&form), parameter_types(&form).join(", "));
+            source += &format!("__attribute__((overloadable)) {result} {name}({params});\n");
+        }
         source += &caller(index, &name, overload);
     }
     source

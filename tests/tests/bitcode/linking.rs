@@ -1,13 +1,14 @@
 //! Kernels compile against the bitcode to machine code, with nothing unresolved and with our bodies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::opencl;
+use builtins_gen::internal::pointers::{Form, Space};
 use builtins_gen::{BitcodeOptions, Library, Options, Profile, Symbols};
 use builtins_tests::bitcode::{
-    GFX900, GFX1100, Machine, SM_80, X86_64, exported, options, passed_as, source, symbol, symbols,
+    GFX900, GFX1100, Machine, SM_80, X86_64, call_on, exported, options, passed_as, source, symbol, symbols,
 };
 use builtins_tests::tools::{self, Runtime};
 
@@ -25,11 +26,9 @@ fn sample(profile: Profile, prefix: &str) -> Options {
 fn kernels(options: &Options, folder: &Path) -> PathBuf {
     let kernel = |index: usize, name: &str, overload: &Overload| {
         let read = |(at, &ty)| format!("*(global {} *)(data + {at})", passed_as(ty));
-        let args = Vec::from_iter(overload.params.iter().enumerate().map(read)).join(", ");
-        let result = passed_as(overload.result);
-        format!(
-            "kernel void kernel_{index}(global ulong16 *data) {{ *(global {result} *)data = {name}({args}); }}\n"
-        )
+        let values = Vec::from_iter(overload.params.iter().enumerate().map(read));
+        let call = call_on(name, overload, &values, "(global uchar *)data");
+        format!("kernel void kernel_{index}(global ulong16 *data) {{ {call} }}\n")
     };
     write(folder, &source(&options.prefix, &exported(options), kernel))
 }
@@ -91,6 +90,12 @@ fn it_stands_in_front_of_libclc() {
     }
 }
 
+fn by_name(overloads: Vec<Overload>) -> Vec<Vec<Overload>> {
+    let mut named = BTreeMap::<String, Vec<Overload>>::new();
+    overloads.into_iter().for_each(|overload| named.entry(overload.name.clone()).or_default().push(overload));
+    named.into_values().collect()
+}
+
 #[test]
 #[ignore = "needs clang 22 and libclc; run cargo xtask test"]
 fn a_standard_name_has_exactly_libclcs_overloads() {
@@ -99,10 +104,17 @@ fn a_standard_name_has_exactly_libclcs_overloads() {
         let start = rest.find(|c: char| !c.is_ascii_digit())?;
         Some(rest.get(start..start + rest[..start].parse::<usize>().ok()?)?.to_owned())
     };
-    // SPIR's is the quickest to build, and its symbols are every triple's.
+    // SPIR's is the quickest to build, and without pointers its symbols are every triple's.
     let (folder, options) = (tempfile::tempdir().unwrap(), options(Profile::Exact, ""));
-    let ours = BTreeSet::from_iter(symbols(&SPIR64.library(&options, folder.path()), "--defined-only"));
-    assert_eq!(ours, exported(&options).iter().map(|overload| symbol("", overload)).collect());
+    let (on_values, with_pointers): (Vec<_>, Vec<_>) =
+        exported(&options).into_iter().partition(|it| Form::new(it, Space::Global).space.is_none());
+    let defined = |machine: Machine, overloads: &[Overload]| {
+        symbols(&machine.library_of(overloads, &options, folder.path()), "--defined-only")
+    };
+    let mut ours = BTreeSet::from_iter(defined(SPIR64, &on_values));
+    assert_eq!(ours, on_values.iter().map(|overload| symbol("", overload)).collect());
+    let with_pointers = builtins_tests::sample_by(by_name(with_pointers), |named| &named[0], "libclc", 30);
+    ours.extend(defined(GFX1100, &with_pointers.concat()));
     let libclc = BTreeSet::from_iter(symbols(&GFX1100.libclc(), "--defined-only"));
     let [our_names, its_names] =
         [&ours, &libclc].map(|all| BTreeSet::from_iter(all.iter().filter_map(|it| name(it))));

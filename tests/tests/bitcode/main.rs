@@ -6,4 +6,5 @@ mod folding;
 mod linking;
 mod machine_code;
 mod manual;
+mod pointers;
 mod running;

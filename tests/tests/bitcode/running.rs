@@ -1,10 +1,15 @@
 //! Every overload of the x86-64 bitcode, as machine code in this process, against the oracle.
 
-use builtins_core::Scalar;
+use std::ops::Range;
+
 use builtins_core::overload::Overload;
+use builtins_core::{Scalar, Type};
 use builtins_gen::internal::device::{Arithmetic, Generated, Layout, Tally, Tolerance, Trial, deviations};
+use builtins_gen::internal::pointers::{self, Form};
 use builtins_gen::{Library, Options, Profile, Target, internal};
-use builtins_tests::bitcode::{Machine, X86_64, exported, ieee_options, options, passed_as, source};
+use builtins_tests::bitcode::{
+    LARGEST, Machine, OFFSET, X86_64, call_of, exported, ieee_options, options, passed_as, source,
+};
 use builtins_tests::device::OpenResults;
 use builtins_tests::{oracle, tools};
 
@@ -17,18 +22,22 @@ const X86_64_V3: Machine = Machine { cpu: Some("x86-64-v3"), ..X86_64 };
 const USUAL: u32 = 0x1f80;
 const FLUSHING: u32 = 0x9fc0;
 
-/// `run_N` makes one call under a value of MXCSR, from and to the slots of a [`Trial`].
+/// `run_N_F` makes one call of a form under a value of MXCSR, from and to the slots of a [`Trial`].
 fn caller(index: usize, name: &str, overload: &Overload) -> String {
-    let (slot, result) = (LAYOUT.slot(overload), passed_as(overload.result));
     let unaligned =
         |ty, place| format!("((struct __attribute__((packed)) {{ {ty} value; }} *)({place}))->value");
-    let read = |(at, &ty)| unaligned(passed_as(ty), format!("in + {}", at * slot));
-    let args = Vec::from_iter(overload.params.iter().enumerate().map(read)).join(", ");
-    let out = unaligned(result, "out".to_owned());
-    let set = "__builtin_ia32_ldmxcsr";
-    format!(
-        "void run_{index}(char *in, char *out, uint mode) {{ {set}(mode); {out} = {name}({args}); {set}({USUAL}); }}\n"
-    )
+    let read = |(at, &ty)| unaligned(passed_as(ty), format!("in + {}", at * LAYOUT.slot(overload)));
+    let values = Vec::from_iter(overload.params.iter().enumerate().map(read));
+    let function = |(position, form): (usize, &Form)| {
+        let out =
+            form.result.map(|ty| unaligned(passed_as(ty), "out".to_owned()) + " = ").unwrap_or_default();
+        let (call, set) = (call_of(name, form, &values, "address"), "__builtin_ia32_ldmxcsr");
+        format!(
+            "void run_{index}_{position}(char *in, char *out, uint mode, ulong address) \
+             {{ {set}(mode); {out}{call}; {set}({USUAL}); }}\n"
+        )
+    };
+    pointers::forms(overload).iter().enumerate().map(function).collect()
 }
 
 /// The bitcode for `options` and a caller for each overload, compiled apart so that calls follow the ABI.
@@ -54,10 +63,71 @@ fn load(machine: Machine, options: &Options, overloads: &[Overload]) -> libloadi
     });
     let flags = ["-shared", "-Wl,--no-undefined", "-lm", "-o"];
     tools::run(tools::CLANG.command().args(callers).arg(object).args(flags).arg(&shared));
-    // SAFETY: it holds pure functions, and no initialiser of its own.
+    // SAFETY: it has no initialiser of its own.
     unsafe { libloading::Library::new(shared) }.unwrap()
 }
 
+/// What the pointers of a call point into.
+#[repr(align(128))]
+struct Room([u8; 4 * LARGEST]);
+
+/// Where in a [`Room`] the first pointer points, and the bytes of each value there. The names are the
+/// specification's: only `vloada_half` and `vstorea_half` are aligned, and so space three lanes by four.
+fn places(overload: &Overload) -> (usize, Vec<Range<usize>>) {
+    let size = |ty: Type| ty.scalar.bits() as usize / 8 * usize::from(ty.lanes);
+    let stored = match overload.builtin.signature().access {
+        None => {
+            return (
+                0,
+                Vec::from_iter(
+                    (0..).step_by(LARGEST).zip(&overload.further).map(|(at, &ty)| at..at + size(ty)),
+                ),
+            );
+        }
+        Some(access) if access.stores => overload.result,
+        Some(_) => overload.params[0],
+    };
+    let is_aligned = overload.name.contains("a_half");
+    let stride = if is_aligned { size(stored).next_power_of_two() } else { size(stored) };
+    let pointer = if is_aligned { stride } else { size(stored.scalar.into()) };
+    let start = pointer + OFFSET * stride;
+    (pointer, Vec::from_iter([start..start + size(stored)]))
+}
+
+/// What one form gives for every case.
+///
+/// # Panics
+/// It writes a byte that is not its own.
+fn results(code: &libloading::Library, function: &str, trial: &Trial, mode: u32) -> Vec<u8> {
+    const GUARD: u8 = 0xa5;
+    let (overload, mut output) = (&trial.overload, trial.prefilled_output());
+    let (slot, (pointer, places)) = (LAYOUT.slot(overload), places(overload));
+    let stores = overload.builtin.signature().access.map(|access| access.stores);
+    // SAFETY: this is the signature that `caller` gives it.
+    let call =
+        unsafe { code.get::<unsafe extern "C" fn(*const u8, *mut u8, u32, *mut u8)>(function.as_bytes()) };
+    let (call, mut room) = (call.unwrap(), Room([GUARD; _]));
+    let rows = output.chunks_exact_mut(slot * overload.results().count());
+    for (args, row) in trial.input.chunks_exact(slot * overload.params.len()).zip(rows) {
+        if stores == Some(false) {
+            room.0[places[0].clone()].copy_from_slice(&args[..places[0].len()]);
+        }
+        // SAFETY: it reads a slot for each argument and writes one, at any alignment, and the room has its places.
+        unsafe { call(args.as_ptr(), row.as_mut_ptr(), mode, room.0.as_mut_ptr().add(pointer)) };
+        for (place, result) in places.iter().zip(row.chunks_exact_mut(slot).skip(stores.is_none().into())) {
+            if stores != Some(false) {
+                result[..place.len()].copy_from_slice(&room.0[place.clone()]);
+            }
+            // A further result of three lanes has the room of four.
+            let own = if stores.is_none() { place.len().next_power_of_two() } else { place.len() };
+            room.0[place.start..][..own].fill(GUARD);
+        }
+        assert!(room.0 == [GUARD; _], "{function}, `{overload}`, writes outside {places:?}: {:x?}", room.0);
+    }
+    output
+}
+
+/// The tally of the first form that is wrong, or else of the last.
 fn run(
     batch: &Generated<'_>,
     code: &libloading::Library,
@@ -66,28 +136,21 @@ fn run(
     profile: Profile,
     mode: u32,
 ) -> Tally {
-    let (slot, mut output) = (LAYOUT.slot(&trial.overload), trial.prefilled_output());
-    // SAFETY: this is the signature that `caller` gives it.
-    let call = unsafe {
-        code.get::<unsafe extern "C" fn(*const u8, *mut u8, u32)>(format!("run_{index}").as_bytes())
-    };
-    let call = call.unwrap();
-    for (args, result) in
-        trial.input.chunks_exact(slot * trial.overload.params.len()).zip(output.chunks_exact_mut(slot))
-    {
-        // SAFETY: it reads a slot for each argument and writes one, at any alignment.
-        unsafe { call(args.as_ptr(), result.as_mut_ptr(), mode) };
-    }
     let tolerance = Tolerance {
         library: &Library::standard(),
         generated: batch,
         deviations: &Vec::from_iter(deviations::BITCODE),
         arithmetic: Arithmetic::default(),
     };
-    match profile {
-        Profile::Native => tolerance.judge_as(internal::native_x86_function, trial, &output),
-        _ => tolerance.judge(trial, &output),
-    }
+    let tally = |position: usize| {
+        let output = results(code, &format!("run_{index}_{position}"), trial, mode);
+        match profile {
+            Profile::Native => tolerance.judge_as(internal::native_x86_function, trial, &output),
+            _ => tolerance.judge(trial, &output),
+        }
+    };
+    let tallies = (0..pointers::forms(&trial.overload).len()).map(tally);
+    tallies.reduce(|first, next| if first.wrong > 0 { first } else { next }).expect("it has a form")
 }
 
 /// What the exact bitcode is compiled from. No file of it is read, so it needs no overloads.
@@ -96,9 +159,7 @@ fn exact_opencl(options: &Options) -> Generated<'_> {
 }
 
 fn trial(overload: &Overload) -> Trial {
-    Trial::new(overload, LAYOUT, &internal::inputs::cases(overload, 4), |args| {
-        oracle::expected(overload, args)
-    })
+    Trial::new(overload, LAYOUT, &internal::inputs::cases(overload, 4), oracle::required(overload))
 }
 
 #[test]

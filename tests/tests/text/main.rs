@@ -6,9 +6,11 @@ mod hostile;
 mod mlir;
 mod opencl;
 mod piglit;
+mod pointers;
 mod shared;
 mod snapshots;
 mod standard_names;
+mod symbols;
 mod three_bytes;
 mod vocabulary;
 
@@ -65,6 +67,14 @@ impl Generated {
         let mut manifest: Json = serde_json::from_str(self.text("manifest.json")).unwrap();
         serde_json::from_value(manifest["exports"].take()).unwrap()
     }
+}
+
+/// The symbol of each function that a row of the manifest has in OpenCL C. `key` is `forms` or `forms32`.
+fn symbols_of<'a>(row: &'a Json, key: &str) -> Vec<&'a str> {
+    let entry = &row["targets"]["opencl"];
+    let forms = entry[key].as_object().or(entry["forms"].as_object());
+    let symbols = forms.map_or(vec![&entry["symbol"]], |forms| forms.values().collect());
+    symbols.into_iter().map(|symbol| symbol.as_str().unwrap()).collect()
 }
 
 fn with_definitions(text: &str) -> Library {

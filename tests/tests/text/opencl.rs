@@ -6,10 +6,11 @@ use builtins_gen::internal::device::opencl::Context;
 use builtins_gen::{Library, Profile, Symbols, Target};
 use builtins_tests::tools::{self, Runtime, Tool};
 
-use crate::{Generated, PROFILES, options, refusal, with_definitions};
+use crate::{Generated, PROFILES, options, refusal, symbols_of, with_definitions};
 
 const STRICT: [&str; 7] = ["-x", "cl", "-target", "spir64", "-Wall", "-Wextra", "-Werror"];
-const TO_LLVM: [&str; 4] = ["-S", "-emit-llvm", "-o", "-"];
+pub const TO_LLVM: [&str; 4] = ["-S", "-emit-llvm", "-o", "-"];
+pub const RAW: [&str; 3] = ["-O0", "-Xclang", "-disable-llvm-passes"];
 
 fn generated(profile: Profile, only: &str) -> Generated {
     Generated::standard(&options(Target::OpenCl, profile, only))
@@ -39,11 +40,11 @@ pub fn llvm(generated: &Generated, source: &str) -> String {
 /// LLVM IR as the front end leaves it.
 #[track_caller]
 fn raw_llvm(generated: &Generated, source: &str) -> String {
-    compile(generated, source, &[&TO_LLVM[..], &["-O0", "-Xclang", "-disable-llvm-passes"]].concat())
+    compile(generated, source, &[&TO_LLVM[..], &RAW].concat())
 }
 
 /// The names in the lines of `llvm` that start with `keyword`.
-fn symbols<'a>(llvm: &'a str, keyword: &str) -> BTreeSet<&'a str> {
+pub fn symbols<'a>(llvm: &'a str, keyword: &str) -> BTreeSet<&'a str> {
     let lines = llvm.lines().filter(|line| line.starts_with(keyword));
     lines.filter_map(|line| line.split_once('@')?.1.split('(').next()).collect()
 }
@@ -89,17 +90,24 @@ fn the_barriers_compile_without_a_warning_for_old_and_new_processors() {
 #[test]
 #[ignore = "needs clang; run cargo xtask test"]
 fn symbols_are_clangs_and_exact_bodies_call_nothing() {
-    for (spelling, only) in [(Symbols::Mangled, "everything"), (Symbols::Flat, "relational,logical")] {
+    for (spelling, only) in
+        [(Symbols::Mangled, "everything"), (Symbols::Flat, "relational,logical,frexp,vload_half,vstore3")]
+    {
         let mut options = options(Target::OpenCl, Profile::Exact, only);
         options.symbols = spelling;
         let generated = Generated::standard(&options);
-        let llvm = raw_llvm(&generated, "#include \"builtins_decl.h\"\n#include \"builtins.cl\"\n");
+        let source = "#include \"builtins_decl.h\"\n#include \"builtins.cl\"\n";
+        let llvm = compile(&generated, source, &[&TO_LLVM[..], &RAW, &["-cl-std=CL2.0"]].concat());
         let exports = generated.exports();
-        let listed = exports.iter().map(|row| row["targets"]["opencl"]["symbol"].as_str().unwrap());
+        let listed = exports.iter().flat_map(|row| symbols_of(row, "forms"));
         assert_eq!(symbols(&llvm, "define weak"), listed.collect());
         assert_eq!(symbols(&llvm, "declare"), BTreeSet::new());
-        let mut attributes = llvm.lines().filter(|line| line.starts_with("attributes"));
-        assert!(attributes.all(|line| line.contains("alwaysinline")));
+        let exported = llvm.lines().filter(|line| line.starts_with("define weak"));
+        let groups =
+            BTreeSet::from_iter(exported.map(|line| line.split(' ').find(|word| word.starts_with('#'))));
+        for start in groups.into_iter().map(|group| format!("attributes {} ", group.unwrap())) {
+            assert!(llvm.lines().any(|line| line.starts_with(&start) && line.contains("alwaysinline")));
+        }
     }
 }
 

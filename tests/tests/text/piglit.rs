@@ -10,14 +10,19 @@ use builtins_tests::tools::{self, Runtime};
 
 use crate::{Generated, options};
 
-/// piglit's generated files for the names that we define, by name.
+fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+/// piglit's generated files for the builtins that we define, by builtin.
 fn files() -> BTreeMap<String, Vec<PathBuf>> {
-    let library = Library::standard();
+    let (library, folder) = (Library::standard(), tools::PIGLIT.path().join("generated_tests/cl"));
     let mut files: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-    let entries = |folder: PathBuf| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    for path in entries(tools::PIGLIT.path().join("generated_tests/cl/builtin")).flat_map(entries) {
-        // `builtin-float-fmin-1.0.generated.cl`, but `builtin-shuffle-half-ushort.cl`.
-        let mut words = path.file_name().unwrap().to_str().unwrap().split('-').skip(1).take(2);
+    for path in
+        entries(folder.join("builtin")).chain(["vload", "vstore"].map(|it| folder.join(it))).flat_map(entries)
+    {
+        // `builtin-float-fmin-1.0.generated.cl`, `builtin-shuffle-half-ushort.cl` and `vload-int-local.cl`.
+        let mut words = path.file_name().unwrap().to_str().unwrap().split('-').take(3);
         if let Some(name) = words.find(|word| definitions(&library).get(word).is_some()) {
             files.entry(name.to_owned()).or_default().push(path.clone());
         }
@@ -25,16 +30,22 @@ fn files() -> BTreeMap<String, Vec<PathBuf>> {
     files
 }
 
-/// Runs one file. The lines in front of it compile only if `name` has become our function's.
+/// Runs one file. The lines in front of it compile only if `name` has become our function's, at each width
+/// that is part of a name there.
 fn run(generated: &Generated, name: &str, file: &Path) -> Result<(), String> {
     let (header, test) = (generated.path("opencl/builtins_std.h"), fs::read_to_string(file).unwrap());
-    assert!(test.contains(&format!("{name}(")), "{} does not call {name}", file.display());
+    let mut called = Vec::from(["", "2", "3", "4", "8", "16"].map(|width| format!("{name}{width}")));
+    called.retain(|name| test.contains(&format!("{name}(")));
+    assert!(!called.is_empty(), "{} does not call {name}", file.display());
+    let proof =
+        |name: &String| format!("enum {{ redirected_to_bi_{name}, ours_{name} = EXPANDED({name}) }};\n");
     let source = format!(
         "#include \"{}\"
         #define JOINED(name) redirected_to_##name
         #define EXPANDED(name) JOINED(name)
-        enum {{ redirected_to_bi_{name}, ours = EXPANDED({name}) }};\n{test}",
-        header.display()
+        {}{test}",
+        header.display(),
+        String::from_iter(called.iter().map(proof))
     );
     let mut command = std::process::Command::new(tools::PIGLIT.path().join("bin/cl-program-tester"));
     Runtime::Intel.select(command.arg(generated.add("test.cl", &source)));
@@ -56,16 +67,12 @@ fn generated(only: &str) -> Generated {
 #[ignore = "needs piglit and Intel's runtime; run cargo xtask test"]
 fn every_file_for_our_names_passes() {
     let mut files = files();
-    let count = |shuffles: bool| -> usize {
-        files
-            .iter()
-            .filter(|(name, _)| name.starts_with("shuffle") == shuffles)
-            .map(|(_, files)| files.len())
-            .sum()
+    let count = |start: &str| -> usize {
+        files.iter().filter(|(name, _)| name.starts_with(start)).map(|(_, files)| files.len()).sum()
     };
-    assert_eq!((count(false), count(true)), (169, 22));
+    assert_eq!(["", "shuffle", "vload", "vstore"].map(count), [298, 22, 52, 45]);
     let selected = builtins_tests::overloads();
-    files.retain(|name, _| selected.iter().any(|overload| overload.name == *name));
+    files.retain(|name, _| selected.iter().any(|overload| overload.builtin.name() == name));
     if !builtins_tests::is_thorough_run() {
         for (name, files) in &mut files {
             files.sort();
@@ -107,4 +114,16 @@ fn a_wrong_body_or_a_missing_redirection_fails() {
 
     generated.add("opencl/builtins_std.h", "");
     assert!(run(&generated, "fabs", file).unwrap_err().contains("redirected_to_fabs"));
+}
+
+#[test]
+#[ignore = "needs piglit and Intel's runtime; run cargo xtask test"]
+fn a_wrong_stride_or_further_result_fails() {
+    for (name, right, wrong) in
+        [("vload_half", "offset * 3", "offset * 4"), ("frexp", "*out2 = ", "*out2 = 1 + ")]
+    {
+        let (generated, file) = (generated(name), files()[name].iter().max().unwrap().clone());
+        generated.add("opencl/builtins.h", &generated.text("opencl/builtins.h").replace(right, wrong));
+        assert!(run(&generated, name, &file).unwrap_err().contains("FAIL"), "{name}");
+    }
 }

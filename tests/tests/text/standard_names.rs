@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use builtins_gen::{Profile, Target};
 use builtins_tests::tools;
 
-use crate::opencl::{compile, compile_with, llvm};
+use crate::opencl::{TO_LLVM, compile, compile_with, llvm, symbols};
 use crate::{Generated, options, with_definitions};
 
 const INCLUDE: &str = "#include \"builtins_std.h\"\n";
@@ -59,6 +59,8 @@ fn a_users_namesake_is_redirected_only_with_all_its_overloads() {
          #[builtin] pub fn hypot<T: Float>(a: T, b: T) -> T { a }
          #[builtin] pub fn fmax<T: Float>(a: T, b: T) -> T { a }
          #[builtin] pub fn fmin<T: Float>(a: T, #[or_scalar] b: T) -> T { a }
+         #[builtin] pub fn cbrt<T: Float>(a: T) -> (T, T) { (a, a) }
+         #[builtin(load)] pub fn erf<T: Float>(a: T) -> T { a }
          #[builtin(alias = exp)] pub fn get_bits(a: f32) -> f32 { a }",
     );
     let generated = Generated::new(&library, &options(Target::OpenCl, Profile::Exact, "user"));
@@ -106,4 +108,15 @@ fn no_function_of_clangs_header_and_no_swizzle_is_taken_by_one_overload() {
     let library = with_definitions(&String::from_iter(names.iter().map(definition)));
     let generated = Generated::new(&library, &options(Target::OpenCl, Profile::Exact, "user"));
     assert_eq!(Vec::from_iter(redirected(&generated, &[])), ["ordinary"]);
+}
+
+#[test]
+#[ignore = "needs clang; run cargo xtask test"]
+fn the_overloads_that_an_extension_adds_stay_the_runtimes() {
+    let generated = Generated::standard(&options(Target::OpenCl, Profile::Exact, "dot"));
+    let source = format!(
+        "{INCLUDE}{INCLUDE}float both(char4 a, uchar4 b, float4 x) {{ return dot(a, b) + dot(b, b) + dot(x, x); }}"
+    );
+    let llvm = compile(&generated, &source, &[&TO_LLVM[..], &["-O1", "-cl-std=CL3.0"]].concat());
+    assert_eq!(symbols(&llvm, "declare"), ["_Z3dotDv4_cDv4_h", "_Z3dotDv4_hS_"].into());
 }

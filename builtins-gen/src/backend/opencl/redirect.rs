@@ -32,6 +32,36 @@ struct Redirect {
     is_standard: String,
     /// Each macro and its replacement, the name's own first.
     macros: Vec<(String, String)>,
+    /// The overloads that stay the runtime's.
+    forwarded: Vec<&'static Optional>,
+}
+
+/// Overloads that an extension adds to a standard name.
+#[derive(Serialize)]
+struct Optional {
+    name: &'static str,
+    /// The macro that says a device has them.
+    feature: &'static str,
+    /// The result and the two parameters of each.
+    signatures: &'static [[&'static str; 3]],
+}
+
+const OPTIONAL: [Optional; 1] = [Optional {
+    name: "dot",
+    feature: "__opencl_c_integer_dot_product_input_4x8bit",
+    signatures: &[
+        ["uint", "uchar4", "uchar4"],
+        ["int", "char4", "char4"],
+        ["int", "uchar4", "char4"],
+        ["int", "char4", "uchar4"],
+    ],
+}];
+
+/// Those for `name`, unless one of `all` has their parameters.
+fn forwarded(name: &str, all: &[Overload]) -> Vec<&'static Optional> {
+    let is_ours =
+        |[_, params @ ..]: &[&str; 3]| all.iter().any(|it| it.params.iter().map(Type::to_string).eq(*params));
+    OPTIONAL.iter().filter(|it| it.name == name && !it.signatures.iter().any(is_ours)).collect()
 }
 
 impl Redirects {
@@ -62,7 +92,8 @@ impl Redirects {
                             let macros =
                                 [(name.clone(), job.name(overload))].into_iter().chain(defines.drain(..));
                             let (is_standard, macros) = (condition(&standard), macros.collect());
-                            redirects.names.push(Redirect { name, is_standard, macros });
+                            let forwarded = forwarded(&name, &all);
+                            redirects.names.push(Redirect { name, is_standard, macros, forwarded });
                         }
                         _ => redirects.incomplete.push(name),
                     }
