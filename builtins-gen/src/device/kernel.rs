@@ -19,6 +19,8 @@ use crate::{Error, Options};
 
 /// That of OpenCL's largest type, and so of every buffer.
 const ALIGNMENT: usize = 128;
+/// clang 22 writes a greater one into SPIR-V as a negative number. No processor needs more.
+const PRIVATE_ALIGNMENT: usize = 64;
 
 /// Those of `overloads` that the libraries for OpenCL export.
 pub fn exported(overloads: Vec<Overload>) -> Vec<Overload> {
@@ -70,7 +72,7 @@ void trial(constant uint *which, global const uchar *input, global uchar *output
     if let Some(size) = largest {
         text += &format!(
             "    local uchar local_room[{size}] __attribute__((aligned({ALIGNMENT})));
-    uchar private_room[{size}] __attribute__((aligned({ALIGNMENT})));
+    uchar private_room[{size}] __attribute__((aligned({PRIVATE_ALIGNMENT})));
     global uchar *global_room = output + item * which[3];
     constant uchar *constant_room = (constant uchar *)which + {ALIGNMENT} + item * which[3];
     {each_guarded_byte} local_room[at] = private_room[at] = ((volatile global uchar *)global_room)[at];\n"

@@ -1,5 +1,7 @@
 //! Resolving imports, and leaving everything else as it is.
 
+use std::collections::HashSet;
+
 use builtins_gen::{Library, LinkOptions, Profile, Symbols};
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
@@ -8,7 +10,7 @@ use rspirv::spirv::{self, Decoration, LinkageType, Op};
 use crate::support::*;
 
 /// A kernel that imports functions, each given as its symbol, its result and its parameters.
-fn importing(capabilities: &str, types: &str, imports: &[(&str, &str, &[&str])]) -> Vec<u8> {
+pub fn importing(capabilities: &str, types: &str, imports: &[(&str, &str, &[&str])]) -> Vec<u8> {
     let (mut annotations, mut declarations, mut functions) = (String::new(), types.to_owned(), String::new());
     for (index, (symbol, result, params)) in imports.iter().enumerate() {
         let signature = format!("%{result}_of_{}", params.join("_"));
@@ -31,6 +33,10 @@ fn importing_all_of(library: &[u8]) -> (Vec<u8>, usize) {
     let mut module = dr::load_bytes(library).unwrap();
     module.annotations.retain(|it| it.operands[1] == Decoration::LinkageAttributes.into());
     module.annotations.iter_mut().for_each(|it| it.operands[3] = LinkageType::Import.into());
+    let exports =
+        HashSet::<u32>::from_iter(module.annotations.iter().map(|it| it.operands[0].unwrap_id_ref()));
+    module.functions.retain(|function| exports.contains(&function.def_id().unwrap()));
+    module.debug_names.clear();
     module.functions.iter_mut().for_each(|function| function.blocks.clear());
     let count = module.functions.len();
     let is_kernel = module.capabilities[0].operands == [Operand::Capability(spirv::Capability::Kernel)];
@@ -72,7 +78,15 @@ fn every_export_resolves_as_an_import_to_the_same_function() {
         options.profile = profile;
         let linked = Library::standard().link(&module, &options).unwrap();
         assert_eq!((linked.supplied.len(), &linked.unresolved[..]), (count, &[][..]));
-        assert!(shapes(&linked.bytes)[1..] == shapes(&library), "{file} {profile:?}");
+        // A library has its helpers first, and its functions for several address spaces call one body.
+        let (supplied, exported) = (shapes(&linked.bytes), shapes(&library));
+        let calls = |shape: &[u32]| shape.iter().any(|word| word & 0xffff == Op::FunctionCall as u32);
+        let mut pairs = supplied[1..].iter().zip(&exported[exported.len() - count..]);
+        let is_kernel = file.starts_with("kernel");
+        assert!(
+            pairs.all(|(ours, theirs)| ours == theirs || is_kernel && calls(theirs)),
+            "{file} {profile:?}"
+        );
         validate(&linked.bytes, environment);
     }
 }

@@ -21,8 +21,6 @@ fn every_library_is_valid_in_both_profiles() {
         for (module, environment) in [(narrow, "spv1.0"), (wide, "spv1.0"), (vulkan, "spv1.3")] {
             validate(module, environment);
         }
-        let differences = words(narrow).into_iter().zip(words(wide)).filter(|(narrow, wide)| narrow != wide);
-        assert_eq!(Vec::from_iter(differences), [(1, 2)], "only the addressing model differs");
 
         let mut without_half = options(profile, "");
         without_half.types = "char,uchar,short,ushort,int,uint,long,ulong,float,double,bool"
@@ -30,7 +28,16 @@ fn every_library_is_valid_in_both_profiles() {
             .map(String::from)
             .collect();
         without_half.targets = vec![Target::SpirvKernel];
-        validate(&library(&without_half, "kernel64.spv"), "opencl1.2");
+        let output = Library::standard().generate(&without_half).unwrap();
+        let [narrow, wide] =
+            ["32", "64"].map(|bits| output.file(&format!("spirv/kernel{bits}.spv")).unwrap());
+        validate(wide, "opencl1.2");
+        let differences = words(narrow).into_iter().zip(words(wide)).filter(|(narrow, wide)| narrow != wide);
+        assert_eq!(
+            Vec::from_iter(differences),
+            [(1, 2)],
+            "without offsets, only the addressing model differs"
+        );
     }
     let mut trinary = options(Profile::Native, "");
     (trinary.targets, trinary.features) = (vec![Target::SpirvVulkan], vec![Feature::AmdTrinary]);

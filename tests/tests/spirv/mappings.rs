@@ -8,19 +8,20 @@ use std::sync::LazyLock;
 use builtins_core::Scalar;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::{InstructionSet, Mapping};
+use builtins_gen::internal::definitions;
 use builtins_gen::internal::device::vulkan::Denormals;
-use builtins_gen::internal::device::{Context, Generated, Tolerance, Trial, kernel, shader};
-use builtins_gen::internal::{definitions, inputs};
-use builtins_gen::{Library, LinkOptions, Options, Target};
+use builtins_gen::internal::device::{Context, Generated, shader};
+use builtins_gen::internal::pointers::{self, Form, Memory, Parameter, Space};
+use builtins_gen::{Feature, Library, Options, Target};
 use builtins_tests::device::{Device, linked_kernel};
-use builtins_tests::oracle;
 use builtins_tests::tools::Runtime;
 use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
-use rspirv::grammar::{INSTRUCTION_TABLE, ext_inst_table};
-use rspirv::spirv::{Capability, Decoration, FPRoundingMode, Op};
+use rspirv::grammar::{INSTRUCTION_TABLE, OperandKind, ext_inst_table};
+use rspirv::spirv::{Capability, Decoration, FPRoundingMode, Op, Word};
 
-use crate::support::{bytes, link, replacing, validate, with_ieee};
+use crate::running::wrong_results;
+use crate::support::{bytes, link, replacing_only, validate};
 
 const BATCH: usize = 250;
 
@@ -31,12 +32,23 @@ struct Case {
     /// For `OpExtInst`: the set, and the instruction in it.
     extended: Option<(&'static str, u32)>,
     decorations: Vec<Vec<Operand>>,
+    /// What follows the ids: a load's width, or a store's rounding mode.
+    literal: Option<Operand>,
+    /// Whether it gives its results in a structure.
+    has_structure: bool,
 }
 
 impl Case {
     /// `None` if this kind of module cannot hold the instruction.
     fn new(overload: &Overload, mapping: &Mapping, is_kernel: bool) -> Option<Case> {
-        let case = |op, extended| Case { overload: overload.clone(), op, extended, decorations: Vec::new() };
+        let case = |op, extended| Case {
+            overload: overload.clone(),
+            op,
+            extended,
+            decorations: Vec::new(),
+            literal: None,
+            has_structure: mapping.name.ends_with("Struct"),
+        };
         let set = match (mapping.set, is_kernel) {
             (InstructionSet::OpenClStd, true) => "OpenCL.std",
             (InstructionSet::GlslStd, false) => "GLSL.std.450",
@@ -59,8 +71,16 @@ impl Case {
             }
             _ => return None,
         };
-        let class = ext_inst_table(set).unwrap().iter().find(|class| class.opname == mapping.name).unwrap();
-        Some(case(Op::ExtInst, Some((set, class.opcode.into()))))
+        let (name, mode) = mapping.name.split_once(' ').unwrap_or((&mapping.name, ""));
+        let class = ext_inst_table(set).unwrap().iter().find(|class| class.opname == name).unwrap();
+        let literal = match class.operands.last().unwrap().kind {
+            OperandKind::LiteralInteger => Some(Operand::LiteralBit32(overload.lanes.into())),
+            OperandKind::FPRoundingMode => {
+                Some(Operand::FPRoundingMode(mode.to_uppercase().parse().unwrap()))
+            }
+            _ => None,
+        };
+        Some(Case { literal, ..case(Op::ExtInst, Some((set, class.opcode.into()))) })
     }
 }
 
@@ -129,33 +149,86 @@ fn batches(overloads: Vec<Overload>, is_kernel: bool) -> Vec<Vec<Case>> {
     batches
 }
 
-/// Puts each case's instruction in place of the library's body.
-fn with_instructions(harness: &[u8], cases: &[Case], is_kernel: bool) -> Vec<u8> {
+/// The library's functions for some cases, in its order.
+fn functions(cases: &[Case], is_kernel: bool) -> Vec<(&Case, Form)> {
+    let forms = |it| if is_kernel { pointers::forms(it) } else { vec![Form::new(it, Space::Private)] };
+    let all = cases.iter().flat_map(|case| forms(&case.overload).into_iter().map(move |form| (case, form)));
+    let mut all = Vec::from_iter(all);
+    all.sort_by_key(|(case, _)| Memory::of(&case.overload).is_some());
+    all
+}
+
+/// The operands of a pointer type's declaration: where it points, and to what.
+fn pointer_type(builder: &dr::Builder, id: Word) -> (Operand, Word) {
+    let declared =
+        builder.module_ref().types_global_values.iter().find(|it| it.result_id == Some(id)).unwrap();
+    (declared.operands[0].clone(), declared.operands[1].unwrap_id_ref())
+}
+
+/// The library's pointers point to bytes, and those of OpenCL.std to their own types.
+fn typed(builder: &mut dr::Builder, param: &dr::Instruction, to: builtins_core::Type) -> Word {
+    let bits = to.scalar.bits();
+    let scalar =
+        if to.scalar.is_float() { builder.type_float(bits, None) } else { builder.type_int(bits, 0) };
+    let pointee = if to.is_vector() { builder.type_vector(scalar, to.lanes.into()) } else { scalar };
+    let (storage, _) = pointer_type(builder, param.result_type.unwrap());
+    let pointer = builder.type_pointer(None, storage.unwrap_storage_class(), pointee);
+    builder.bitcast(pointer, None, param.result_id.unwrap()).unwrap()
+}
+
+/// Makes a case's instruction the body of the selected function.
+fn write_body(builder: &mut dr::Builder, case: &Case, form: &Form, set: Option<Word>, is_kernel: bool) {
+    let function = &builder.module_ref().functions[builder.selected_function().unwrap()];
+    let (params, returned) =
+        (function.parameters.clone(), function.def.as_ref().unwrap().result_type.unwrap());
+    builder.begin_block(None).unwrap();
+    let mut args = Vec::from_iter(params.iter().zip(&form.params).map(|(param, &kind)| match kind {
+        Parameter::Pointer { to, .. } if is_kernel => typed(builder, param, to),
+        _ => param.result_id.unwrap(),
+    }));
+    let out = case
+        .has_structure
+        .then(|| (args.pop().unwrap(), pointer_type(builder, params.last().unwrap().result_type.unwrap()).1));
+    let result_type = out.map_or(returned, |(_, second)| builder.type_struct([returned, second]));
+    let extended = set
+        .zip(case.extended)
+        .map(|(set, (_, it))| [Operand::IdRef(set), Operand::LiteralExtInstInteger(it)]);
+    let operands = extended
+        .into_iter()
+        .flatten()
+        .chain(args.into_iter().map(Operand::IdRef))
+        .chain(case.literal.clone());
+    let mut id = builder.id();
+    let instruction = dr::Instruction::new(case.op, Some(result_type), Some(id), operands.collect());
+    builder.insert_into_block(dr::InsertPoint::End, instruction).unwrap();
+    case.decorations.iter().for_each(|it| builder.decorate(id, it[0].unwrap_decoration(), it[1..].to_vec()));
+    if let Some((pointer, second)) = out {
+        let second = builder.composite_extract(second, None, id, [1]).unwrap();
+        builder.store(pointer, second, None, []).unwrap();
+        id = builder.composite_extract(returned, None, id, [0]).unwrap();
+    }
+    if form.result.is_some() { builder.ret_value(id) } else { builder.ret() }.unwrap();
+}
+
+/// Puts each case's instruction in place of the library's bodies.
+fn with_instructions(harness: &[u8], functions: &[(&Case, Form)], is_kernel: bool) -> Vec<u8> {
     let mut builder = dr::Builder::new_from_module(dr::load_bytes(harness).unwrap());
-    let first = if is_kernel { builder.module_ref().functions.len() - cases.len() } else { 0 };
+    // A shader's entry point comes after them.
+    let first = builder.module_ref().functions.len() - functions.len() - usize::from(!is_kernel);
     let (mut imports, mut removed) = (BTreeMap::new(), HashSet::new());
-    for (index, Case { op, extended, decorations, .. }) in (first..).zip(cases) {
-        let (id, mut operands) = (builder.id(), Vec::new());
-        if let Some((set, number)) = *extended {
-            let import = *imports.entry(set).or_insert_with(|| builder.ext_inst_import(set));
-            operands = vec![Operand::IdRef(import), Operand::LiteralExtInstInteger(number)];
-        }
-        let module = builder.module_mut();
-        for decoration in decorations {
-            let operands = [&[Operand::IdRef(id)], &decoration[..]].concat();
-            module.annotations.push(dr::Instruction::new(Op::Decorate, None, None, operands));
-        }
-        let function = &mut module.functions[index];
-        operands.extend(function.parameters.iter().map(|param| Operand::IdRef(param.result_id.unwrap())));
-        let body = vec![
-            dr::Instruction::new(*op, function.def.as_ref().unwrap().result_type, Some(id), operands),
-            dr::Instruction::new(Op::ReturnValue, None, None, vec![Operand::IdRef(id)]),
-        ];
-        let old = std::mem::replace(&mut function.blocks[0].instructions, body);
-        removed.extend(old.into_iter().filter_map(|instruction| instruction.result_id));
+    for (index, (case, form)) in (first..).zip(functions) {
+        let old = std::mem::take(&mut builder.module_mut().functions[index].blocks);
+        removed.extend(old.into_iter().flat_map(|block| block.instructions).filter_map(|it| it.result_id));
+        let set =
+            case.extended.map(|(set, _)| *imports.entry(set).or_insert_with(|| builder.ext_inst_import(set)));
+        builder.select_function(Some(index)).unwrap();
+        write_body(&mut builder, case, form, set, is_kernel);
     }
     if imports.contains_key("SPV_AMD_shader_trinary_minmax") {
         builder.extension("SPV_AMD_shader_trinary_minmax");
+    }
+    if is_kernel {
+        builder.capability(Capability::Float16Buffer);
     }
     let mut module = builder.module();
     module.annotations.retain(|annotation| !removed.contains(&annotation.operands[0].unwrap_id_ref()));
@@ -173,44 +246,30 @@ fn changed_by_ieee(mut overloads: Vec<Overload>) -> Vec<Overload> {
     overloads
 }
 
-fn replace_and_run(runtime: Runtime, linking: &LinkOptions) {
-    let (device, library, options) = (Device::open(runtime), &Library::standard(), Options::default());
+fn replace_and_run(runtime: Runtime, is_ieee: bool) {
+    let (device, options, mut linking) =
+        (Device::open(runtime), Options::default(), replacing_only("everything"));
+    linking.features.extend(is_ieee.then_some(Feature::Ieee));
     let is_kernel = matches!(device.0, Context::OpenCl(_));
     let (mut wrong, mut count) = (Vec::new(), 0);
-    let (is_ieee, overloads) = (!linking.features.is_empty(), device.supported(builtins_tests::overloads()));
+    let overloads = device.supported(builtins_tests::overloads());
     for cases in batches(if is_ieee { changed_by_ieee(overloads) } else { overloads }, is_kernel) {
         let target = if is_kernel { Target::SpirvKernel } else { Target::SpirvVulkan };
         let overloads = Vec::from_iter(cases.iter().map(|case| case.overload.clone()));
-        let generated = &Generated::new(target, &options, overloads.clone()).unwrap();
+        let generated = &Generated::new(target, &options, overloads).unwrap();
         let harness =
             if is_kernel { linked_kernel(generated, 64) } else { shader::module(generated).unwrap() };
-        let linked = link(&with_instructions(&harness, &cases, is_kernel), linking);
+        let functions = functions(&cases, is_kernel);
+        let linked = link(&with_instructions(&harness, &functions, is_kernel), &linking);
         let replaced: usize = linked.replaced.iter().chain(&linked.kept).map(|row| row.count).sum();
-        assert_eq!(replaced, cases.len());
+        assert_eq!(replaced, functions.len(), "{:?}", linked.left);
         validate(&linked.bytes, if is_kernel { "spv1.0" } else { "vulkan1.1" });
 
-        let trial =
-            |it| Trial::new(it, device.layout(), &inputs::cases(it, 1), |args| oracle::expected(it, args));
-        let trials = Vec::from_iter(overloads.iter().map(trial));
-        let trials = &Vec::from_iter(&trials);
-        let tolerance = &Tolerance { library, generated, deviations: &[], arithmetic: device.0.arithmetic() };
-        let tallies = match &device.0 {
-            Context::OpenCl(context) => {
-                let program = context.build_spirv(&linked.bytes, kernel::flags(&context.device)).unwrap();
-                kernel::check(&program, trials, tolerance)
-            }
-            Context::Vulkan(context) => {
-                let controls = device.0.description().float_controls;
-                let with_modes =
-                    is_ieee.then(|| controls.declared_in(&linked.bytes, Denormals::Keep).unwrap());
-                let pipeline = context.compile(&with_modes.unwrap_or(linked.bytes), shader::BUFFERS).unwrap();
-                shader::check(&pipeline, trials, tolerance)
-            }
-        };
-        for (Case { op, extended, overload, .. }, tally) in cases.iter().zip(tallies.unwrap()) {
-            wrong.extend(tally.first_wrong.map(|it| format!("{op:?} {extended:?} as {overload}: {it}")));
-            count += 1;
-        }
+        let controls = device.0.description().float_controls;
+        let with_modes =
+            (is_ieee && !is_kernel).then(|| controls.declared_in(&linked.bytes, Denormals::Keep).unwrap());
+        wrong.extend(wrong_results(&device, generated, &with_modes.unwrap_or(linked.bytes)));
+        count += cases.len();
     }
     println!("{count} instructions");
     assert!(count > 0 && wrong.is_empty(), "of {count}: {wrong:#?}");
@@ -219,19 +278,19 @@ fn replace_and_run(runtime: Runtime, linking: &LinkOptions) {
 #[test]
 #[ignore = "needs clang, spirv-tools and Intel's runtime; run cargo xtask test"]
 fn in_kernels() {
-    print!("{}", Runtime::Intel.enter(|| replace_and_run(Runtime::Intel, &replacing())));
+    print!("{}", Runtime::Intel.enter(|| replace_and_run(Runtime::Intel, false)));
 }
 
 #[test]
 #[ignore = "needs spirv-val and lavapipe; run cargo xtask test"]
 fn in_shaders() {
-    print!("{}", Runtime::Lavapipe.enter(|| replace_and_run(Runtime::Lavapipe, &replacing())));
+    print!("{}", Runtime::Lavapipe.enter(|| replace_and_run(Runtime::Lavapipe, false)));
 }
 
 #[test]
 #[ignore = "needs clang, spirv-tools, Intel's runtime and lavapipe; run cargo xtask test"]
 fn with_the_feature_ieee() {
     for runtime in [Runtime::Intel, Runtime::Lavapipe] {
-        print!("{}", runtime.enter(|| replace_and_run(runtime, &with_ieee())));
+        print!("{}", runtime.enter(|| replace_and_run(runtime, true)));
     }
 }

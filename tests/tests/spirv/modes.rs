@@ -214,3 +214,30 @@ fn constant_operands_change_no_result() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs spirv-tools; run cargo xtask test"]
+fn a_quotient_is_corrected_unless_another_rounding_is_asked_for() {
+    let body = "%f = OpBitcast %float %x  %q = OpFDiv %float %one %f  %y = OpBitcast %uint %q";
+    for (modes, annotations, is_replaced) in [
+        ("", "", true),
+        ("OpExecutionMode %main DenormFlushToZero 32", "", true),
+        ("OpExecutionModeId %main FPFastMathDefault %float %fast", "", true),
+        ("OpExecutionMode %main RoundingModeRTZ 32", "", false),
+        ("", "OpDecorate %q FPRoundingMode RTZ", false),
+    ] {
+        let linked = link(
+            &Shader { modes, annotations, body, ..Shader::default() }.assemble(),
+            &replacing_only("divide"),
+        );
+        let counts = (linked.replaced.len(), linked.kept.len(), linked.left.len());
+        assert_eq!(counts, (is_replaced.into(), 0, (!is_replaced).into()), "{modes} {annotations}");
+        if is_replaced {
+            validate_recent(&linked.bytes, "spv1.3");
+            assert!(
+                instructions(&linked.bytes).iter().any(|words| op(words) == rspirv::spirv::Op::IMul),
+                "{modes}"
+            );
+        }
+    }
+}

@@ -7,7 +7,7 @@ use builtins::prelude::*;
 use builtins_gen::LinkOptions;
 use builtins_gen::internal::device::opencl;
 use builtins_gen::internal::device::vulkan::{self, Validation};
-use builtins_tests::tools::{CLANG, CLANG_15, LLVM_SPIRV_15, Runtime};
+use builtins_tests::tools::Runtime;
 use rspirv::spirv::Op;
 
 use crate::support::*;
@@ -113,29 +113,22 @@ fn has_debug_set(bytes: &[u8]) -> bool {
     bytes.windows(9).any(|text| text == b"DebugInfo")
 }
 
-fn minor_version(module: &[u8]) -> u8 {
-    module[5]
-}
-
 fn kernels() -> Vec<(String, Vec<u8>)> {
     const WITH_DEBUG_INFORMATION: &str =
         "-g -mllvm --spirv-ext=+SPV_KHR_non_semantic_info -mllvm --spv-emit-nonsemantic-debug-info";
     let (text, mut kernels) = (include_str!("sources/kernel.cl"), Vec::new());
-    let compile = |mut clang: std::process::Command, flags: &str| {
-        translate(clang.args(["-cl-std=CL1.2", "-c"]).args(flags.split_whitespace()), "kernel.cl", text)
-    };
     for (level, debug) in [("-O0", false), ("-O0", true), ("-O2", false), ("-O2", true)] {
         let targets = (0..=6).map(|minor| format!("spirv64v1.{minor}")).chain(["spirv32".into()]);
         for target in targets {
-            let flags =
-                format!("--target={target} {level} {}", if debug { WITH_DEBUG_INFORMATION } else { "" });
-            kernels.push((format!("clang-22 {flags}"), compile(CLANG.command(), &flags), debug));
+            let flags = format!(
+                "-cl-std=CL1.2 --target={target} {level} {}",
+                if debug { WITH_DEBUG_INFORMATION } else { "" }
+            );
+            kernels.push((format!("clang-22 {flags}"), with_clang_22(text, &flags), debug));
         }
         for target in ["spir64", "spir"] {
-            let flags = format!("--target={target} -emit-llvm {level} {}", if debug { "-g" } else { "" });
-            let module =
-                translate(&mut LLVM_SPIRV_15.command(), "kernel.bc", compile(CLANG_15.command(), &flags));
-            kernels.push((format!("clang-15 {flags}"), module, debug));
+            let flags = format!("-cl-std=CL1.2 --target={target} {level} {}", if debug { "-g" } else { "" });
+            kernels.push((format!("clang-15 {flags}"), with_clang_15(text, &flags), debug));
         }
     }
     let linked = |(name, module, debug): (String, Vec<u8>, bool)| {

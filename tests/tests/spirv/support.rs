@@ -6,7 +6,8 @@ use std::process::Command;
 use builtins_gen::internal::device::vulkan;
 use builtins_gen::{Feature, Library, LinkOptions, Linked, Options, Profile, Target};
 use builtins_tests::tools::{
-    self, GLSLANG, RECENT_SPIRV_AS, RECENT_SPIRV_VAL, SPIRV_AS, SPIRV_DIS, SPIRV_VAL, Tool,
+    self, CLANG, CLANG_15, GLSLANG, LLVM_SPIRV_15, RECENT_SPIRV_AS, RECENT_SPIRV_VAL, SPIRV_AS, SPIRV_DIS,
+    SPIRV_VAL, Tool,
 };
 use rspirv::spirv::Op;
 
@@ -29,6 +30,19 @@ pub fn assemble(text: &str) -> Vec<u8> {
 pub fn disassemble(module: &[u8]) -> String {
     let text = translate(SPIRV_DIS.command().args(["--no-header", "--no-indent"]), "module.spv", module);
     String::from_utf8(text).unwrap()
+}
+
+#[track_caller]
+pub fn with_clang_22(source: &str, flags: &str) -> Vec<u8> {
+    translate(CLANG.command().arg("-c").args(flags.split_whitespace()), "kernel.cl", source)
+}
+
+#[track_caller]
+pub fn with_clang_15(source: &str, flags: &str) -> Vec<u8> {
+    let mut clang = CLANG_15.command();
+    let bitcode =
+        translate(clang.args(["-c", "-emit-llvm"]).args(flags.split_whitespace()), "kernel.cl", source);
+    translate(&mut LLVM_SPIRV_15.command(), "kernel.bc", bitcode)
 }
 
 #[track_caller]
@@ -59,6 +73,10 @@ fn validate_with(validator: Tool, module: &[u8], environment: &str) -> Result<St
     tools::try_run(validator.command().args(["--target-env", environment]).arg(file.path()))
 }
 
+pub fn minor_version(module: &[u8]) -> u8 {
+    module[5]
+}
+
 pub fn words(module: &[u8]) -> Vec<u32> {
     module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
 }
@@ -82,6 +100,13 @@ pub fn op(instruction: &[u32]) -> Op {
 pub fn replacing() -> LinkOptions {
     let mut options = LinkOptions::default();
     options.replace_builtins = true;
+    options
+}
+
+/// `only` is comma-separated.
+pub fn replacing_only(only: &str) -> LinkOptions {
+    let mut options = replacing();
+    options.only = only.split_terminator(',').map(String::from).collect();
     options
 }
 
@@ -202,7 +227,8 @@ impl Shader<'_> {
              %words = OpTypeRuntimeArray %uint  %block = OpTypeStruct %words  %to_block = OpTypePointer StorageBuffer %block
              %to_word = OpTypePointer StorageBuffer %uint  %to_id = OpTypePointer Input %uint3
              %data = OpVariable %to_block StorageBuffer  %id = OpVariable %to_id Input
-             %first = OpConstant %uint 0  %fast = OpConstant %uint 0x7000f  %one = OpConstant %float 1
+             %first = OpConstant %uint 0  %unit = OpConstant %uint 1
+             %fast = OpConstant %uint 0x7000f  %one = OpConstant %float 1
              %map = OpFunction %void None %action  %start = OpLabel  %place = OpLoad %uint3 %id
              %index = OpCompositeExtract %uint %place 0  %word = OpAccessChain %to_word %data %first %index
              %x = OpLoad %uint %word  {body}  OpStore %word %y  OpReturn  OpFunctionEnd  {callers}"

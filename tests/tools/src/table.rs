@@ -39,6 +39,7 @@ tools! {
     RECENT_SPIRV_AS: "PoCL 7's spirv-as", POCL_FROM_CONDA, "bin/spirv-as";
     RECENT_SPIRV_VAL: "PoCL 7's spirv-val", POCL_FROM_CONDA, "bin/spirv-val";
     SPIRV_GRAMMARS: "the SPIR-V grammars", Debian(&["spirv-headers"]), "usr/include/spirv/unified1";
+    SPIRV_CROSS: "spirv-cross", Debian(&["spirv-cross"]), "usr/bin/spirv-cross";
     GLSLANG: "glslang", Debian(&["glslang-tools"]), "usr/bin/glslangValidator";
 
     OPENCL_LOADER: "the OpenCL loader", Debian(&["ocl-icd-opencl-dev"]), "usr/lib/x86_64-linux-gnu/libOpenCL.so";

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use builtins_core::ir::{self, Function, Node};
+use builtins_core::ir::{self, Binary, Function, Node};
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32, LiteralExtInstInteger};
 use rspirv::spirv::{Decoration, FPFastMathMode, Op, Word};
 
@@ -75,9 +75,14 @@ impl Block<'_> {
             }
             None => Op::from_u32(opcode.number).expect("an opcode from the grammar"),
         };
-        if let (Op::BitFieldSExtract | Op::BitFieldUExtract, ir::Op::Call(_, args)) = (op, &node.op) {
+        match (op, &node.op) {
             // Unlike other instructions on integers, these want the base in the result's signedness.
-            operands[0] = IdRef(self.bitcast(values[args[0].index()], type_id).id);
+            (Op::BitFieldSExtract | Op::BitFieldUExtract, ir::Op::Call(_, args)) => {
+                operands[0] = IdRef(self.bitcast(values[args[0].index()], type_id).id);
+            }
+            (Op::Select, &ir::Op::Binary(Binary::And, a, b)) => operands = [a, b, a].map(value).into(),
+            (Op::Select, &ir::Op::Binary(Binary::Or, a, b)) => operands = [a, a, b].map(value).into(),
+            _ => {}
         }
         let op = if matches!(op, Op::SMulExtended | Op::UMulExtended) {
             // A definition that names one of these means the high half.

@@ -56,24 +56,25 @@ impl Block<'_> {
             (self.writer.type_id(Scalar::U32.into()), self.writer.type_id(Scalar::Bool.into()));
         let [zero, one, turns] =
             [0, 1, repeat.turns].map(|it| self.writer.constant_id(Scalar::U32.into(), it.into()));
-        // The number of the turn is carried as the state is.
-        let first = [&[Value { id: zero, type_id: uint }], state].concat();
+        // The turns that are left are carried as the state is. PoCL 7 aborts on some loops that count up from 0.
+        let first = [&[Value { id: turns, type_id: uint }], state].concat();
         let carried = Vec::from_iter(first.iter().map(|&value| Value { id: self.writer.id(), ..value }));
 
         // The header names what a turn gives, so the turn is written first, and apart.
         let mut code = Section::default();
         let mut turn = Block { writer: self.writer, code: &mut code, label: Some(body) };
-        let mut last = turn.line(&repeat.line, &[&carried, args].concat(), None);
+        let number = turn.define(Op::ISub, uint, None, [turns, carried[0].id].map(IdRef));
+        let mut last = turn.line(&repeat.line, &[&[number], &carried[1..], args].concat(), None);
         let stop = last.pop().expect("a turn says whether to stop");
-        let count = turn.define(Op::IAdd, uint, None, [carried[0].id, one].map(IdRef));
-        let mut done = turn.define(Op::IEqual, truth, None, [count.id, turns].map(IdRef));
+        let left = turn.define(Op::ISub, uint, None, [carried[0].id, one].map(IdRef));
+        let mut done = turn.define(Op::IEqual, truth, None, [left.id, zero].map(IdRef));
         if repeat.line[repeat.stop()].op != ir::Op::Const(0) {
             done = turn.define(Op::LogicalOr, truth, None, [stop.id, done.id].map(IdRef));
         }
         turn.code.push(Op::BranchConditional, [done.id, merge, back].map(IdRef));
 
         self.jump_and_begin(header);
-        for ((value, first), &next) in carried.iter().zip(first).zip([count].iter().chain(&last)) {
+        for ((value, first), &next) in carried.iter().zip(first).zip([left].iter().chain(&last)) {
             self.phi(Some(value.id), [(first, before), (next, back)]);
         }
         self.code.push(Op::LoopMerge, [IdRef(merge), IdRef(back), LoopControl::NONE.into()]);

@@ -5,7 +5,7 @@ use builtins_core::ir::{self, Binary, Comparison, Function, Node};
 use rspirv::spirv::Op;
 
 use super::grammar::Opcode;
-use super::{Conversion, Environment, native};
+use super::{Conversion, Environment, Flavor, native};
 
 /// The instruction that a function amounts to, if it does nothing else but change signedness.
 pub(crate) fn sole_instruction(environment: Environment, ir: &Function) -> Option<(Opcode, Conversion)> {
@@ -37,6 +37,12 @@ pub(crate) fn instruction(
         ir::Op::Any(_) => Op::Any,
         ir::Op::Not(_) if scalar == Scalar::Bool => Op::LogicalNot,
         ir::Op::Not(_) => Op::Not,
+        // naga, which takes shaders on to WGSL and Metal, refuses OpLogicalAnd and OpLogicalOr on vectors.
+        ir::Op::Binary(Binary::And | Binary::Or, ..)
+            if environment.flavor == Flavor::Shader && scalar == Scalar::Bool && node.ty.is_vector() =>
+        {
+            Op::Select
+        }
         ir::Op::Binary(op, ..) => binary(op, scalar),
         ir::Op::Compare(op, a, _) => comparison(op, ir[a].ty.scalar),
         ir::Op::Select(..) => Op::Select,
