@@ -115,5 +115,5 @@ fn fract(x: Lane) -> [Lane; 2] {
         value if value == 0.0 || value.is_infinite() => 0f64.copysign(value),
         value => (value - floor).clamp(0.0, below_one),
     };
-    [fraction, floor].map(|part| Lane::nearest(x.ty, part))
+    [Lane::nearest(x.ty, fraction), if x.is_nan() { x.quieted() } else { Lane::nearest(x.ty, floor) }]
 }
