@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use builtins_core::syntax::{Body, Expr, ExprKind, Name, Stmt};
+use builtins_core::syntax::{Body, Definition, Expr, ExprKind, Name, Stmt};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
@@ -12,24 +12,39 @@ use crate::printer::{Printer, hidden, ident};
 /// Longer than any chain of calls that the generator takes, and within rustc's limit on recursion.
 const ENDLESS_CHAIN: u32 = 100;
 
-/// Items of `Body`. `reaches` says whether a chain of calls has this length, or else leads to a rare path
-/// where one is sought. The length ends the search in a cycle.
-pub fn items(printer: &Printer, body: &Body) -> TokenStream {
-    let (length, seeks_rare_path) = (hidden("__length"), hidden("__seeks_rare_path"));
+/// Items of `Body`: `HAS_RARE_PATH`, which holds for all types if it does for one, and `reaches`. That says
+/// whether a chain of calls has a given length, or else leads to a rare path where one is sought.
+///
+/// rustc evaluates a constant once, but refuses a cycle of them. So only the standard definitions, which have
+/// no cycle, read each other's. A user's follow every chain as far as a standard one, or to the length.
+pub fn items(printer: &Printer, definition: &Definition, is_users: bool) -> TokenStream {
+    let (length, seeks_rare_path, body) = (hidden("__length"), hidden("__seeks_rare_path"), &definition.body);
     let at = |name: &Name| ident(&name.text, printer.spans.tokens(name.span).0);
-    let callees = distinct(&body.callees)
-        .map(at)
-        .map(|callee| quote_spanned!(callee.span()=> #callee::Body::reaches(#length - 1, #seeks_rare_path)));
-    let methods = distinct(methods(body)).map(at).map(|method| {
-        quote_spanned!(method.span()=> ::builtins::__private::language::#method::Body::reaches(#length - 1, #seeks_rare_path))
-    });
-    let own =
-        body.callees.iter().any(|callee| callee.text == "unlikely").then(|| quote!(|| #seeks_rare_path));
-    quote! {
+    let callees = distinct(&body.callees).map(at).map(|callee| quote_spanned!(callee.span()=> #callee::Body));
+    let methods = distinct(methods(body)).map(at);
+    let methods = methods.map(|it| quote_spanned!(it.span()=> ::builtins::__private::language::#it::Body));
+    let (callees, has_its_own) =
+        (callees.chain(methods), body.callees.iter().any(|it| it.text == "unlikely"));
+    let (has_rare_path, reaches) = match is_users {
+        true => (
+            quote!(Self::reaches(#ENDLESS_CHAIN, true)),
+            quote!(#length == 1 || #has_its_own && #seeks_rare_path #(|| #callees::reaches(#length - 1, #seeks_rare_path))*),
+        ),
+        false => (
+            quote!(#has_its_own #(| #callees::HAS_RARE_PATH)*),
+            quote!(#seeks_rare_path & Self::HAS_RARE_PATH),
+        ),
+    };
+    let reaches = (is_users || definition.exported).then(|| quote! {
         #[doc(hidden)]
         pub const fn reaches(#length: ::core::primitive::u32, #seeks_rare_path: ::core::primitive::bool) -> ::core::primitive::bool {
-            #length == 1 #own #(|| #callees)* #(|| #methods)*
+            #reaches
         }
+    });
+    quote! {
+        #[doc(hidden)]
+        pub const HAS_RARE_PATH: ::core::primitive::bool = #has_rare_path;
+        #reaches
     }
 }
 
@@ -37,14 +52,6 @@ pub fn items(printer: &Printer, body: &Body) -> TokenStream {
 pub fn is_endless(printer: &Printer) -> TokenStream {
     let name = printer.name();
     quote_spanned!(name.span()=> { #name::Body::reaches(#ENDLESS_CHAIN, false) })
-}
-
-/// `Body::HAS_RARE_PATH`. It holds for all types if it does for one.
-pub fn has_rare_path() -> TokenStream {
-    quote! {
-        #[doc(hidden)]
-        pub const HAS_RARE_PATH: ::core::primitive::bool = Self::reaches(#ENDLESS_CHAIN, true);
-    }
 }
 
 /// The first of each spelling.

@@ -68,18 +68,18 @@ fn expand(options: TokenStream, item: TokenStream, is_users: bool) -> TokenStrea
         head.attributes(|name| !["native", "exact", "replaces", "inline", "expect"].contains(&name));
     let signature = &definition.signature;
     let is_called = is_users || definition.exported && !signature.name.text.starts_with(METHOD_PREFIX);
-    let (lifted, limits, slices, has_rare_path) = if is_called && signature.fits_devices() {
+    let (lifted, limits, slices) = if is_called && signature.fits_devices() {
         let lifted = lift::function(&printer);
         let lifted = quote!(#for_callers #[allow(dead_code)] #[inline(always)] #visibility #lifted);
-        (lifted, limits::traits(signature), slice::functions(&printer), calls::has_rare_path())
+        (lifted, limits::traits(signature), slice::functions(&printer))
     } else {
         Default::default()
     };
     let lint_levels = head.attributes(|name| ["allow", "warn", "deny", "expect"].contains(&name));
     let levels = head.attributes(|name| ["allow", "warn", "deny"].contains(&name));
-    let warnings = warnings::item(&printer, &definition, &levels);
-    let advice = is_users.then(|| warnings::unmarked_callees(&printer, &definition));
-    let calls = calls::items(&printer, &definition.body);
+    // The generator checks the standard definitions.
+    let warnings = is_users.then(|| warnings::items(&printer, &definition, &levels));
+    let calls = calls::items(&printer, &definition, is_users);
     let summary = format!("The slice forms of [`{0}()`].", definition.signature.name.text);
     let documentation = if slices.is_empty() { quote!(#[doc(hidden)]) } else { quote!(#[doc = #summary]) };
     quote! {
@@ -104,11 +104,9 @@ fn expand(options: TokenStream, item: TokenStream, is_users: bool) -> TokenStrea
         impl #name::Body<'_> {
             #body
             #calls
-            #has_rare_path
         }
 
         #warnings
-        #advice
     }
 }
 

@@ -51,7 +51,7 @@ pub fn function(printer: &Printer) -> TokenStream {
             if let ::core::option::Option::Some(#out) = #name::Body::own_lane_loop((#(#params,)*)) {
                 return #out;
             }
-            if const { #name::Body::HAS_RARE_PATH && #has_vectors } {
+            if #name::Body::HAS_RARE_PATH && #has_vectors {
                 return #runtime::lanes_around_rare_paths::<#lanes, #result>(
                     #[inline(always)] move |#context, #lane, #out| { #store_by_reference }
                 );

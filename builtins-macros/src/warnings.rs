@@ -12,9 +12,10 @@ use crate::calls;
 use crate::literals::{self, Overflow};
 use crate::printer::{self, Printer, ident};
 
-/// An item for the definition's own scope. `lint_levels` are the user's, who may allow a warning.
-pub fn item(printer: &Printer, definition: &Definition, lint_levels: &TokenStream) -> TokenStream {
+/// Items for the definition's own scope. `lint_levels` are the user's, who may allow a warning.
+pub fn items(printer: &Printer, definition: &Definition, lint_levels: &TokenStream) -> TokenStream {
     let (overflows, aliases) = (overflows(printer, definition), aliases(printer, definition));
+    let advice = (!definition.body.callees.is_empty()).then(|| unmarked_callees(printer, definition));
     let cycle = (!definition.body.callees.is_empty()).then(|| {
         let is_endless = calls::is_endless(printer);
         quote_spanned!(printer.name().span()=> ::builtins::__private::Calls::<#is_endless>::check();)
@@ -27,11 +28,13 @@ pub fn item(printer: &Printer, definition: &Definition, lint_levels: &TokenStrea
             #overflows
             #aliases
         };
+
+        #advice
     }
 }
 
 /// Adds advice to rustc's error for a callee that is no builtin, which speaks only of crates and modules.
-pub fn unmarked_callees(printer: &Printer, definition: &Definition) -> TokenStream {
+fn unmarked_callees(printer: &Printer, definition: &Definition) -> TokenStream {
     let checks = calls::distinct(&definition.body.callees).map(|callee| {
         let callee = ident(&callee.text, printer.spans.tokens(callee.span).0);
         quote_spanned!(callee.span()=> {

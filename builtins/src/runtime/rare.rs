@@ -89,7 +89,7 @@ pub(super) unsafe fn common_strides<const REGISTER_BYTES: usize, R, S: Source<R>
     each: impl Each<S::Item, R>,
 ) -> usize {
     let (out, overwritten) = (out.as_mut_ptr(), notes.overwritten.as_mut_ptr().cast::<R>());
-    let (stride, mut at) = (const { stride::<R>(REGISTER_BYTES) }, run.start);
+    let (stride, mut at) = (stride::<R>(REGISTER_BYTES), run.start);
     while at < run.end {
         super::stop_loop_vectoriser();
         let (mut offset, mut has_rare) = (0, false);

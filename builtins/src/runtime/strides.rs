@@ -24,9 +24,8 @@ pub(super) const LONGEST: usize = 256;
 /// Four registers, or more: LLVM unrolls a loop of fewer than 32 turns before it vectorises, and then
 /// gives up at any branch.
 #[inline(always)]
-pub(super) const fn stride<R>(register_bytes: usize) -> usize {
-    let in_four_registers = 4 * register_bytes / size_of::<R>();
-    if in_four_registers > 32 { in_four_registers } else { 32 }
+pub(super) fn stride<R>(register_bytes: usize) -> usize {
+    (4 * register_bytes / size_of::<R>()).max(32)
 }
 
 impl<R> Strides<R> {

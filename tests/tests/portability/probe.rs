@@ -2,7 +2,11 @@
 //! of `std` if anything linked it.
 #![no_std]
 
+#[path = "../../../benches/src/samples.rs"]
+mod samples;
+
 use builtins::prelude::*;
+use samples::*;
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
@@ -40,6 +44,36 @@ slices! {
     slice_saturate_f32 = saturate(x): f32 => f32;
 }
 
+slices! {
+    rare_slice_table_exp = table_exp(x): f32 => f32;
+    rare_slice_series_exp = series_exp(x): f32 => f32;
+    rare_slice_bounded_square = bounded_square(x): f32 => f32;
+    root_slice_f32 = sqrt(x): f32 => f32;
+    root_slice_f64 = sqrt(x): f64 => f64;
+    fused_slice_f32 = fma(x, y, z): f32 => f32;
+    fused_slice_f64 = fused_twice(x): f64 => f64;
+}
+
+#[builtin]
+fn fused_twice<T: Float>(x: T) -> T {
+    fma(x.mul_add(x, x), x, x)
+}
+
+#[unsafe(no_mangle)]
+pub fn rare_slice_in_place(xs: &mut [f32]) {
+    series_exp::in_place(xs);
+}
+
+#[unsafe(no_mangle)]
+pub fn rare_slice_remquo(xs: &[f32], ys: &[f32], rests: &mut [f32], quotients: &mut [i32]) {
+    remquo::slice(xs, ys, rests, quotients);
+}
+
+#[unsafe(no_mangle)]
+pub fn slice_frexp_f32(xs: &[f32], fractions: &mut [f32], exponents: &mut [i32]) {
+    frexp::slice(xs, fractions, exponents);
+}
+
 macro_rules! values {
     ($($symbol:ident = $name:ident($($arg:ident),*): $from:ty => $to:ty;)*) => {$(
         #[unsafe(no_mangle)]
@@ -69,6 +103,16 @@ values! {
     value_ceil_half8 = ceil(x): Half8 => Half8;
     value_floor_float4 = floor(x): Float4 => Float4;
     value_saturate_float8 = saturate(x): Float8 => Float8;
+}
+
+values! {
+    value_sqrt_float4 = sqrt(x): Float4 => Float4;
+    value_sqrt_double3 = sqrt(x): Double3 => Double3;
+    rare_value_table_exp_float4 = table_exp(x): Float4 => Float4;
+    rare_value_series_exp_float3 = series_exp(x): Float3 => Float3;
+    rare_value_series_exp_float4 = series_exp(x): Float4 => Float4;
+    rare_value_series_exp_float16 = series_exp(x): Float16 => Float16;
+    rare_value_bounded_square_float8 = bounded_square(x): Float8 => Float8;
 }
 
 macro_rules! loops {
