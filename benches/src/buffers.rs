@@ -9,6 +9,8 @@ pub enum Data {
     Ordinary,
     /// Random bits, among them zeros, infinities and NaNs of both signs.
     Awkward,
+    /// Floats, of which this percentage are rare to the sample definitions.
+    Rare(u8),
 }
 
 /// Three inputs and an output.
@@ -76,6 +78,8 @@ fn element<T: Number>(random: &mut fastrand::Rng, data: Data) -> T {
     let sign = if random.bool() { 1.0 } else { -1.0 };
     match data {
         Data::Ordinary if T::IS_FLOAT => convert(sign * (random.f64() * 16.0 - 4.0).exp2()),
+        Data::Rare(percentage) if random.u8(..100) < percentage => convert(87.5 + random.f64()),
+        Data::Rare(_) => convert(sign * 80.0 * random.f64()),
         Data::Awkward if random.bool() => convert(sign * [0.0, 0.5, 1.0, f64::INFINITY][random.usize(..4)]),
         // For a float, the exponent is all ones.
         Data::Awkward if random.bool() => T::from_raw(random.u64(..) | 0x7ff << T::BITS.saturating_sub(12)),

@@ -7,6 +7,7 @@ mod buffers;
 #[cfg(target_arch = "x86_64")]
 mod hand;
 mod rows;
+mod samples;
 
 use std::any::type_name;
 use std::hint::black_box;
@@ -23,6 +24,10 @@ pub enum Group {
     Other,
     /// A user's own loop over vector values.
     Vector,
+    /// A definition with a rare path.
+    Rare,
+    /// The families `arithmetic` and `geometric`.
+    Numerics,
 }
 
 /// Whose code a kernel is.
@@ -32,7 +37,9 @@ pub enum Author {
     Ours,
     /// Our function on vector values, in a plain loop.
     OurVectors,
-    /// A loop over the function of std, or of half for its types.
+    /// Our function on scalars, in a plain loop.
+    OurScalars,
+    /// A loop over the function of std, or else of half or the C library.
     Std,
     /// half's conversion of a whole slice.
     HalfSlice,
@@ -77,7 +84,11 @@ impl Row {
 
     fn new<T: Number, R: Number>(group: Group, name: &'static str, inputs: usize, ours: Typed<T, R>) -> Row {
         let aligned_buffers = Buffers::aligned::<T, R>;
-        let buffers = if group == Group::Vector { aligned_buffers } else { Buffers::plain::<T, R> };
+        let buffers = if matches!(group, Group::Vector | Group::Numerics) {
+            aligned_buffers
+        } else {
+            Buffers::plain::<T, R>
+        };
         let (ty, element_size) = (short_name::<T>(), size_of::<T>());
         Row {
             group,
@@ -115,7 +126,10 @@ fn short_name<T>() -> &'static str {
 /// Every row, in the same order in both builds.
 #[unsafe(no_mangle)]
 pub fn all_rows() -> Vec<Row> {
-    [rows::core::rows, rows::other::rows, rows::vector::rows].iter().flat_map(|rows| rows()).collect()
+    [rows::core::rows, rows::other::rows, rows::vector::rows, rows::rare::rows, rows::numerics::rows]
+        .iter()
+        .flat_map(|rows| rows())
+        .collect()
 }
 
 /// The widest vector instructions that this build's flags allow.

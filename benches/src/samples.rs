@@ -1,12 +1,44 @@
 //! Definitions with rare paths, shaped as real ones are. The portability suite reads their machine code.
-#![allow(missing_docs, reason = "the attribute's slice forms are public")]
 
 use builtins::prelude::*;
 
 const STEPS: u32 = 32;
 
 /// 2 to the power of each 32nd from 0 to 1, as bits, less what the step adds when it is shifted into them.
-const POWERS: [u32; STEPS as usize] = [0x3f80_0000, 0x3f7e_cd87, 0x3f7d_aac3, 0x3f7c_980f, 0x3f7b_95c2, 0x3f7a_a43a, 0x3f79_c3d3, 0x3f78_f4f0, 0x3f78_37f0, 0x3f77_8d3a, 0x3f76_f532, 0x3f76_7043, 0x3f75_fed7, 0x3f75_a15b, 0x3f75_583f, 0x3f75_23f6, 0x3f75_04f3, 0x3f74_fbaf, 0x3f75_08a4, 0x3f75_2c4d, 0x3f75_672a, 0x3f75_b9be, 0x3f76_248c, 0x3f76_a81e, 0x3f77_44fd, 0x3f77_fbb8, 0x3f78_ccdf, 0x3f79_b907, 0x3f7a_c0c7, 0x3f7b_e4ba, 0x3f7d_257d, 0x3f7e_83b3];
+const POWERS: [u32; STEPS as usize] = [
+    0x3f80_0000,
+    0x3f7e_cd87,
+    0x3f7d_aac3,
+    0x3f7c_980f,
+    0x3f7b_95c2,
+    0x3f7a_a43a,
+    0x3f79_c3d3,
+    0x3f78_f4f0,
+    0x3f78_37f0,
+    0x3f77_8d3a,
+    0x3f76_f532,
+    0x3f76_7043,
+    0x3f75_fed7,
+    0x3f75_a15b,
+    0x3f75_583f,
+    0x3f75_23f6,
+    0x3f75_04f3,
+    0x3f74_fbaf,
+    0x3f75_08a4,
+    0x3f75_2c4d,
+    0x3f75_672a,
+    0x3f75_b9be,
+    0x3f76_248c,
+    0x3f76_a81e,
+    0x3f77_44fd,
+    0x3f77_fbb8,
+    0x3f78_ccdf,
+    0x3f79_b907,
+    0x3f7a_c0c7,
+    0x3f7b_e4ba,
+    0x3f7d_257d,
+    0x3f7e_83b3,
+];
 
 /// `e` to the power of `x`, to about 2 ulp: a table and a short series.
 #[builtin]

@@ -35,5 +35,7 @@ macro_rules! row {
 }
 
 pub mod core;
+pub mod numerics;
 pub mod other;
+pub mod rare;
 pub mod vector;

@@ -78,7 +78,10 @@ fn every_lane_in_full<V: Value, R: Default>(each: impl Fn(Context, usize, &mut R
 }
 
 #[inline(always)]
-fn every_lane<V: Value, R: Default, Each: Fn(Context, usize, &mut R)>(context: Context, each: Each) -> R {
+pub(super) fn every_lane<V: Value, R: Default, Each: Fn(Context, usize, &mut R)>(
+    context: Context,
+    each: Each,
+) -> R {
     let (mut results, mut lane) = (R::default(), 0);
     while lane < computed_lanes::<V>() {
         each(context.when(lane < V::Width::LANES), lane, &mut results);

@@ -1,12 +1,13 @@
 //! The slice loop of a definition that has rare paths.
 //!
 //! Packed code runs the common path, a stride at a time, and stops after a stride that has a rare element.
-//! The scalar loop then does just those elements again. Where most are rare, it takes over for a while.
+//! The scalar loop then does just those elements again. Where many are rare, it takes over for a while.
 
 use core::mem::MaybeUninit;
 use core::ops::Range;
 use core::slice::from_raw_parts_mut;
 
+use super::lanes::every_lane;
 use super::slice::fill_baseline;
 use super::strides::{LONGEST, Strides, stride};
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -31,13 +32,21 @@ pub(super) type CommonLoop<R, S, E> = unsafe fn(&S, &mut [R], Range<usize>, &mut
 /// # Safety
 /// The sources are as long as `out`.
 #[inline(always)]
-pub(super) unsafe fn fill_around_rare_paths<R, S: Source<R>>(
+pub(super) unsafe fn fill_around_rare_paths<R: Default, S: Source<R>>(
     sources: &S,
     out: &mut [R],
     each: impl Each<S::Item, R>,
 ) {
     let (common_loop, alignment) = best_common_loop(out.len());
     let (length, stride, out) = (out.len(), stride::<R>(alignment), out.as_mut_ptr());
+    // As a call on a scalar does it. Within that loop of one lane, LLVM moves the common path's work behind the test.
+    let in_full = move |context: Context, item| {
+        every_lane::<bool, R, _>(
+            context,
+            #[inline(always)]
+            |context, _, result| *result = each(context, item),
+        )
+    };
     let loops = Loops {
         // SAFETY: the lengths are equal, the machine has the loop's instruction set, and `Loops` gives it
         // whole strides.
@@ -46,7 +55,11 @@ pub(super) unsafe fn fill_around_rare_paths<R, S: Source<R>>(
         },
         // SAFETY: `Loops` stays within the output, and so within every source.
         scalar: &|run| unsafe {
-            fill_baseline(&sources.skip(run.start), from_raw_parts_mut(out.add(run.start), run.len()), each)
+            fill_baseline(
+                &sources.skip(run.start),
+                from_raw_parts_mut(out.add(run.start), run.len()),
+                in_full,
+            )
         },
         strides: Strides { out, length, address: out.addr(), alignment, stride, in_place: S::IS_IN_PLACE },
     };
@@ -150,7 +163,7 @@ impl<R> Loops<'_, R> {
         }
     }
 
-    /// Fills from `start` up to a stride in which most elements are rare, and returns where that is.
+    /// Fills from `start` up to a stride in which many elements are rare, and returns where that is.
     ///
     /// # Safety
     /// As [`Loops::fill`], and a stride or more follows `start`.
@@ -176,7 +189,7 @@ impl<R> Loops<'_, R> {
         stop
     }
 
-    /// Does the rare elements of the stride at `at` again. If that is most of them, it undoes the stride
+    /// Does the rare elements of the stride at `at` again. If that is over a quarter, it undoes the stride
     /// instead, and returns `false`.
     ///
     /// # Safety
@@ -197,7 +210,7 @@ impl<R> Loops<'_, R> {
         // Each byte of the sum counts at most 32, and the product adds them up.
         let halves = |sum: u64| (sum & 0x00ff_00ff_00ff_00ff) + (sum >> 8 & 0x00ff_00ff_00ff_00ff);
         let count = halves(words().sum()).wrapping_mul(0x0001_0001_0001_0001) >> 48;
-        if count as usize > stride / 2 {
+        if count as usize > stride / 4 {
             restore(0, stride);
             return false;
         }

@@ -16,7 +16,7 @@ impl<Item, R, Function: Fn(Context, Item) -> R + Copy> Each<Item, R> for Functio
 /// set at hand.
 #[inline(always)]
 #[track_caller]
-pub fn fill<const HAS_RARE_PATH: bool, R, S: Source<R>>(
+pub fn fill<const HAS_RARE_PATH: bool, R: Default, S: Source<R>>(
     sources: S,
     out: &mut [R],
     done: usize,

@@ -45,22 +45,54 @@ impl Assembly {
         found
     }
 
-    /// Every slice form must reach a loop of this name, which computes in these registers.
-    fn assert_slices_use(&self, name: &str, registers: &[&str]) {
-        for (symbol, code) in self.named("slice_") {
-            let is_called = |callee: &str| code.iter().any(|line| line.contains(callee));
-            let loops: Vec<_> =
-                self.0.iter().filter(|(callee, _)| callee.contains(name) && is_called(callee)).collect();
-            assert!(!loops.is_empty(), "{symbol} does not call {name}: {code:#?}");
-            let computes =
-                |line: &String| !line.contains("mov") && registers.iter().any(|name| line.contains(name));
-            for (_, code) in loops {
-                assert!(
-                    code.iter().any(computes),
-                    "{name} of {symbol} does not use {registers:?}: {code:#?}"
-                );
+    /// The functions with `name` in their symbols that `symbol` leads to.
+    fn reached(&self, symbol: &str, name: &str) -> Vec<&Vec<String>> {
+        let (mut reached, mut next) = (vec![symbol], 0);
+        while let Some(code) = reached.get(next).map(|&symbol| &self.0[symbol]) {
+            let is_new =
+                |callee: &&str| !reached.contains(callee) && code.iter().any(|line| line.contains(callee));
+            let callees = self.0.keys().map(String::as_str).filter(|symbol| symbol.starts_with('_'));
+            let callees = Vec::from_iter(callees.filter(is_new));
+            reached.extend(callees);
+            next += 1;
+        }
+        let found = Vec::from_iter(reached.into_iter().filter(|it| it.contains(name)).map(|it| &self.0[it]));
+        assert!(!found.is_empty(), "{symbol} does not lead to {name}: {:#?}", self.0[symbol]);
+        found
+    }
+
+    /// Every function with this prefix must reach a loop of this name, which has an instruction that `is_sought`.
+    fn assert_loops_have(&self, prefix: &str, name: &str, is_sought: impl Fn(&str) -> bool) {
+        for (symbol, _) in self.named(prefix) {
+            for code in self.reached(symbol, name) {
+                assert!(code.iter().any(|line| is_sought(line)), "{name} of {symbol} lacks it: {code:#?}");
             }
         }
+    }
+
+    /// Every slice form must reach its loop for this set, which computes in these registers.
+    fn assert_slices_use(&self, set: &str, registers: &[&str]) {
+        let computes = |line: &str| !line.contains("mov") && registers.iter().any(|name| line.contains(name));
+        self.assert_loops_have("slice_", &format!("fill_{set}"), computes);
+        self.assert_loops_have("rare_slice_", &format!("common_{set}"), computes);
+    }
+
+    /// The sample definitions multiply on both paths. The common one must do so on whole registers alone,
+    /// and must leave the rare one to another function.
+    fn assert_common_paths_are_packed(&self, sets: &[&str], [packed, scalar]: [&dyn Fn(&str) -> bool; 2]) {
+        let loops = self.named("rare_slice_sample").into_iter().flat_map(|(symbol, _)| {
+            let loops = sets.iter().flat_map(|set| self.reached(symbol, &format!("common_{set}")));
+            Vec::from_iter(loops.map(|code| (symbol, code)))
+        });
+        for (symbol, code) in loops.chain(self.named("rare_value_")) {
+            let is_packed = code.iter().any(|line| packed(line)) && !code.iter().any(|line| scalar(line));
+            assert!(is_packed, "the common path of {symbol} is not packed: {code:#?}");
+        }
+        for (symbol, _) in self.named("rare_value_") {
+            self.reached(symbol, "every_lane_in_full");
+        }
+        let control = &self.0["rare_control"];
+        assert!(control.iter().any(|line| scalar(line)), "scalar code passes for packed: {control:#?}");
     }
 
     /// No function on vector values may call out, or compare or choose one lane at a time.
@@ -79,8 +111,18 @@ impl Assembly {
 #[ignore = "needs Rust for aarch64; run cargo xtask test"]
 fn x86_64_code_is_packed_in_every_instruction_set() {
     let assembly = Assembly::of_probe(X86_64, "x86-64");
-    assembly.assert_slices_use("fill_avx2", &["%ymm"]);
-    assembly.assert_slices_use("fill_avx512", &["%zmm"]);
+    for (set, register) in [("avx2", "%ymm"), ("avx512", "%zmm")] {
+        assembly.assert_slices_use(set, &[register]);
+        for (prefix, instruction) in [("slice_sqrt", "vsqrtp"), ("slice_fma", "vfmadd")] {
+            let is_sought = |line: &str| line.starts_with(instruction) && line.contains(register);
+            assembly.assert_loops_have(prefix, &format!("fill_{set}"), is_sought);
+        }
+    }
+    assembly.assert_loops_have("slice_sqrt", "fill_baseline", |line| line.starts_with("sqrtp"));
+    let (packed, scalar) = (|line: &str| line.contains("mulps"), |line: &str| line.contains("mulss"));
+    assembly.assert_common_paths_are_packed(&["baseline", "avx2", "avx512"], [&packed, &scalar]);
+    assembly.assert_loops_have("shared_slice", "fill_baseline", |line| line.starts_with("call"));
+    assembly.assert_loops_have("shared_slice", "Body6shared", scalar);
     for instruction in ["vpopcntd", "vgf2p8affineqb"] {
         let has_it = |(symbol, code): (&String, &Vec<String>)| {
             symbol.contains("fill_avx512_bits") && code.iter().any(|line| line.starts_with(instruction))
@@ -109,7 +151,12 @@ fn loops_over_values_are_not_transposed() {
 #[ignore = "needs Rust for aarch64; run cargo xtask test"]
 fn aarch64_code_uses_neon() {
     let assembly = Assembly::of_probe(AARCH64, "generic");
-    assembly.assert_slices_use("fill_baseline", &[".16b", ".8h", ".4s", ".2d"]);
+    assembly.assert_slices_use("baseline", &[".16b", ".8h", ".4s", ".2d"]);
+    for (prefix, instruction) in [("slice_sqrt", "fsqrt v"), ("slice_fma", "fmla v")] {
+        assembly.assert_loops_have(prefix, "fill_baseline", |line| line.starts_with(instruction));
+    }
+    let (packed, scalar) = (|line: &str| line.starts_with("fmul v"), |line: &str| line.starts_with("fmul s"));
+    assembly.assert_common_paths_are_packed(&["baseline"], [&packed, &scalar]);
     assembly
         .assert_values_are_packed(|name| ["fcmp", "fcsel", "csel", "cset", "csetm", "bl"].contains(&name));
 }

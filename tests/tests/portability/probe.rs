@@ -45,13 +45,14 @@ slices! {
 }
 
 slices! {
-    rare_slice_table_exp = table_exp(x): f32 => f32;
-    rare_slice_series_exp = series_exp(x): f32 => f32;
-    rare_slice_bounded_square = bounded_square(x): f32 => f32;
-    root_slice_f32 = sqrt(x): f32 => f32;
-    root_slice_f64 = sqrt(x): f64 => f64;
-    fused_slice_f32 = fma(x, y, z): f32 => f32;
-    fused_slice_f64 = fused_twice(x): f64 => f64;
+    rare_slice_sample_table_exp = table_exp(x): f32 => f32;
+    rare_slice_sample_series_exp = series_exp(x): f32 => f32;
+    rare_slice_sample_bounded_square = bounded_square(x): f32 => f32;
+    slice_sqrt_f32 = sqrt(x): f32 => f32;
+    slice_sqrt_f64 = sqrt(x): f64 => f64;
+    slice_fma_f32 = fma(x, y, z): f32 => f32;
+    slice_fma_through_calls = fused_twice(x): f64 => f64;
+    shared_slice = through_shared(x): f32 => f32;
 }
 
 #[builtin]
@@ -59,8 +60,19 @@ fn fused_twice<T: Float>(x: T) -> T {
     fma(x.mul_add(x, x), x, x)
 }
 
+#[builtin]
+#[inline(never)]
+fn square(x: f32) -> f32 {
+    x * x
+}
+
+#[builtin]
+fn through_shared(x: f32) -> f32 {
+    square(x) + x
+}
+
 #[unsafe(no_mangle)]
-pub fn rare_slice_in_place(xs: &mut [f32]) {
+pub fn rare_slice_sample_in_place(xs: &mut [f32]) {
     series_exp::in_place(xs);
 }
 
@@ -136,4 +148,5 @@ loops! {
 // What the suite must not take for packed code.
 values! {
     control_med3_i64 = med3(x, y, z): i64 => i64;
+    rare_control = series_exp(x): f32 => f32;
 }

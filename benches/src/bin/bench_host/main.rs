@@ -79,14 +79,21 @@ fn native_build() -> (Vec<Row>, &'static str) {
 
 /// A fast wrong kernel must not count: all the exact ones agree, in every instruction set.
 fn check_bits(pair: &Pair) {
-    let mut buffers = (pair.default.buffers)(4096, Data::Awkward);
+    let data = match pair.default.group {
+        Group::Rare => Data::Rare(30),
+        // Which NaN these give depends on the instructions.
+        Group::Numerics => Data::Ordinary,
+        _ => Data::Awkward,
+    };
+    let mut buffers = (pair.default.buffers)(4096, data);
     let mut results = Vec::new();
     for set in InstructionSet::available() {
         set.force();
         for row in [&pair.default, &pair.native] {
-            for kernel in [Author::Ours, Author::OurVectors, Author::HandAvx2, Author::HandAvx512]
-                .iter()
-                .filter_map(|&by| row.kernel(by))
+            for kernel in
+                [Author::Ours, Author::OurVectors, Author::OurScalars, Author::HandAvx2, Author::HandAvx512]
+                    .iter()
+                    .filter_map(|&by| row.kernel(by))
             {
                 buffers.bytes().1.fill(0x5a);
                 kernel(&mut buffers, 1);

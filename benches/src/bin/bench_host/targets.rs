@@ -1,7 +1,7 @@
 //! A table for each target.
 
 use builtins::__private::InstructionSet;
-use builtins_benches::Author::{HalfSlice, HandAvx2, HandAvx512, OurVectors, Ours, Std, Wide};
+use builtins_benches::Author::{HalfSlice, HandAvx2, HandAvx512, OurScalars, OurVectors, Ours, Std, Wide};
 use builtins_benches::{Data, Group, Kernel, Row};
 
 use crate::Pair;
@@ -25,6 +25,7 @@ pub fn all(pairs: &[Pair], builds: &Builds, passes: usize) -> Vec<Bar> {
         ];
         tables.extend(against_intrinsics(timer, &default_core));
         tables.extend([others(timer, &others_rows), vectors(timer, &vector_rows)]);
+        tables.extend([rare_paths(timer, &of(Group::Rare)), numerics(timer, &of(Group::Numerics))]);
         let against = |bars: Vec<Bar>, flags: &'static str, set: &'static str| {
             bars.into_iter()
                 .map(move |(name, times)| (format!("{name}, peer at {flags} flags ({set})"), times))
@@ -186,6 +187,50 @@ fn vectors(timer: &mut Timer, pairs: &[&Pair]) -> Table {
         table.line(
             row,
             &[Time(slice), judged(native / slice), judged(default / baseline), judged(default / slice)],
+        );
+    }
+    table
+}
+
+fn rare_paths(timer: &mut Timer, pairs: &[&Pair]) -> Table {
+    let target = "2,048 elements, at default flags. A slice in which all are rare is within 1.5 times a loop over \
+                  the same definition, with the best instruction set and with the baseline.";
+    let columns = [
+        "None rare",
+        "None: baseline",
+        "None: loop",
+        "None: std",
+        "1% rare",
+        "1%: loop",
+        "All rare",
+        "All: loop",
+        "All / loop",
+        "All: baseline / loop",
+    ];
+    let mut table = Table::new("Rare paths", target, &columns);
+    let baseline = InstructionSet::available().next().expect("the baseline");
+    for Pair { default: row, .. } in pairs {
+        let contenders = [by(row, Ours), (row.kernel(Ours), baseline), by(row, OurScalars), by(row, Std)];
+        let [none, few, all] = [0, 1, 100]
+            .map(|rare| timer.race(&mut placements(row.buffers, SMALL, Data::Rare(rare)), contenders));
+        let times = none.into_iter().chain([few[0], few[2], all[0], all[2]]).map(Time);
+        let ratios = [all[0], all[1]].map(|slice| AtMost(slice / all[2], 1.5));
+        table.line(row, &Vec::from_iter(times.chain(ratios)));
+    }
+    table
+}
+
+fn numerics(timer: &mut Timer, pairs: &[&Pair]) -> Table {
+    let target = "2,048 elements, or 512 vectors; ours is at default flags. The peer is std, the C library or the \
+                  plain formula. Those of rsqrt, length and normalize promise less.";
+    let columns = ["Ours", "Default flags", "Native flags", "Ours / default", "Ours / native"];
+    let mut table = Table::new("Arithmetic and geometry", target, &columns);
+    for Pair { default: row, native } in pairs {
+        let [ours, default, native] =
+            timer.race(&mut buffers(row), [by(row, Ours), by(row, Std), by(native, Std)]);
+        table.line(
+            row,
+            &[Time(ours), Time(default), Time(native), Ratio(ours / default), Ratio(ours / native)],
         );
     }
     table
