@@ -1,12 +1,13 @@
 //! What a user reads after a mistake with `#[builtin]` or with a call.
 //!
-//! Each line that ends in `// error` must get exactly one error, and no other line any. The text is
+//! Each line that ends in `// error` must get exactly one error, and no other line any. With `// error and
+//! advice`, a second one says what to do. The text is
 //! pinned in the `.stderr` beside each file; `TRYBUILD=overwrite` rewrites it.
 
 use std::fs;
 use std::path::Path;
 
-const CASES: [&str; 6] = ["syntax", "types", "calls", "exact", "warnings", "globs"];
+const CASES: [&str; 8] = ["syntax", "types", "shapes", "helpers", "calls", "exact", "warnings", "globs"];
 
 #[test]
 fn each_mistake_gets_one_error_at_its_line() {
@@ -21,8 +22,11 @@ fn each_mistake_gets_one_error_at_its_line() {
             ["rs", "stderr"].map(|kind| fs::read_to_string(path.with_extension(kind)).unwrap());
         let marked: Vec<usize> = (1..)
             .zip(source.lines())
-            .filter(|(_, line)| line.ends_with("// error"))
-            .map(|(at, _)| at)
+            .flat_map(|(at, line)| match line.rsplit_once("// ") {
+                Some((_, "error")) => vec![at],
+                Some((_, "error and advice")) => vec![at, at],
+                _ => vec![],
+            })
             .collect();
         let lines: Vec<&str> = output.lines().collect();
         let headings =

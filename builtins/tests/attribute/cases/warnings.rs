@@ -50,4 +50,31 @@ mod aliased {
     }
 }
 
+#[builtin]
+fn in_tuples(x: u8, y: u16) -> (u16, u8) {
+    let (mut a, b) = (x, y);
+    (a, _) = (a + 256, b); // error
+    let pair = (b + 256, a);
+    let _sum = pair.1 + 256; // error
+    (256, 257) // error
+}
+
+#[builtin]
+fn in_arrays(x: u8) -> u8 {
+    let mut bytes = [256, x]; // error
+    bytes[256] = 257; // error
+    bytes[0] + [1, 258][x] // error
+}
+
+#[builtin]
+fn in_arms<T: Int>(x: T, byte: u8) -> T {
+    match byte {
+        256 => x, // error
+        _ => match T::BITS {
+            8 => x,
+            _ => x + 256,
+        },
+    }
+}
+
 fn main() {}
