@@ -20,7 +20,9 @@ const ENDLESS_CHAIN: u32 = 100;
 pub fn items(printer: &Printer, definition: &Definition, is_users: bool) -> TokenStream {
     let (length, seeks_rare_path, body) = (hidden("__length"), hidden("__seeks_rare_path"), &definition.body);
     let at = |name: &Name| ident(&name.text, printer.spans.tokens(name.span).0);
-    let callees = distinct(&body.callees).map(at).map(|callee| quote_spanned!(callee.span()=> #callee::Body));
+    // In this form, a wrong name gets the error that its call gets, and rustc shows it once.
+    let callees =
+        distinct(&body.callees).map(at).map(|callee| quote_spanned!(callee.span()=> <#callee::Body<'_>>));
     let methods = distinct(methods(body)).map(at);
     let methods = methods.map(|it| quote_spanned!(it.span()=> ::builtins::__private::language::#it::Body));
     let (callees, has_its_own) =

@@ -129,7 +129,7 @@ impl Case<'_> {
         let result = self.printer.signature.result.as_scalar().map_or(quote!(_), |result| self.ty(result));
         let offered = args.iter().rev().fold(quote!(()), |rest, arg| quote!((#arg, #rest)));
         let (body, context) = (self.body_of(fix), context());
-        quote_spanned!(span=> ::builtins::__private::fix::<#result, _, _, _>(#body::call, #body(#context), #value, #offered))
+        quote_spanned!(span=> ::builtins::__private::fix::<#result, _, _, _>(<#body<'_>>::call, #body(#context), #value, #offered))
     }
 
     fn body_of(&self, name: &Name) -> TokenStream {

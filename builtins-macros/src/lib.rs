@@ -91,8 +91,6 @@ fn expand(options: TokenStream, item: TokenStream, is_users: bool) -> TokenStrea
             #[doc(hidden)]
             #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy)]
             pub struct Body<'a>(pub ::builtins::__private::Context<'a>);
-            #[doc(hidden)]
-            pub type Mark = ::builtins::__private::Mark;
             #limits
             #slices
         }

@@ -16,14 +16,19 @@ pub fn stub(errors: &[Error], name: Option<&Name>, visibility: &TokenStream, spa
     quote! {
         #[allow(warnings)]
         #visibility mod #name {
-            pub type Body = [(); #first];
-            pub type Mark = ::builtins::__private::Mark;
-            pub const Body: Body = [];
-            pub const slice: Body = [];
-            pub const in_place: Body = [];
+            pub type Mistake = [(); #first];
+            pub struct Body<'a> { context: ::builtins::__private::Context<'a> }
+            impl Body<'_> {
+                pub const call: Mistake = [];
+                pub const reaches: Mistake = [];
+                pub const HAS_RARE_PATH: Mistake = [];
+            }
+            pub const Body: Mistake = [];
+            pub const slice: Mistake = [];
+            pub const in_place: Mistake = [];
         }
         #[allow(warnings)]
-        #visibility const #name: #name::Body = [];
+        #visibility const #name: #name::Mistake = [];
         #(#rest;)*
     }
 }

@@ -38,7 +38,7 @@ fn unmarked_callees(printer: &Printer, definition: &Definition) -> TokenStream {
     let checks = calls::distinct(&definition.body.callees).map(|callee| {
         let callee = ident(&callee.text, printer.spans.tokens(callee.span).0);
         quote_spanned!(callee.span()=> {
-            struct __Callee(#callee::Mark);
+            struct __Callee(#callee::Body<'static>);
             ::builtins::__private::Callee::<__Callee>::check::<fn()>();
         })
     });

@@ -14,7 +14,8 @@
 //! # Slices
 //!
 //! Each lane-wise builtin has a module of its name with the forms `slice` and, where the result has
-//! the first argument's type, `in_place`. An operand is a scalar, or a reference to a slice, an array
+//! the first argument's type, `in_place`. `slice` has an output for each result.
+//! An operand is a scalar, or a reference to a slice, an array
 //! or a `Vec`. On x86-64 the loops choose AVX-512, AVX2 or the baseline at run time. They panic only
 //! on unequal lengths.
 //!
@@ -60,19 +61,44 @@ mod vector;
 /// assert_eq!(xs, [f16::ZERO, f16::ONE]);
 /// ```
 ///
-/// The body is a subset of Rust: literals, `let`, assignment, `if`, `for` over a constant range,
-/// operators, `as` between integers, `to_bits`, `from_bits`, and calls of other builtins. Integer
-/// arithmetic wraps, and a relational such as `isnan(x)` is a `bool`. A helper is a private
-/// `#[builtin]` function. `builtins-gen --defs FILE` turns the same text into device code.
+/// The body is a subset of Rust: operators, `as`, `let`, assignment, `if`, `match` on integers, `for` over a
+/// constant range or an array, `break`, tuples, arrays, `const` items, the methods of numbers, and calls of
+/// other builtins. Integer arithmetic wraps, an index is taken modulo the length, and a relational such as
+/// `isnan(x)` is a `bool`. A helper is a private `#[builtin]` function. `builtins-gen --defs FILE` turns the
+/// same text into device code.
+///
+/// ```
+/// use builtins::prelude::*;
+///
+/// const SQUARES: [u32; 4] = [0, 1, 4, 9];
+///
+/// /// The square, and whether the table has it.
+/// #[builtin]
+/// pub fn square(x: u32) -> (u32, bool) {
+///     (if unlikely(x > 3) { x * x } else { SQUARES[x as usize] }, x <= 3)
+/// }
+///
+/// assert_eq!(square(Uint2::from([3, 10])), (Uint2::from([9, 100]), Int2::from([-1, 0])));
+/// let (mut squares, mut masks) = ([0; 3], [0; 3]);
+/// square::slice(&[1, 2, 5], &mut squares, &mut masks);
+/// assert_eq!((squares, masks), ([1, 4, 25], [-1, -1, 0]));
+/// ```
 ///
 /// | Written | Meaning |
 /// |---|---|
 /// | `#[or_scalar] y: T` | Beside vectors, callers may pass a scalar |
 /// | `#[scalar] n: u32` | Always a scalar |
-/// | `x: [T; N]` | The body sees the whole vector; there are no slice forms |
+/// | `x: [T; N]`, `x: [f32; 3]` | The body sees the whole vector; there are no slice forms |
+/// | `-> [T; N]`, `-> [f32; 2]` | The result is a whole vector, and the other parameters are scalars |
+/// | `-> (T, i32)` | Several results |
 /// | A type parameter that only the result has | Callers name the result: `f::<Int4>(v)` |
+/// | `if unlikely(c)` | A rare path, which packed code leaves to scalar code |
+/// | `#[inline(never)]` | Other definitions share one copy of it, and call it for each lane |
 /// | `#[builtin(bools)]` | Callers pass and get real `bool`s instead of OpenCL's masks |
 /// | `#[builtin(widths(2, 4))]` | Only these widths exist |
+/// | `#[builtin(types(f32, f64))]` | Callers have only these for the first type parameter |
+///
+/// If a signature has a tuple parameter, or an array that is no vector, only other definitions can call it.
 ///
 /// The expansion refers to this crate as `::builtins`.
 pub use builtins_macros::builtin;

@@ -32,11 +32,8 @@ pub trait Aliased {
 
 impl<Written, Meant> Aliased for TypeName<Written, Meant> {}
 
-/// `Mark` in the module of every builtin. It is not `Send`.
-pub type Mark = *const ();
-
-/// `T` is a struct around a callee's `Mark`. It passes for `Send` only if rustc has failed to find that, so
-/// the check adds its advice to an error, and never refuses a program of its own accord.
+/// `T` is a struct around a callee's `Body`, which is not `Send`. It passes for `Send` only if rustc has failed
+/// to find that, so the check adds its advice to an error, and never refuses a program of its own accord.
 pub struct Callee<T>(PhantomData<T>);
 
 impl<T: Send> Callee<T> {
@@ -56,5 +53,6 @@ impl<T> Found for Callee<T> {}
 )]
 pub trait Builtin {}
 
+// With no implementation, rustc would advise adding one.
 #[diagnostic::do_not_recommend]
-impl Builtin for Mark {}
+impl Builtin for () {}

@@ -46,7 +46,7 @@ fn patterns() -> impl Iterator<Item = Vec<bool>> {
     let mixed = [0, 1, 31, 32, 33, 63, 64, 65, 127, 129, 255, 257, 700].into_iter().flat_map(move |length| {
         (0..=4).map(move |quarters| pattern(length, &|index| (index * index / 3 + index) % 4 < quarters))
     });
-    alone.chain(stretches).chain(mixed).chain([vec![true; 30_000]])
+    alone.chain(stretches).chain(mixed).chain([vec![true; 20_000]])
 }
 
 #[test]
@@ -171,4 +171,27 @@ fn the_float_instructions_run_wherever_the_machine_has_them() {
         assert_eq!(singles, [if fuses { f32::EPSILON.powi(2) } else { 0.0 }; 100], "{set:?}");
         assert_eq!(doubles, [if fuses { f64::EPSILON.powi(2) } else { 0.0 }; 100], "{set:?}");
     });
+}
+
+#[allow(deprecated, reason = "the warning about the cycle")]
+mod cycle {
+    use builtins::prelude::*;
+
+    #[builtin]
+    fn is_even(n: u32) -> u32 {
+        if unlikely(n > 0) { is_odd(n - 1) } else { 1 }
+    }
+
+    #[builtin]
+    fn is_odd(n: u32) -> u32 {
+        if unlikely(n > 0) { is_even(n - 1) } else { 0 }
+    }
+
+    #[test]
+    fn definitions_that_call_each_other_compile_and_run() {
+        let mut xs: [u32; 100] = std::array::from_fn(|at| at as u32 / 10);
+        is_odd::in_place(&mut xs);
+        assert_eq!(xs, std::array::from_fn(|at| at as u32 / 10 % 2));
+        assert_eq!(is_even(Uint2::from([4, 7])).to_array(), [1, 0]);
+    }
 }

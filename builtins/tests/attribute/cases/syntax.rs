@@ -8,7 +8,7 @@ fn unbounded<T: Int>(mut x: T) -> T {
 
 #[builtin]
 fn method<T: Float>(x: T) -> T {
-    x.abs() // error
+    x.to_string() // error
 }
 
 #[builtin]

@@ -21,8 +21,8 @@ fn mask_of_a_float(x: f32, y: f32) -> f32 {
 }
 
 #[builtin]
-fn cast_of_a_float(x: f32) -> i32 {
-    x as i32 // error
+fn complement_of_a_float(x: f32) -> f32 {
+    !x // error
 }
 
 #[builtin]
@@ -56,7 +56,7 @@ fn ordinary(x: i32) -> i32 {
 
 #[builtin]
 fn calls_no_builtin(x: i32) -> i32 {
-    ordinary(x) // error
+    ordinary(x) // error and advice
 }
 
 fn main() {}
