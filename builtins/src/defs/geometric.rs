@@ -7,6 +7,12 @@ use crate::defs::prelude::*;
 
 family!(on_request, opencl = "1.2");
 
+/// Whether `T` is `f16`. A float holds the product of any two.
+#[builtin]
+fn is_half<T: Float>(_like: T) -> bool {
+    T::EXPONENT_BIAS < f32::EXPONENT_BIAS
+}
+
 #[builtin]
 fn sum_of_products<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> T {
     let mut sum = p[0] * q[0];
@@ -40,7 +46,8 @@ fn fused_in_float(a: f16, b: f16, c: f32) -> f32 {
 #[builtin(widths(1, 2, 3, 4))]
 #[native(opencl = "dot", spirv = "Dot", glsl = "dot")]
 pub fn dot<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> T {
-    if T::BITS > 16 {
+    // One product of halves is rounded once in either type.
+    if T::BITS > 16 || N == 1 && is_half(p[0]) {
         return sum_of_products(p, q);
     }
     let mut sum = p[0] as f32 * q[0] as f32;
@@ -50,9 +57,14 @@ pub fn dot<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> T {
     sum as T
 }
 
-/// `a * b - c * d`.
 #[builtin]
+#[native(on = amdgcn | nvptx, via = fused_determinant)]
 fn determinant<T: Float>(a: T, b: T, c: T, d: T) -> T {
+    a * b - c * d
+}
+
+#[builtin]
+fn fused_determinant<T: Float>(a: T, b: T, c: T, d: T) -> T {
     multiply_add(a, b, -(c * d))
 }
 
@@ -107,9 +119,12 @@ fn near_one<T: Float, const N: usize>(p: [T; N]) -> ([T; N], T) {
 }
 
 #[builtin]
-fn scaled_length<T: Float, const N: usize>(p: [T; N]) -> T {
+fn norm<T: Float, const N: usize>(p: [T; N], needs_scaling: bool) -> T {
     if N == 1 {
         return fabs(p[0]);
+    }
+    if !needs_scaling {
+        return sqrt(sum_of_products(p, p));
     }
     let (scaled, unit) = near_one(p);
     sqrt(sum_of_products(scaled, scaled)) * unit
@@ -127,7 +142,7 @@ fn scaled_length<T: Float, const N: usize>(p: [T; N]) -> T {
 #[builtin(widths(1, 2, 3, 4))]
 #[native(opencl = "length", opencl_std = "length", glsl = "length", glsl_std = "Length")]
 pub fn length<T: Float, const N: usize>(p: [T; N]) -> T {
-    if T::BITS == 16 { scaled_length(p.map(|lane| lane as f32)) as T } else { scaled_length(p) }
+    if T::BITS == 16 && N > 1 { norm(p.map(|lane| lane as f32), !is_half(p[0])) as T } else { norm(p, true) }
 }
 
 #[builtin]
@@ -144,9 +159,9 @@ fn difference<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> [T; N] {
 #[native(opencl = "distance", opencl_std = "distance", glsl = "distance", glsl_std = "Distance")]
 pub fn distance<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> T {
     if T::BITS == 16 {
-        scaled_length(difference(p.map(|lane| lane as f32), q.map(|lane| lane as f32))) as T
+        norm(difference(p.map(|lane| lane as f32), q.map(|lane| lane as f32)), !is_half(p[0])) as T
     } else {
-        scaled_length(difference(p, q))
+        length(difference(p, q))
     }
 }
 
@@ -183,7 +198,11 @@ fn direction<T: Float, const N: usize>(p: [T; N]) -> [T; N] {
 #[builtin(widths(1, 2, 3, 4))]
 #[native(opencl = "normalize", opencl_std = "normalize", glsl = "normalize", glsl_std = "Normalize")]
 pub fn normalize<T: Float, const N: usize>(p: [T; N]) -> [T; N] {
-    if T::BITS == 16 { direction(p.map(|lane| lane as f32)).map(|lane| lane as T) } else { direction(p) }
+    if T::BITS == 16 && N > 1 {
+        direction(p.map(|lane| lane as f32)).map(|lane| lane as T)
+    } else {
+        direction(p)
+    }
 }
 
 /// `length`. The native profile may lose precision, and overflow or underflow on the way.

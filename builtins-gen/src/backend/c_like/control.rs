@@ -61,7 +61,8 @@ impl<'a, D: Dialect> Line<'a, '_, D> {
         }
         let (left, turns) = (self.scope.fresh("left"), repeat.turns);
         let (ty, args) = (D::type_name(Scalar::U32.into()), self.operands(&repeat.args));
-        if let Some(pragma) = D::keep_loop().filter(|_| u64::from(turns) > UNROLLED_TURNS) {
+        let may_stop = line[repeat.stop()].op != Op::Const(0);
+        if let Some(pragma) = D::keep_loop().filter(|_| may_stop || u64::from(turns) > UNROLLED_TURNS) {
             self.scope.push(pragma.to_owned());
         }
         // PoCL 7 puts barriers into a loop that counts up from 0, and aborts if the kernel has it under a condition.
@@ -72,7 +73,7 @@ impl<'a, D: Dialect> Line<'a, '_, D> {
             }
             let mut next = Line::print(line, [vec![turn], state.clone(), args].concat(), scope, module);
             scope.advance(&state, &mut next);
-            if line[repeat.stop()].op != Op::Const(0) {
+            if may_stop {
                 scope.push(format!("if ({}) break;", next[state.len()].expr));
             }
         });

@@ -95,7 +95,7 @@ pub(super) trait Dialect {
         condition.clone()
     }
 
-    /// What goes before a loop that is too long to unroll.
+    /// What goes before a loop that may stop early, or is too long to unroll.
     fn keep_loop() -> Option<&'static str> {
         None
     }

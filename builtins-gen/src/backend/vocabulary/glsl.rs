@@ -19,6 +19,8 @@ pub(super) const FUNCTIONS: &[Row] = &[
     Row("smoothstep", FLOAT, "TTT>T ttT>T"),
     Row("faceforward fma", FLOAT, "TTT>T"),
     Row("ldexp", FLOAT, "TN>T"),
+    Row("frexp", FLOAT, "T>TN"),
+    Row("modf", FLOAT, "T>TT"),
     Row("isinf isnan", FLOAT, "T>B"),
     Row("length", FLOAT, "T>t"),
     Row("distance dot", FLOAT, "TT>t"),

@@ -1,10 +1,10 @@
-//! MLIR's arith dialect, whose integers have no sign.
+//! MLIR's arith dialect, whose integers have no sign, and what LLVM has an instruction for of its math dialect.
 
 use builtins_core::Scalar;
 
 use super::{BOOL, INT, Row};
 
-pub(super) const ARITH: &[Row] = &[
+pub(super) const OPERATIONS: &[Row] = &[
     Row(
         "arith.addi arith.andi arith.ceildivsi arith.ceildivui arith.divsi arith.divui arith.floordivsi arith.maxsi \
          arith.maxui arith.minsi arith.minui arith.muli arith.mulsi_extended arith.mului_extended arith.ori \
@@ -35,4 +35,6 @@ pub(super) const ARITH: &[Row] = &[
     Row("arith.extf arith.truncf", Scalar::is_float, "T>F"),
     Row("arith.fptosi arith.fptoui", Scalar::is_float, "T>I"),
     Row("arith.sitofp arith.uitofp", Scalar::is_float, "I>T"),
+    Row("math.sqrt", Scalar::is_float, "T>T"),
+    Row("math.fma", Scalar::is_float, "TTT>T"),
 ];

@@ -85,7 +85,7 @@ fn of(set: InstructionSet) -> Option<&'static Vocabulary> {
             (InstructionSet::OpenClStd, opencl::SHARED),
             (InstructionSet::Glsl, glsl::FUNCTIONS),
             (InstructionSet::AmdTrinaryGlsl, glsl::AMD_TRINARY),
-            (InstructionSet::Mlir, mlir::ARITH),
+            (InstructionSet::Mlir, mlir::OPERATIONS),
             (InstructionSet::Spirv, spirv::CORE),
             (InstructionSet::OpenClStd, spirv::OPENCL_STD),
             (InstructionSet::GlslStd, spirv::GLSL_STD),

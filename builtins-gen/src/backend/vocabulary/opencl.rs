@@ -38,11 +38,15 @@ pub(super) const SHARED: &[Row] = &[
     Row("shuffle2", NUMBER, "PPM>T"),
 ];
 
-/// The other functions of version 1.2 that take and give values. A runtime may lack later ones.
+/// The other functions of version 1.2 that take and give values, a second one through a pointer. A runtime may
+/// lack later ones.
 pub(super) const FUNCTIONS: &[Row] = &[
     Row("fmax fmin", FLOAT, "TT>T Tt>T"),
     Row("ldexp", FLOAT, "TN>T Tn>T"),
     Row("nan", FLOAT, "U>T"),
+    Row("fract modf sincos", FLOAT, "T>TT"),
+    Row("frexp lgamma_r", FLOAT, "T>TN"),
+    Row("remquo", FLOAT, "TT>TN"),
     Row("mix", FLOAT, "TTT>T TTt>T"),
     Row("step", FLOAT, "TT>T tT>T"),
     Row("smoothstep", FLOAT, "TTT>T ttT>T"),

@@ -13,7 +13,7 @@ pub(super) fn as_for_a_sum<T: Float>(x: T) -> T {
 /// Whether `x` is finite and not zero.
 #[builtin]
 pub(super) fn has_digits<T: Float>(x: T) -> bool {
-    ((magnitude(x) - 1) as T::Bits) < T::MAX.to_bits()
+    isfinite(x) && magnitude(x) != 0
 }
 
 /// The number in [1, 2) that has the fraction of `bits`.

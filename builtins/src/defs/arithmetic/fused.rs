@@ -23,6 +23,8 @@ pub fn mad<T: Float>(a: T, b: T, c: T) -> T {
 #[builtin]
 #[exact(T = f32 | f64, any_nan, opencl = "fma", opencl_std = "fma")]
 #[exact(any_nan, clang = "__builtin_elementwise_fma")]
+// LLVM may fuse a 16-bit type in float, and so round twice.
+#[exact(T = f32 | f64, any_nan, mlir = "math.fma")]
 // A device may round every half toward zero.
 #[exact(T = f16, ieee, any_nan, opencl = "fma", opencl_std = "fma")]
 #[exact(T = f32 | f64, any_nan, host = "mul_add")]

@@ -13,7 +13,7 @@ use crate::defs::prelude::*;
 #[native(T = f16, amdgcn = "__builtin_amdgcn_frexp_manth")]
 #[native(T = f32, amdgcn = "__builtin_amdgcn_frexp_mantf")]
 #[native(T = f64, amdgcn = "__builtin_amdgcn_frexp_mant")]
-fn from_a_half_to_one<T: Float>(x: T) -> T {
+pub(super) fn from_a_half_to_one<T: Float>(x: T) -> T {
     let one_half: T = 0.5;
     let fraction = normalised(x).0 << 1 >> (T::BITS - T::MANTISSA_BITS);
     if has_digits(x) { copysign(T::from_bits(one_half.to_bits() | fraction), x) } else { quieted(x) }
@@ -27,6 +27,7 @@ fn from_a_half_to_one<T: Float>(x: T) -> T {
 /// assert_eq!(builtins::frexp(-12.0), (-0.75, 4));
 /// ```
 #[builtin]
+#[native(opencl = "frexp", glsl = "frexp")]
 #[replaces(opencl_std = "frexp", glsl_std = "Frexp", glsl_std = "FrexpStruct")]
 pub fn frexp<T: Float>(x: T) -> (T, i32) {
     (from_a_half_to_one(x), if has_digits(x) { power_above(x) } else { 0 })
@@ -40,6 +41,7 @@ pub fn frexp<T: Float>(x: T) -> (T, i32) {
 /// assert_eq!(builtins::fract(-1.25), (0.75, -2.0));
 /// ```
 #[builtin]
+#[native(opencl = "fract")]
 #[replaces(opencl_std = "fract")]
 pub fn fract<T: Float>(x: T) -> (T, T) {
     let fraction = glsl_fract(x).to_bits();
@@ -69,6 +71,25 @@ fn subtracted<T: Float>(x: T) -> T {
     x - trunc(x)
 }
 
+/// The first result of `modf`.
+#[builtin]
+#[native(on = clang, via = subtracted_unless_infinite)]
+fn signed_fraction<T: Float>(x: T) -> T {
+    let size = if magnitude(x) < signed_bits(T::ONE) {
+        x
+    } else if isfinite(x) {
+        after_the_point(x)
+    } else {
+        T::ZERO
+    };
+    passing_nan(copysign(size, x), x)
+}
+
+#[builtin]
+fn subtracted_unless_infinite<T: Float>(x: T) -> T {
+    copysign(if isinf(x) { T::ZERO } else { subtracted(x) }, x)
+}
+
 /// The fraction of `x` and its whole part, both exact and with the sign of `x`.
 ///
 /// An infinity has the fraction zero. A NaN is quieted, and is both results.
@@ -77,14 +98,8 @@ fn subtracted<T: Float>(x: T) -> T {
 /// assert_eq!(builtins::modf(-1.25), (-0.25, -1.0));
 /// ```
 #[builtin]
+#[native(opencl = "modf", glsl = "modf")]
 #[replaces(opencl_std = "modf", glsl_std = "Modf", glsl_std = "ModfStruct")]
 pub fn modf<T: Float>(x: T) -> (T, T) {
-    let size = if magnitude(x) < signed_bits(T::ONE) {
-        x
-    } else if isfinite(x) {
-        after_the_point(x)
-    } else {
-        T::ZERO
-    };
-    (passing_nan(copysign(size, x), x), trunc(x))
+    (signed_fraction(x), trunc(x))
 }

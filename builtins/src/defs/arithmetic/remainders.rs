@@ -1,7 +1,9 @@
 //! What is left of one float when a multiple of another is taken away. Nothing is rounded.
 
 use super::digits::{exactly, normalised};
+use super::parts::from_a_half_to_one;
 use crate::defs::encoding::{exponent, magnitude, signed_bits, significand};
+use crate::defs::math::{power_above, power_of_two};
 use crate::defs::prelude::*;
 
 // This is long division of the significands, in digits of nearly half a word. A divisor's highest set bit is
@@ -58,15 +60,40 @@ fn long_division<T: Float>(x: T, y: T) -> (u32, T::Bits, T::Bits, T::Signed) {
     ((quotient << places) + digit + (last >= divisor) as u32, min(last, last - divisor), divisor, power + 2)
 }
 
+/// `fmod(|x|, |y|)`, for numbers of which `|x|` is not the smaller.
+#[builtin]
+#[exact(ieee, native, on = clang, each_lane, via = by_fused_steps)]
+fn left_over<T: Float>(x: T, y: T) -> T {
+    let (_, rest, _, power) = long_division(x, y);
+    exactly(rest, power)
+}
+
+/// The same division in floats. What `fma` leaves is below the divisor in magnitude, so it is exact.
+#[builtin]
+fn by_fused_steps<T: Float>(x: T, y: T) -> T {
+    let (mut rest, divisor) = (from_a_half_to_one(fabs(x)), from_a_half_to_one(fabs(y)));
+    let (inverse, mut places) = (T::ONE / divisor, power_above(x) - power_above(y));
+    // A digit has four bits fewer than the type, so it is off by less than 1 even if `inverse` is 2.5 ulp off.
+    for _ in 0..=(2 * T::EXPONENT_BIAS + T::MANTISSA_BITS) / (T::MANTISSA_BITS - 4) {
+        let step = min(places, T::MANTISSA_BITS - 4);
+        let shifted = rest * power_of_two(step);
+        (rest, places) = (fma(rint(shifted * inverse), -divisor, shifted), places - step);
+        if places == 0 {
+            break;
+        }
+    }
+    ldexp(rest + if rest < T::ZERO { divisor } else { T::ZERO }, power_above(y))
+}
+
 #[builtin]
 fn truncating<T: Float>(x: T, y: T) -> T {
-    let (_, rest, _, power) = long_division(x, y);
+    let size = left_over(x, y);
     if has_no_remainder(x, y) {
         T::NAN
     } else if magnitude(x) < magnitude(y) {
         x
     } else {
-        copysign(exactly::<T>(rest, power), x)
+        copysign(size, x)
     }
 }
 
@@ -94,7 +121,7 @@ fn to_nearest<T: Float>(x: T, y: T) -> (T, i32) {
 /// assert_eq!(builtins::fmod(-7.5, 2.0), -1.5);
 /// ```
 #[builtin]
-#[native(opencl = "fmod", opencl_std = "fmod")]
+#[native(opencl = "fmod", opencl_std = "fmod", mlir = "arith.remf")]
 pub fn fmod<T: Float>(x: T, y: T) -> T {
     if T::BITS == 16 { truncating(x as f32, y as f32) as T } else { truncating(x, y) }
 }
@@ -114,6 +141,7 @@ pub fn remainder<T: Float>(x: T, y: T) -> T {
 /// assert_eq!(builtins::remquo(-7.5, 2.0), (0.5, -4));
 /// ```
 #[builtin]
+#[native(opencl = "remquo")]
 #[replaces(opencl_std = "remquo")]
 pub fn remquo<T: Float>(x: T, y: T) -> (T, i32) {
     if T::BITS == 16 {

@@ -66,6 +66,7 @@ fn rounded_root<T: Float>(x: T) -> T {
 }
 
 #[builtin]
+#[exact(T = f32 | f64, any_nan, host = "sqrt")]
 fn square_root<T: Float>(x: T) -> T {
     let (size, power) = reduced(x);
     if has_digits(x) && !signbit(x) {
@@ -83,9 +84,8 @@ fn square_root<T: Float>(x: T) -> T {
 /// assert_eq!(builtins::sqrt(2.0f64), core::f64::consts::SQRT_2);
 /// ```
 #[builtin]
-#[exact(any_nan, clang = "__builtin_elementwise_sqrt")]
+#[exact(any_nan, clang = "__builtin_elementwise_sqrt", mlir = "math.sqrt")]
 #[exact(T = f64, any_nan, opencl = "sqrt", opencl_std = "sqrt")]
-#[exact(T = f32 | f64, any_nan, host = "sqrt")]
 #[native(T = f16 | f32, opencl = "sqrt", opencl_std = "sqrt")]
 #[native(glsl = "sqrt", glsl_std = "Sqrt")]
 pub fn sqrt<T: Float>(x: T) -> T {

@@ -66,7 +66,7 @@ pub fn ldexp<T: Float>(x: T, #[or_scalar] n: i32) -> T {
 
 /// Two to the power `n`, which is within the normal range.
 #[builtin]
-fn power_of_two<T: Float>(n: i32) -> T {
+pub(crate) fn power_of_two<T: Float>(n: i32) -> T {
     T::from_bits(((n + T::EXPONENT_BIAS) as T::Bits) << T::MANTISSA_BITS)
 }
 
