@@ -3,10 +3,12 @@
 use builtins_gen::Profile::{Exact, Native};
 use builtins_tests::bitcode::counts::{GPUS, Row, WIDTHS, compare, totals};
 use builtins_tests::bitcode::losses::reason;
+use builtins_tests::bitcode::targets::{Measured, Peer, measure};
 use builtins_tests::bitcode::{GFX1100, Machine, SM_80, everyday, ieee_options, options};
 
 fn main() {
     everyday_calls();
+    limited_calls();
 
     println!("\n### Every overload that libclc 22 has, at widths 1, 2 and 4\n");
     println!(
@@ -38,6 +40,21 @@ fn everyday_calls() {
     let total = |counts: &[usize]| counts.iter().sum::<usize>();
     row("Total", &|counts| total(counts).to_string());
     row("Over libclc", &|counts| format!("{:.2}", total(counts) as f64 / total(&columns[3]) as f64));
+}
+
+fn limited_calls() {
+    println!("\n### Arithmetic, `dot` and loads on gfx1100, with `ieee`; `mad` is native\n");
+    println!("| Call | Peer | Ours / the peer's |\n|---|---|---|");
+    for rows in measure().chunk_by(|a, b| a.call.text == b.call.text) {
+        let cell = |row: &Measured| format!("`{}` {} / {}", row.call.operand, row.ours.len(), row.theirs);
+        let peer =
+            if let Peer::Clang(_) = rows[0].call.peer { "clang, correctly rounded" } else { "libclc 22" };
+        println!(
+            "| `{}` | {peer} | {} |",
+            rows[0].call.text,
+            Vec::from_iter(rows.iter().map(cell)).join(", ")
+        );
+    }
 }
 
 fn summary(bodies: &str, gpu: Machine, rows: &[Row]) {

@@ -6,11 +6,14 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use builtins_core::Type;
 use builtins_core::overload::Overload;
+use builtins_gen::internal::pointers::{Form, Space};
 use builtins_gen::{Options, Profile};
 
 use super::{
-    GFX900, GFX1030, GFX1100, Machine, SM_80, exported, options, passed_as, source, symbol, symbols,
+    GFX900, GFX1030, GFX1100, Machine, SM_80, exported, options, parameter_types, result_type, source,
+    symbol, symbols,
 };
 use crate::tools;
 
@@ -46,7 +49,7 @@ pub fn compare(gpu: Machine, options: Options, widths: &[u32]) -> Vec<Row> {
 
 /// An overload as [`Row::call`] has it.
 pub fn call(overload: &Overload) -> String {
-    overload.to_string().replacen(&format!("{} ", overload.result), "", 1)
+    format!("{}({})", overload.name, Vec::from_iter(overload.params.iter().map(Type::to_string)).join(", "))
 }
 
 /// As [`compare`], for the overloads that `pick` keeps.
@@ -95,9 +98,10 @@ pub fn count(
 /// The instructions of each overload under its standard name in `library`.
 fn instructions(gpu: Machine, library: &Path, overloads: &[Overload]) -> Vec<Vec<String>> {
     let forward = |index: usize, name: &str, overload: &Overload| {
-        let args = Vec::from_iter((0..overload.params.len()).map(|at| format!("a{at}")));
-        let params = overload.params.iter().zip(&args).map(|(&ty, arg)| format!("{} {arg}", passed_as(ty)));
-        let (result, params) = (passed_as(overload.result), Vec::from_iter(params).join(", "));
+        let form = Form::new(overload, Space::Global);
+        let args = Vec::from_iter((0..form.params.len()).map(|at| format!("a{at}")));
+        let params = parameter_types(&form).into_iter().zip(&args).map(|(ty, arg)| format!("{ty} {arg}"));
+        let (result, params) = (result_type(&form), Vec::from_iter(params).join(", "));
         format!("{result} counted_{index}({params}) {{ return {name}({}); }}\n", args.join(", "))
     };
     let functions = compiled(gpu, library, &source("", overloads, forward));
@@ -113,8 +117,8 @@ pub(super) fn compiled(gpu: Machine, library: &Path, source: &str) -> Vec<Vec<St
     let folder = tempfile::tempdir().expect("a temporary folder");
     let file = folder.path().join("counted.cl");
     std::fs::write(&file, source).expect("a writable folder");
-    let assembly =
-        tools::run(gpu.clang(&[library]).args(["-O2", "-S", "-fno-verbose-asm", "-o", "-"]).arg(file));
+    let flags = ["-O2", "-S", "-fno-verbose-asm", "-cl-fp32-correctly-rounded-divide-sqrt", "-o", "-"];
+    let assembly = tools::run(gpu.clang(&[library]).args(flags).arg(file));
     let functions = functions(&assembly);
     for function in &functions {
         let calls = function.iter().any(|line| line.starts_with("s_getpc") || line.starts_with("call"));

@@ -7,6 +7,13 @@ const REASONS: &[(&str, &str)] = &[
     ("sign", "libclc gives -0 for a NaN whose sign bit is set, not +0"),
     ("nan", "The result is always positive; libclc lets the code's top bit become the sign"),
     ("logb", "libclc does not quiet a signalling NaN"),
+    ("dot", "Half works in float and rounds once; libclc works in half"),
+    ("cross", "Half works in float and rounds once; libclc works in half"),
+    ("fmod", "A turn of the loop takes 19 bits of the quotient or more; libclc's shorter loop takes one"),
+    ("rem", "A turn of the loop takes 11 bits of the quotient or more; libclc's shorter loop takes one"),
+    ("fract", "libclc gives +0 for -0 and for negative infinity, not -0"),
+    ("normalize", "libclc gives 0 for a scalar NaN, not a NaN"),
+    ("fast_normalize", "libclc gives 0 for a scalar NaN, not a NaN"),
     ("hadd", "The same operations, with two more register moves"),
 ];
 

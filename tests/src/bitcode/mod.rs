@@ -3,6 +3,7 @@
 pub mod counts;
 pub mod everyday;
 pub mod losses;
+pub mod targets;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};

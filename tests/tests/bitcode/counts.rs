@@ -3,7 +3,7 @@
 use builtins_gen::Profile;
 use builtins_tests::bitcode::counts::{GPUS, WIDTHS, call, compare, compare_some, count, totals};
 use builtins_tests::bitcode::{
-    GFX900, GFX1030, GFX1100, Machine, SM_80, everyday, ieee_options, losses, options,
+    GFX900, GFX1030, GFX1100, Machine, SM_80, everyday, ieee_options, losses, options, targets,
 };
 
 /// The target is that this is empty. Each line is a processor, a call, our count and libclc's.
@@ -73,6 +73,20 @@ fn with_ieee_the_whole_library_is_at_most_a_quarter_longer_than_libclc() {
         let (ours, libclc) = totals(&compare(gpu, options, widths));
         assert!(4 * ours <= 5 * libclc, "{}: {ours} instructions, and libclc has {libclc}", gpu.name());
     }
+}
+
+#[test]
+#[ignore = "needs clang 22 and libclc; run cargo xtask test"]
+fn arithmetic_dot_and_loads_are_within_their_limits_and_use_no_scratch_memory() {
+    let is_spill =
+        |line: &String| ["scratch_", "buffer_", "v_writelane"].iter().any(|it| line.starts_with(it));
+    let failures = targets::measure().into_iter().filter_map(|row| {
+        let (call, limit) = (&row.call, row.limit());
+        let is_wrong = !(1..=limit).contains(&row.ours.len()) || row.ours.iter().any(is_spill);
+        is_wrong.then(|| format!("{} on {} may have {limit}: {:#?}", call.text, call.operand, row.ours))
+    });
+    let failures = Vec::from_iter(failures);
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]

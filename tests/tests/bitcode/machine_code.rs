@@ -11,10 +11,11 @@ use builtins_core::Type;
 use builtins_core::ir::{Function, Id, Node, Op};
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::Generated;
+use builtins_gen::internal::pointers::{Form, Space};
 use builtins_gen::internal::{self, Job, inputs::Random};
 use builtins_gen::{BitcodeOptions, Feature, Library, Options, Profile, Target};
 use builtins_tests::bitcode::{
-    GFX900, GFX1100, Machine, SM_80, X86_64, exported, options, passed_as, source,
+    GFX900, GFX1100, Machine, SM_80, X86_64, call_of, exported, options, passed_as, source,
 };
 use builtins_tests::tools;
 use listing::Kind;
@@ -105,7 +106,7 @@ impl Build {
 
     /// One line for each overload that has an instruction too many.
     fn failures(&self, flags: &[&str]) -> Vec<String> {
-        let computes = |function: &Function| {
+        let line_computes = |function: &Function| {
             let is_float = |id: &Id| function[*id].ty.scalar.is_float();
             let is_float_operation = |node: &Node| match &node.op {
                 Op::Binary(..) => node.ty.scalar.is_float(),
@@ -115,7 +116,10 @@ impl Build {
             function.nodes.iter().any(is_float_operation)
         };
         let all = self.overloads.iter().zip(&self.functions);
-        let surrounded = all.clone().filter(|(_, function)| computes(function)).map(|it| (it, true));
+        let surrounded = all
+            .clone()
+            .filter(|(_, function)| function.lines().into_iter().any(line_computes))
+            .map(|it| (it, true));
         let calls = Vec::from_iter(all.map(|it| (it, false)).chain(surrounded));
         let text =
             calls.iter().enumerate().map(|(at, ((overload, _), around))| kernel(at, overload, *around));
@@ -161,15 +165,17 @@ fn kernel(index: usize, overload: &Overload, is_surrounded: bool) -> String {
         let is_product = is_surrounded && ty.scalar.is_float();
         args.push(if is_product { format!("a{at} * {}", place(ty, 2 * at + 1)) } else { format!("a{at}") });
     }
-    let result = passed_as(overload.result);
-    body += &format!("{result} r = bi_{}({}); ", overload.name, args.join(", "));
-    body += &if is_surrounded && result.scalar.is_float() {
-        format!("r += {}; ", place(result, 9))
-    } else {
-        fenced(result, "r")
+    let form = Form::new(overload, Space::Global);
+    let call = call_of(&format!("bi_{}", overload.name), &form, &args, "(global uchar *)(data + 10)");
+    body += &match form.result.map(passed_as) {
+        Some(result) if is_surrounded && result.scalar.is_float() => {
+            format!("{} = {call} + {};", place(result, 8), place(result, 9))
+        }
+        Some(result) => format!("{result} r = {call}; {}{} = r;", fenced(result, "r"), place(result, 8)),
+        None => format!("{call};"),
     };
     let qualifier = if is_surrounded { "UNIFORM " } else { "" };
-    format!("{qualifier}void kernel_{index}(global ulong16 *data) {{ {body}{} = r; }}\n", place(result, 8))
+    format!("{qualifier}void kernel_{index}(global ulong16 *data) {{ {body} }}\n")
 }
 
 /// One overload of each builtin on each scalar type, dealt out at random into `hands`.

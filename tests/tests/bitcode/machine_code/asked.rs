@@ -16,6 +16,9 @@ fn of_call(name: &str) -> &'static [Kind] {
         "floor" | "ceil" | "trunc" | "rint" | "roundeven" => &[Rounding],
         "minimumnum" | "maximumnum" | "minimum" | "maximum" => &[Extremum, Comparison],
         "ldexp" => &[Scaling],
+        // LLVM drops a factor of 1, or a term of -0.
+        "fma" => &[Fused, Sum, Product],
+        "sqrt" => &[Root],
         "v_cvt" | "cvt" => &[Conversion],
         // LLVM saturates by comparing, and puts 64-bit integers together from halves.
         "convert" => &[Conversion, Comparison, Extremum, Scaling, Sum],
@@ -27,7 +30,9 @@ fn of_call(name: &str) -> &'static [Kind] {
 fn asked(machine: Machine, function: &Function, is_ieee: bool) -> Vec<Kind> {
     // With IEEE arithmetic, a float comparison is as good as the integer test that LLVM makes it from.
     let mut kinds = if is_ieee { vec![Comparison] } else { Vec::new() };
-    for node in &function.nodes {
+    for (function, node) in
+        function.lines().into_iter().flat_map(|line| line.nodes.iter().map(move |it| (line, it)))
+    {
         let types = node.op.operands().into_iter().map(|id| function[id].ty).chain([node.ty]);
         let floats = Vec::from_iter(types.map(|ty| ty.scalar).filter(|scalar| scalar.is_float()));
         let own: &[Kind] = match &node.op {
@@ -53,6 +58,10 @@ fn asked(machine: Machine, function: &Function, is_ieee: bool) -> Vec<Kind> {
             && node.ty.scalar.bits() == 64
         {
             kinds.extend([Rounding, Product, Fused]);
+        }
+        // AMD's root is an estimate, which LLVM scales and corrects.
+        if machine.is_amd() && own.contains(&Root) {
+            kinds.extend([Product, Fused, Comparison, Scaling]);
         }
         // A processor that lacks an operation on half does it in float.
         kinds.extend((!own.is_empty() && floats.contains(&Scalar::F16)).then_some(Conversion));

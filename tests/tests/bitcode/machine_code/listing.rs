@@ -9,6 +9,8 @@ pub enum Kind {
     Product,
     /// A division, or a step of one.
     Quotient,
+    /// A square root, or an estimate of it or of its reciprocal.
+    Root,
     Fused,
     /// A sum or a product of PTX that names no rounding, which ptxas may fuse.
     Fusable,
@@ -97,6 +99,7 @@ fn amd(mnemonic: &str) -> Option<Kind> {
         ("add_ sub_ subrev_", Some(Kind::Sum)),
         ("mul_", Some(Kind::Product)),
         ("div_ rcp_", Some(Kind::Quotient)),
+        ("sqrt_ rsq_", Some(Kind::Root)),
         ("fma mad mac_", Some(Kind::Fused)),
         ("cmp_ cmpx_", Some(Kind::Comparison)),
         ("min max med3_", Some(Kind::Extremum)),
@@ -121,6 +124,7 @@ fn ptx(mnemonic: &str) -> Option<Kind> {
         "add" | "sub" => Kind::Sum,
         "mul" => Kind::Product,
         "div" | "rcp" => Kind::Quotient,
+        "sqrt" => Kind::Root,
         "fma" | "mad" => Kind::Fused,
         "setp" | "set" => Kind::Comparison,
         "min" | "max" => Kind::Extremum,
@@ -145,6 +149,7 @@ fn x86(mnemonic: &str) -> Option<Kind> {
         ("addp adds subp subs", Some(Kind::Sum)),
         ("mulp muls", Some(Kind::Product)),
         ("divp divs", Some(Kind::Quotient)),
+        ("sqrt", Some(Kind::Root)),
         ("fmadd fmsub fnmadd fnmsub", Some(Kind::Fused)),
         ("cmp comis ucomis", Some(Kind::Comparison)),
         ("minp mins maxp maxs", Some(Kind::Extremum)),
