@@ -52,8 +52,8 @@ impl Names {
 pub(super) fn carried_name(line: &Function, mut id: Id) -> Option<&str> {
     loop {
         id = match (&line[id].name, &line[id].op) {
-            (Some(name), _) => return Some(name),
-            (None, &Op::Bitcast(a) | &Op::Select(_, _, a)) => a,
+            (Some(name), _) if !name.is_empty() => return Some(name),
+            (_, &Op::Bitcast(a) | &Op::Select(_, _, a)) => a,
             _ => return None,
         };
     }
@@ -64,7 +64,8 @@ pub(super) fn state_name(repeat: &Repeat, index: usize) -> &str {
     let (line, next) = (&*repeat.line, repeat.line.results[index]);
     let is_last_mask = index + 1 == repeat.state.len() && line[next].ty.scalar == Scalar::Bool;
     let otherwise = if is_last_mask && line[next].ty.is_vector() { "stopped" } else { "state" };
-    line.nodes[1 + index].name.as_deref().or(carried_name(line, next)).unwrap_or(otherwise)
+    let own = line.nodes[1 + index].name.as_deref().filter(|name| !name.is_empty());
+    own.or(carried_name(line, next)).unwrap_or(otherwise)
 }
 
 /// Names for the tables and helpers of one output. Each ends in a digest of its content, so two outputs

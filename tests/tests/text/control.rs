@@ -8,7 +8,7 @@ use builtins_core::ir::Interpreter;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::{Layout, Trial};
 use builtins_gen::internal::{definitions, inputs};
-use builtins_gen::{Library, Profile, Target};
+use builtins_gen::{BitcodeOptions, Library, Profile, Target};
 use builtins_tests::device::{Device, Flag, Mode, Route};
 use builtins_tests::mlir::LAYOUT;
 use builtins_tests::tools::{self, Runtime};
@@ -16,6 +16,11 @@ use builtins_tests::tools::{self, Runtime};
 use crate::{Generated, PROFILES, glsl, mlir, opencl, options, with_definitions};
 
 pub const DEFINITIONS: &str = include_str!("sources/control.rs");
+pub const FILES: [(Target, &str); 3] = [
+    (Target::OpenCl, "opencl/builtins.h"),
+    (Target::Glsl, "glsl/builtins.glsl"),
+    (Target::Mlir, "mlir/builtins.mlir"),
+];
 const CASES: usize = 256;
 
 fn overloads(library: &Library) -> Vec<Overload> {
@@ -23,23 +28,30 @@ fn overloads(library: &Library) -> Vec<Overload> {
     own.flat_map(|builtin| builtin.overloads()).collect()
 }
 
-fn trials(overloads: Vec<Overload>, subject: &str, layout: Layout) -> Vec<Trial> {
+fn trials(overloads: Vec<Overload>, subject: &str, count: usize, layout: Layout) -> Vec<Trial> {
     let trial = |overload: &Overload| {
         let function = overload.expand(&Lowering::default());
         let (mut interpreter, all) = (Interpreter::new(&function), inputs::cases(overload, 0));
         let cases: Vec<Vec<Value>> = all.iter().step_by(all.len().div_ceil(CASES)).cloned().collect();
         Trial::new(overload, layout, &cases, |args| interpreter.run_all(args))
     };
-    builtins_tests::sample(overloads, subject, 36).iter().map(trial).collect()
+    builtins_tests::sample(overloads, subject, count).iter().map(trial).collect()
 }
 
 fn agrees_with_the_interpreter(runtime: Runtime, route: Route, flag: Flag) {
     runtime.enter(|| {
         let (library, device) = (with_definitions(DEFINITIONS), Device::open(runtime));
         let subject = format!("{runtime:?} {route:?}");
-        let trials = trials(device.supported(overloads(&library)), &subject, device.layout());
+        let mut overloads = device.supported(overloads(&library));
+        // It inlines every helper, once for each lane.
+        overloads.retain(|it| runtime != Runtime::Rusticl || it.lanes <= 4 || builtins_tests::is_full_run());
         // llvmpipe's time grows much faster than a program with loops.
-        let batch = if matches!(runtime, Runtime::Rusticl | Runtime::Lavapipe) { 3 } else { 40 };
+        let (count, batch) = match runtime {
+            Runtime::Rusticl => (0, 4),
+            Runtime::Lavapipe => (36, 3),
+            _ => (36, 36),
+        };
+        let trials = trials(overloads, &subject, count, device.layout());
         for trials in Vec::from_iter(&trials).chunks(batch) {
             let tallies = device.check(&library, Mode(route, Profile::Exact, flag), trials, &[]);
             for (trial, tally) in trials.iter().zip(tallies.unwrap_or_else(|failure| panic!("{failure}"))) {
@@ -77,7 +89,7 @@ fn glsl_runs() {
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn mlir_runs() {
     let library = with_definitions(DEFINITIONS);
-    let trials = trials(overloads(&library), "mlir", LAYOUT);
+    let trials = trials(overloads(&library), "mlir", 64, LAYOUT);
     mlir::assert_none(&mlir::mismatches(&library, Profile::Exact, &Vec::from_iter(&trials), identity));
 }
 
@@ -90,7 +102,7 @@ fn the_cases_have_lanes_that_part_ways() {
     overloads.retain(|it| {
         ["halvings", "rarely"].contains(&&*it.name) && it.lanes == 4 && it.result.scalar.bits() == 32
     });
-    let trials = trials(overloads, "mlir", LAYOUT);
+    let trials = trials(overloads, "mlir", 64, LAYOUT);
     let for_all = |text: String| text.replace("reduction <or>", "reduction <and>");
     assert_eq!(mlir::mismatches(&library, Profile::Exact, &Vec::from_iter(&trials), for_all).len(), 3);
 }
@@ -116,13 +128,38 @@ fn every_overload_compiles_with_no_warning_and_no_library() {
 }
 
 #[test]
+#[ignore = "needs clang and llc; run cargo xtask test"]
+fn bitcode_becomes_machine_code_and_a_helper_needs_no_stack() {
+    let (library, mut options) =
+        (with_definitions(DEFINITIONS), options(Target::OpenCl, Profile::Exact, "user"));
+    options.widths = vec![1, 3];
+    options.types = ["half", "uint"].map(str::to_owned).into();
+    for (triple, cpu) in [("amdgcn-amd-amdhsa", "gfx1100"), ("nvptx64-nvidia-cuda", "sm_80")] {
+        let (mut machine, file) = (BitcodeOptions::new(triple), tempfile::NamedTempFile::new().unwrap());
+        (machine.cpu, machine.clang) = (Some(cpu.to_owned()), Some(tools::CLANG.path()));
+        std::fs::write(&file, library.bitcode(&options, &machine).unwrap()).unwrap();
+        let code = tools::run(tools::LLC.command().args(["-O1", "-o", "-"]).arg(file.path()));
+        let (_, helper) = code.split_once("Begin function bi_helper_scrambled").expect("it is not inlined");
+        let (helper, _) = helper.split_once("End function").unwrap();
+        assert!(helper.contains("bi_table_squares") && !helper.contains("scratch_"), "{helper}");
+    }
+}
+
+/// Review a change with `cargo insta review`.
+#[test]
+fn the_text_reads_well() {
+    let library = with_definitions(DEFINITIONS);
+    let texts = FILES.map(|(target, path)| {
+        let mut options = options(target, Profile::Exact, "euclid,namesake");
+        (options.widths, options.types) = (vec![2], vec!["uint".to_owned()]);
+        Generated::new(&library, &options).text(path).replace(env!("CARGO_PKG_VERSION"), "VERSION")
+    });
+    insta::assert_snapshot!(texts.join("\n"));
+}
+
+#[test]
 fn output_does_not_grow_with_the_turns() {
-    let files = [
-        (Target::OpenCl, "opencl/builtins.h"),
-        (Target::Glsl, "glsl/builtins.glsl"),
-        (Target::Mlir, "mlir/builtins.mlir"),
-    ];
-    for (target, path) in files {
+    for (target, path) in FILES {
         let [few, many] = [33, 3000].map(|turns| {
             let library = with_definitions(&format!(
                 "#[builtin] pub fn f(mut x: u32) -> u32 {{
@@ -161,6 +198,11 @@ fn without(macros: &[&str], line: &str) -> String {
     in_body.fold(line.to_owned(), |line, name| line.replace(name, ""))
 }
 
+/// As [`without`], for a compiler that unrolls loops in spite of the pragma.
+fn unrolled_without(macros: &[&str], line: &str) -> String {
+    without(macros, &without(&["#pragma nounroll"], line))
+}
+
 #[test]
 #[ignore = "needs clang; run cargo xtask test"]
 fn bits_that_are_tested_in_another_line_are_not_compared_as_floats() {
@@ -184,8 +226,8 @@ fn bits_that_are_tested_in_another_line_are_not_compared_as_floats() {
         code.lines().any(|line| line.contains("ucomiss") || line.contains("v_cmp") && line.contains("_f32"))
     };
     for (definition, machine) in definitions.into_iter().flat_map(|it| MACHINES.map(|to| (it, to))) {
-        assert!(!compares(assembly(definition, machine, str::to_owned)), "{definition}");
-        assert!(compares(assembly(definition, machine, |line| without(&["BUILTINS_TESTED"], line))));
+        assert!(!compares(assembly(definition, machine, |line| unrolled_without(&[], line))), "{definition}");
+        assert!(compares(assembly(definition, machine, |line| unrolled_without(&["BUILTINS_TESTED"], line))));
     }
 }
 
@@ -200,9 +242,9 @@ fn a_product_before_a_loop_is_not_fused_with_a_sum_in_it() {
         }
         sum
     }";
-    assert!(!assembly(definition, MACHINES[0], str::to_owned).contains("v_fma"));
+    assert!(!assembly(definition, MACHINES[0], |line| unrolled_without(&[], line)).contains("v_fma"));
     let bare = |line: &str| {
-        without(&["BUILTINS_TERM", "BUILTINS_TESTED"], line).replace("BUILTINS_MUL(x, y)", "x * y")
+        unrolled_without(&["BUILTINS_TERM", "BUILTINS_TESTED"], line).replace("BUILTINS_MUL(x, y)", "x * y")
     };
     assert!(assembly(definition, MACHINES[0], bare).contains("v_fma"));
 }

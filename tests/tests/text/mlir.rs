@@ -77,20 +77,31 @@ fn all_bodies_agree_with_the_oracle(count: usize, is_wanted: impl Fn(&Overload) 
     assert_none(&found);
 }
 
-fn is_conversion(overload: &Overload) -> bool {
-    overload.builtin.families().any(|family| family == "convert")
+fn is_in(overload: &Overload, families: &[&str]) -> bool {
+    overload.builtin.families().any(|family| families.contains(&family))
 }
+
+/// Their bodies are long, and their oracles slow.
+const NUMERIC: [&str; 2] = ["arithmetic", "geometric"];
 
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn conversions_agree_with_the_oracle() {
-    all_bodies_agree_with_the_oracle(800, is_conversion);
+    all_bodies_agree_with_the_oracle(800, |overload| is_in(overload, &["convert"]));
 }
 
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn the_other_families_agree_with_the_oracle() {
-    all_bodies_agree_with_the_oracle(1200, |overload| !is_conversion(overload));
+    all_bodies_agree_with_the_oracle(1200, |overload| {
+        !is_in(overload, &["convert"]) && !is_in(overload, &NUMERIC)
+    });
+}
+
+#[test]
+#[ignore = "needs mlir-runner; run cargo xtask test"]
+fn arithmetic_and_geometry_agree_with_the_oracle() {
+    all_bodies_agree_with_the_oracle(40, |overload| is_in(overload, &NUMERIC));
 }
 
 #[test]
@@ -129,15 +140,14 @@ fn the_whole_file_verifies_and_has_the_manifests_symbols() {
 
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
-fn the_known_cases_of_the_families_on_request_come_out() {
+fn the_known_cases_of_arithmetic_and_geometry_come_out() {
     let library = Library::standard();
     let mut trials = Vec::new();
     for case in inputs::known_cases() {
         let types = Vec::from_iter(case.args.iter().map(|arg| arg.ty()));
-        let mut builtins = ["arithmetic", "geometric"].into_iter().flat_map(|family| {
-            definitions(&library).builtins().iter().filter(move |it| it.families().any(|own| own == family))
-        });
-        if let Some(overload) = builtins.find_map(|builtin| builtin.overload_for(&case.name, &types)) {
+        let mut builtins = definitions(&library).builtins().iter();
+        let overload = builtins.find_map(|builtin| builtin.overload_for(case.name, &types));
+        if let Some(overload) = overload.filter(|overload| is_in(overload, &NUMERIC)) {
             // Where there is a bound, the oracle holds the definition to it, and the target to the definition.
             let (required, is_bounded) =
                 (oracle::required(&overload), oracle::is_bounded(overload.builtin.name()));

@@ -6,15 +6,8 @@ use builtins_gen::internal::device::opencl::Context;
 use builtins_gen::{Profile, Target};
 use builtins_tests::tools::{self, Runtime};
 
-use crate::control::DEFINITIONS;
+use crate::control::{DEFINITIONS, FILES};
 use crate::{Generated, glsl, opencl, options, with_definitions};
-
-const FILES: [(Target, &str); 4] = [
-    (Target::OpenCl, "opencl/builtins.h"),
-    (Target::OpenCl, "opencl/builtins.cl"),
-    (Target::Glsl, "glsl/builtins.glsl"),
-    (Target::Mlir, "mlir/builtins.mlir"),
-];
 
 /// A builtin that reads `table`, both itself and through a helper. `f(1)` is 11 times its second entry.
 fn reader(name: &str, table: &str) -> String {
@@ -59,7 +52,7 @@ fn shared_names(text: &str) -> BTreeSet<&str> {
 
 #[test]
 fn each_is_written_once() {
-    for (target, path) in FILES {
+    for (target, path) in FILES.into_iter().chain([(Target::OpenCl, "opencl/builtins.cl")]) {
         let generated = generated(target, "bi_", DEFINITIONS);
         let text = generated.text(path);
         let definitions = |name: &str| {
@@ -163,7 +156,7 @@ fn glsl_files_mix_and_add_nothing_that_is_not_called() {
 #[ignore = "needs clang, glslang and spirv-val; run cargo xtask test"]
 fn users_cannot_take_their_names() {
     let definitions = reader("f", "[1, 2]");
-    for (target, path) in [FILES[0], FILES[2]] {
+    for (target, path) in [FILES[0], FILES[1]] {
         let plain = generated(target, "bi_", &definitions);
         let names = shared_names(plain.text(path));
         assert_eq!(names.len(), 2);

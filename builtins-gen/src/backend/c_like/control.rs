@@ -69,7 +69,11 @@ impl<'a, D: Dialect> Line<'a, '_, D> {
         self.scope.block(&format!("for ({ty} {left} = {turns}u; {left} > 0u; {left}--)"), |scope| {
             let mut turn = Operand::new(Expr::atom(format!("{turns}u - {left}")), Scalar::U32.into());
             if uses[0] > 0 {
-                turn = scope.declare(line.nodes[0].name.as_deref().unwrap_or("turn"), &turn, false);
+                turn = scope.declare(
+                    line.nodes[0].name.as_deref().filter(|it| !it.is_empty()).unwrap_or("turn"),
+                    &turn,
+                    false,
+                );
             }
             let mut next = Line::print(line, [vec![turn], state.clone(), args].concat(), scope, module);
             scope.advance(&state, &mut next);

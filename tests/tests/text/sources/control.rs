@@ -168,3 +168,9 @@ pub fn arrays(v: [i32; 3], w: [i32; 3]) -> ([i32; 4], i32) {
     }
     (mixed, v[0])
 }
+
+/// In the native profile, instructions of which only one result is read.
+#[builtin(types(f32))]
+pub fn halves_of_pairs<T: Float>(x: T) -> (i32, T) {
+    (frexp(x).1, frexp(fabs(x)).0)
+}
