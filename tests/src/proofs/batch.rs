@@ -50,10 +50,10 @@ impl<A: Sync> Batch<A> {
                     while let Some((((query, asker), verdict), left)) = next() {
                         let excuse = excuse(asker, query);
                         let answer = match excuse {
-                            None => solver.check(&query.text, budget),
+                            None => query.ask(&mut solver, budget),
                             // Finding a counterexample takes far less than a proof.
-                            Some(Excuse { is_searched: true, .. }) => solver.check(&query.text, budget / 10),
-                            Some(_) => Answer::Unknown,
+                            Some(Excuse { is_searched: true, .. }) => query.ask(&mut solver, budget / 10),
+                            Some(_) => query.ask_at_drawn_inputs(&mut solver, budget / 10),
                         };
                         *verdict = match answer {
                             Answer::Unsatisfiable => Verdict::Proved,

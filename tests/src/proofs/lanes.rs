@@ -1,19 +1,21 @@
 //! Proofs that each lane of a vector overload gives what the scalar overload does, whatever the others hold.
 //!
 //! They matter where a vector's lanes share a branch or a loop, which runs as long as any of them needs it.
-//! No specification is involved, so they cover float arithmetic and undecided bodies too.
+//! Numbers have no bits here, and the operations on them no meaning, so float arithmetic and undecided bodies
+//! are covered too.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use builtins_core::Scalar;
 use builtins_core::expand::Lowering;
-use builtins_core::ir::{Binary, Function, Op};
+use builtins_core::ir::{Function, Op, Table};
 use builtins_core::overload::Overload;
-use builtins_gen::internal::smt::{self, Bindings, Operation, Place, Refusal};
+use builtins_gen::internal::smt::{self, Bindings, Device, Operand, Operation, Place, Refusal};
 
 use super::batch::{Batch, Plan};
-use super::query::{Inputs, OtherLanes, Query};
+use super::query::Query;
 use super::terms::each;
 use super::{Report, Verdict, too_long};
 
@@ -34,9 +36,7 @@ pub fn prove_lanes(
     let decided = batch.decide(
         budget,
         |_, _| None,
-        |solver, query, overload| {
-            format!("a lane of {}{:?} is not the scalar's", overload.name, query.arguments(solver))
-        },
+        |_, _, overload| format!("a lane of `{overload}` has another formula than the scalar"),
         |left, overload, verdict| progress(left, overload, verdict),
     );
     let mut report = Report::new("Lanes", batch.queries.len());
@@ -62,73 +62,110 @@ fn plan<'a>(batch: &mut Batch<&'a Overload>, overload: &'a Overload, vector: &Fu
 }
 
 fn query(overload: &Overload, vector: &Function, scalar: &Function, place: Place) -> Result<Query, Refusal> {
-    let (mut inputs, mut bindings) = (Inputs::new(overload, vector, place.lane), Bindings::default());
-    let mut device = Opaque::default();
-    let given =
-        smt::lane_on(&mut device, vector, place, |position, at| inputs.read(position, at), &mut bindings)?;
-    device.uses.clear();
-    let own_lane = |position: usize, at| {
-        let is_spread = vector.params()[position].ty != scalar.params()[position].ty;
-        inputs.read(position, if is_spread { place.lane } else { at })
+    let (mut device, mut bindings, mut arguments) = (Opaque::default(), Bindings::default(), BTreeSet::new());
+    let mut argument = |position: usize, lane: Option<u8>| {
+        let name = format!("argument.{position}{}", lane.map_or(String::new(), |lane| format!(".{lane}")));
+        arguments.insert(format!("(declare-const {name} {})\n", sort(vector.params()[position].ty.scalar)));
+        name
     };
-    let mut wanted = smt::lane_on(&mut device, scalar, Place { lane: 0, ..place }, own_lane, &mut bindings)?;
+    // The result's own lane has no number, so that all lanes ask the same.
+    let is_spread = |position: usize| vector.params()[position].ty != scalar.params()[position].ty;
+    let in_vector =
+        |position, at| argument(position, Some(at).filter(|&at| !is_spread(position) || at != place.lane));
+    let given = smt::lane_on(&mut device, vector, place, in_vector, &mut bindings)?;
+    let alone = |position, at| argument(position, Some(at).filter(|_| !is_spread(position)));
+    let mut wanted = smt::lane_on(&mut device, scalar, Place { lane: 0, ..place }, alone, &mut bindings)?;
+
     let [lane, alone] = [vector, scalar].map(|function| function.result_types()[place.result].scalar);
     if overload.builtin.signature().result.parts()[place.result].first().is_bool() && lane != Scalar::Bool {
         // A scalar's true is 1, and a vector's has every bit set.
         let [one, yes, no] =
-            [(alone, 1), (lane, lane.mask()), (lane, 0)].map(|(ty, bits)| smt::constant(ty, bits));
+            [(alone, 1), (lane, lane.mask()), (lane, 0)].map(|(ty, bits)| device.constant(ty, bits));
         wanted = format!("(ite (= {wanted} {one}) {yes} {no})");
     }
-    let (functions, differs) =
-        (String::from_iter(device.functions), bindings.around(&format!("(distinct {given} {wanted})")));
-    Ok(inputs.query(&format!("{functions}{}(assert {differs})\n", device.others.declarations())))
+    let differs = bindings.around(&format!("(distinct {given} {wanted})"));
+    Ok(Query::without_bits(format!(
+        "{}{}(assert {differs})\n",
+        device.declarations(),
+        String::from_iter(arguments)
+    )))
 }
 
-/// Knows of a product, a quotient or an operation on floats only that equal operands give equal results.
+fn sort(scalar: Scalar) -> String {
+    if scalar == Scalar::Bool { "Bool".to_owned() } else { format!("Bits{}", scalar.bits()) }
+}
+
+/// Knows logic and selection. Of any other operation it knows only that equal operands give equal results.
 #[derive(Default)]
 struct Opaque {
-    functions: BTreeSet<String>,
-    /// How often the function has used each operation so far. Each use is a function of its own, which the
-    /// solver compares with its one counterpart rather than with every other use.
-    uses: HashMap<String, usize>,
-    others: OtherLanes,
+    declarations: BTreeSet<String>,
+    /// By their sort.
+    constants: BTreeMap<String, BTreeSet<String>>,
+    tables: Vec<Arc<Table>>,
 }
 
-impl smt::Device for Opaque {
+impl Opaque {
+    fn declarations(&self) -> String {
+        let sorts = [8, 16, 32, 64].map(|bits| format!("(declare-sort Bits{bits} 0)\n")).concat();
+        let differ = self
+            .constants
+            .values()
+            .map(|names| format!("(assert (distinct {}))\n", each(names, String::clone)));
+        sorts + &String::from_iter(self.declarations.iter().cloned().chain(differ))
+    }
+
+    fn table_number(&mut self, table: &Arc<Table>) -> usize {
+        self.tables.iter().position(|known| known == table).unwrap_or_else(|| {
+            self.tables.push(table.clone());
+            self.tables.len() - 1
+        })
+    }
+}
+
+impl Device for Opaque {
     fn lane(
         &mut self,
         Operation { node, result, operands, .. }: Operation<'_>,
         _: &mut Bindings,
     ) -> Option<String> {
-        let [a, b] = [0, 1].map(|at| &operands[at].lanes[0]);
-        let (name, args) = match node.op {
-            // The IR may have their operands in either order.
-            Op::Binary(op @ (Binary::Add | Binary::Mul), ..) => {
-                (format!("{op:?}"), format!("(ite (bvult {a} {b}) {a} {b}) (ite (bvult {a} {b}) {b} {a})"))
-            }
-            Op::Binary(op, ..) => (format!("{op:?}"), format!("{a} {b}")),
-            Op::Compare(op, ..) => (format!("{op:?}"), format!("{a} {b}")),
-            _ => unreachable!("a body has no instructions"),
+        let operation = match &node.op {
+            Op::Not(_) => "Not".to_owned(),
+            Op::Resize(_) => "Resize".to_owned(),
+            Op::Binary(op, ..) => format!("{op:?}"),
+            Op::Compare(op, ..) => format!("{op:?}"),
+            Op::Load(table, _) => format!("Load{}", self.table_number(table)),
+            op => unreachable!("a body has no {op:?} on numbers"),
         };
-        let name = format!("{name}.{}", operands[0].scalar.rust_name());
-        let uses = self.uses.entry(name.clone()).or_default();
-        *uses += 1;
-        let sorts = each(0..2, |_| smt::sort(operands[0].scalar));
-        self.functions.insert(format!("(declare-fun {name}.{uses} ({sorts}) {})\n", smt::sort(result)));
-        Some(format!("({name}.{uses} {args})"))
+        let name = format!("{operation}.{}.{}", operands[0].scalar.rust_name(), result.rust_name());
+        let sorts = each(&operands, |operand| sort(operand.scalar));
+        self.declarations.insert(format!("(declare-fun {name} ({sorts}) {})\n", sort(result)));
+        Some(format!("({name} {})", each(&operands, |operand| operand.lanes[0].clone())))
     }
 
-    fn multiplies(&self) -> bool {
-        true
+    fn takes(&self, _: &Op, operands: &[Operand]) -> bool {
+        operands[0].scalar != Scalar::Bool
+    }
+
+    fn constant(&mut self, scalar: Scalar, bits: u64) -> String {
+        if scalar == Scalar::Bool {
+            return smt::constant(scalar, bits);
+        }
+        let name = format!("constant.{}.{bits:x}", scalar.bits());
+        self.declarations.insert(format!("(declare-const {name} {})\n", sort(scalar)));
+        self.constants.entry(sort(scalar)).or_default().insert(name.clone());
+        name
     }
 
     fn other_lanes(&mut self) -> Option<String> {
-        self.others.other_lanes()
+        let name = format!("others.{}", self.declarations.len());
+        self.declarations.insert(format!("(declare-const {name} Bool)\n"));
+        Some(name)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use builtins_core::ir::Binary;
     use builtins_gen::Library;
 
     use super::*;
@@ -156,7 +193,7 @@ mod tests {
                 let mut batch = Batch::new();
                 plan(&mut batch, &overload, vector).unwrap();
                 assert_eq!(batch.queries.len(), overload.results().count(), "every lane asks the same");
-                Vec::from_iter(batch.queries.iter().map(|(query, _)| solver.check(&query.text, BUDGET)))
+                Vec::from_iter(batch.queries.iter().map(|(query, _)| query.ask(&mut solver, BUDGET)))
             };
             let right = overload.expand(&Lowering::default());
             assert!(answers(&right).iter().all(|answer| *answer == Answer::Unsatisfiable), "{name}");

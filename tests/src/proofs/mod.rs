@@ -84,7 +84,9 @@ fn plan<'a>(batch: &mut Batch<&'a Overload>, overload: &'a Overload) -> Plan {
     let failed = |how: &str| Verdict::Failed(format!("`{}` {how}", overload.builtin.name()));
     let expected = match specification::expected(overload) {
         Some(expected) => expected,
-        None if function.has_float_arithmetic() => return Err(Verdict::FloatArithmetic),
+        None if function.has_float_arithmetic() || is_a_formula_on_longer_vectors(overload) => {
+            return Err(Verdict::FloatArithmetic);
+        }
         None => return Err(failed("has no specification; add one in tests/src/proofs/specification")),
     };
     let queries = query::queries(overload, &function, &expected).map_err(|refusal| match refusal {
@@ -92,6 +94,18 @@ fn plan<'a>(batch: &mut Batch<&'a Overload>, overload: &'a Overload) -> Plan {
         Refusal::TooLong => too_long(overload),
     })?;
     Ok(queries.into_iter().map(|query| batch.add(query, overload)).collect())
+}
+
+/// The length of one lane takes no arithmetic, but `length` promises no more there than elsewhere.
+fn is_a_formula_on_longer_vectors(overload: &Overload) -> bool {
+    let is_longer =
+        |it: &Overload| it.type_args == overload.type_args && it.array_lanes > overload.array_lanes;
+    overload
+        .builtin
+        .overloads()
+        .into_iter()
+        .find(is_longer)
+        .is_some_and(|it| it.expand(&Lowering::default()).has_float_arithmetic())
 }
 
 fn too_long(overload: &Overload) -> Verdict {

@@ -37,9 +37,15 @@ fn scalings(overload: &Overload) -> Vec<String> {
     powers.map(|power| format!("(and (not {}) {power})", is("x", float.bits() - 2, fraction, 0))).collect()
 }
 
+/// The exponents of a double from 1/2 to where no fraction is left, four at a time.
+fn with_a_fraction() -> Vec<String> {
+    (1020 / 4..1076 / 4).map(|fours| is("x", 62, 54, fours)).collect()
+}
+
 pub(super) fn of_body(overload: &Overload) -> Vec<String> {
     match (overload.builtin.name(), overload.params[0].scalar) {
         ("ldexp", F64) => denormals(overload),
+        ("modf", F64) => with_a_fraction(),
         ("bitfield_extract_signed", I64 | U64) => (0..64).map(|offset| is("y", 31, 0, offset)).collect(),
         _ => Vec::new(),
     }
@@ -53,10 +59,8 @@ pub(super) fn of_mapping(overload: &Overload, lowered: &Function) -> Vec<String>
     };
     match (overload.builtin.name(), overload.params[0].scalar) {
         ("ldexp", F32 | F64) if uses(Binary::Mul) => [denormals(overload), scalings(overload)].concat(),
-        // Rounding by a sum: the exponents from 1/2 to where no fraction is left, four at a time.
-        ("floor" | "ceil" | "round", F64) if uses(Binary::Add) => {
-            (1020 / 4..1076 / 4).map(|fours| is("x", 62, 54, fours)).collect()
-        }
+        ("floor" | "ceil" | "round", F64) if uses(Binary::Add) => with_a_fraction(),
+        ("modf", F64) if !uses(Binary::Sub) => Vec::new(),
         _ => of_body(overload),
     }
 }

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use builtins_core::ir::Function;
+use builtins_core::ir::{Binary, Function, Op};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::Passing;
-use builtins_core::{Type, Value};
-use builtins_gen::internal::smt::{self, Bindings, Operation, Place, Refusal};
+use builtins_core::{Scalar, Type, Value};
+use builtins_gen::internal::inputs::Random;
+use builtins_gen::internal::smt::{self, Bindings, Operand, Operation, Place, Refusal};
 
 use super::specification::{Expected, vocabulary};
-use super::{Solver, parts};
+use super::{Answer, Solver, parts};
+
+const DRAWN_INPUTS: usize = 6;
 
 /// Declarations and assertions that are unsatisfiable if the lane is right.
 pub(super) struct Query {
@@ -21,6 +24,36 @@ pub(super) struct Query {
 }
 
 impl Query {
+    /// One with no bits in it, and so no arguments to show.
+    pub(super) fn without_bits(text: String) -> Query {
+        Query { text, is_a_part: false, inputs: Vec::new() }
+    }
+
+    pub(super) fn ask(&self, solver: &mut Solver, budget: u32) -> Answer {
+        if self.inputs.is_empty() {
+            solver.check_without_bits(&self.text, budget)
+        } else {
+            solver.check(&self.text, budget)
+        }
+    }
+
+    /// Never a proof. At a fixed input the solver has only the device's choices to search.
+    pub(super) fn ask_at_drawn_inputs(&self, solver: &mut Solver, budget: u32) -> Answer {
+        let mut random = Random::new(crate::seed(), &self.text);
+        let is_wrong = |_| {
+            let lanes = self
+                .inputs
+                .iter()
+                .flat_map(|(ty, lanes)| lanes.iter().flatten().map(|name| (ty.scalar, name)));
+            let fix = |(scalar, name): (Scalar, _)| {
+                format!("(assert (= {name} {}))\n", smt::constant(scalar, random.bits() & scalar.mask()))
+            };
+            solver.check(&(self.text.clone() + &String::from_iter(lanes.map(fix))), budget)
+                == Answer::Satisfiable
+        };
+        if (0..DRAWN_INPUTS).any(is_wrong) { Answer::Satisfiable } else { Answer::Unknown }
+    }
+
     /// The arguments in the solver's model. Lanes that do not matter are zero.
     pub(super) fn arguments(&self, solver: &mut Solver) -> Vec<Value> {
         let argument = |(ty, lanes): &(Type, Vec<Option<String>>)| {
@@ -76,7 +109,7 @@ impl Inputs {
     }
 
     /// Whether any input meets `assertions`.
-    pub(super) fn query(&self, assertions: &str) -> Query {
+    fn query(&self, assertions: &str) -> Query {
         let (mut text, mut inputs) = (String::new(), Vec::new());
         for (position, &ty) in self.types.iter().enumerate() {
             let matters = |&at: &u8| {
@@ -94,24 +127,40 @@ impl Inputs {
     }
 }
 
-/// Lets the other lanes of a vector take any branch, and stay in a loop for any number of turns.
+/// What a query leaves free, so that its proof holds for any value of it. The other lanes of a vector always are:
+/// they may take any branch, and stay in a loop for any number of turns.
 #[derive(Default)]
-pub(super) struct OtherLanes(usize);
+struct Unknowns {
+    declarations: String,
+    count: usize,
+    /// Whether products of two variables are free too. They slow the solver even where they do not matter.
+    has_products: bool,
+}
 
-impl OtherLanes {
-    pub(super) fn declarations(&self) -> String {
-        (1..=self.0).map(|number| format!("(declare-const others.{number} Bool)\n")).collect()
+impl Unknowns {
+    fn fresh(&mut self, scalar: Scalar) -> String {
+        self.count += 1;
+        self.declarations += &format!("(declare-const unknown.{} {})\n", self.count, smt::sort(scalar));
+        format!("unknown.{}", self.count)
     }
 }
 
-impl smt::Device for OtherLanes {
-    fn lane(&mut self, _: Operation<'_>, _: &mut Bindings) -> Option<String> {
-        None
+impl smt::Device for Unknowns {
+    fn lane(
+        &mut self,
+        Operation { operands, result, .. }: Operation<'_>,
+        _: &mut Bindings,
+    ) -> Option<String> {
+        operands[0].scalar.is_int().then(|| self.fresh(result))
+    }
+
+    fn takes(&self, op: &Op, operands: &[Operand]) -> bool {
+        let is_variable = |operand: &Operand| !operand.lanes[0].starts_with('#');
+        self.has_products && matches!(op, Op::Binary(Binary::Mul, ..)) && operands.iter().all(is_variable)
     }
 
     fn other_lanes(&mut self) -> Option<String> {
-        self.0 += 1;
-        Some(format!("others.{}", self.0))
+        Some(self.fresh(Scalar::Bool))
     }
 }
 
@@ -124,33 +173,40 @@ pub(super) fn queries(
     assert_eq!(expected.len(), function.results.len(), "each result of `{overload}` has a specification");
     let (mut seen, mut queries) = (BTreeSet::new(), Vec::new());
     for place in Place::all(function) {
-        let mut inputs = Inputs::new(overload, function, place.lane);
-        let (mut others, mut bindings) = (OtherLanes::default(), Bindings::default());
-        let term = smt::lane_on(
-            &mut others,
-            function,
-            place,
-            |position, at| inputs.read(position, at),
-            &mut bindings,
-        )?;
-        let (term, ty) = (bindings.around(&term), function.result_types()[place.result]);
-        if !seen.insert((place.result, term.clone())) {
-            continue;
-        }
-        let defined = format!(
-            "{}{}\n(define-fun result () {}\n{term})\n",
-            others.declarations(),
-            vocabulary::define(overload, ty.scalar, &inputs.whole),
-            smt::sort(ty.scalar),
-        );
-        let is_not = |formula: &str| format!("{defined}(assert (not {formula}))\n");
-        match &expected[place.result] {
-            Expected::Cases { condition, formula, otherwise } => queries.extend([
-                inputs.part(&is_not(formula), condition),
-                inputs.query(&is_not(&format!("(or {condition} {})", otherwise.formula(ty)))),
-            ]),
-            whole => queries.extend(inputs.queries(&is_not(&whole.formula(ty)), &parts::of_body(overload))),
-        }
+        let (mut inputs, ty) =
+            (Inputs::new(overload, function, place.lane), function.result_types()[place.result]);
+        let vocabulary = vocabulary::define(overload, ty.scalar, &inputs.whole);
+        let mut is_not = |formula: &str, has_products| {
+            let (mut unknowns, mut bindings) =
+                (Unknowns { has_products, ..Unknowns::default() }, Bindings::default());
+            let term = smt::lane_on(
+                &mut unknowns,
+                function,
+                place,
+                |position, at| inputs.read(position, at),
+                &mut bindings,
+            )?;
+            Ok(format!(
+                "{}{vocabulary}\n(define-fun result () {}\n{})\n(assert (not {formula}))\n",
+                unknowns.declarations,
+                smt::sort(ty.scalar),
+                bindings.around(&term),
+            ))
+        };
+        let asked = match &expected[place.result] {
+            Expected::Cases { condition, formula, otherwise } => {
+                let (within, outside) = (
+                    is_not(formula, false)?,
+                    is_not(&format!("(or {condition} {})", otherwise.formula(ty)), true)?,
+                );
+                vec![inputs.part(&within, condition), inputs.query(&outside)]
+            }
+            whole => {
+                let is_wrong = is_not(&whole.formula(ty), false)?;
+                inputs.queries(&is_wrong, &parts::of_body(overload))
+            }
+        };
+        queries.extend(asked.into_iter().filter(|query| seen.insert(query.text.clone())));
     }
     Ok(queries)
 }

@@ -41,8 +41,17 @@ impl Solver {
     /// Decides `assertions` alone, in at most `budget` of z3's own steps, which unlike seconds are
     /// the same on every run.
     pub fn check(&mut self, assertions: &str, budget: u32) -> Answer {
+        self.check_using(TACTIC, assertions, budget)
+    }
+
+    /// The same, for assertions on sorts and functions that are only declared.
+    pub(super) fn check_without_bits(&mut self, assertions: &str, budget: u32) -> Answer {
+        self.check_using("smt", assertions, budget)
+    }
+
+    fn check_using(&mut self, tactic: &str, assertions: &str, budget: u32) -> Answer {
         let script = format!(
-            "(reset)\n(set-option :rlimit 0)\n{assertions}(set-option :rlimit {budget})\n(check-sat-using {TACTIC})"
+            "(reset)\n(set-option :rlimit 0)\n{assertions}(set-option :rlimit {budget})\n(check-sat-using {tactic})"
         );
         match self.ask(&script).as_str() {
             "unsat" => Answer::Unsatisfiable,

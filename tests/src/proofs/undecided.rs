@@ -8,7 +8,7 @@ use super::query::Query;
 #[derive(Clone, Copy)]
 pub(super) struct Excuse {
     pub(super) reason: &'static str,
-    /// Whether the solver still looks for a counterexample. If not, even reading the query is beyond it.
+    /// Whether the solver can still search all inputs for a counterexample. If not, it gets a few drawn ones.
     pub(super) is_searched: bool,
 }
 
@@ -19,13 +19,18 @@ fn of_product(overload: &Overload) -> Option<Excuse> {
 }
 
 pub(super) fn of_body(overload: &Overload, query: &Query) -> Option<Excuse> {
-    // The other inputs, with a quotient of 0 or none, must be proved.
+    // The other inputs, which need no division, must be proved.
     let divides = ["fmod", "remainder", "remquo"].contains(&overload.builtin.name()) && query.is_a_part;
     let reason = "z3 cannot equate a division by way of a reciprocal with a long one";
-    let is_searched = overload.result.scalar == builtins_core::Scalar::F16;
-    divides.then_some(Excuse { reason, is_searched }).or_else(|| of_product(overload))
+    divides.then_some(Excuse { reason, is_searched: false }).or_else(|| of_product(overload))
 }
 
 pub(super) fn of_mapping(overload: &Overload) -> Option<Excuse> {
-    of_product(overload)
+    let reason = match overload.builtin.name() {
+        "fma" => "z3 cannot equate a product and a sum on integers with its own fused operation",
+        "dot" => "z3 cannot show that a product of halves is exact in a fused operation on floats",
+        "sqrt" | "divide" => "z3 cannot show that a corrected estimate is the rounded result",
+        _ => return of_product(overload),
+    };
+    Some(Excuse { reason, is_searched: false })
 }

@@ -37,9 +37,8 @@ pub fn edited(file: &Source, range: std::ops::Range<usize>, replacement: &str) -
 fn oracle_catches(overload: &Overload) -> bool {
     let function = overload.expand(&Lowering::default());
     let mut interpreter = Interpreter::new(&function);
-    let mut agrees =
-        |args: &[_]| oracle::agrees(overload, &oracle::expected(overload, args), &interpreter.run(args));
-    !inputs::cases(overload, 1).iter().all(|args| agrees(args))
+    let is_wrong = |args: &Vec<_>| oracle::judge(overload, args, &interpreter.run_all(args)).is_err();
+    inputs::cases(overload, 1).iter().any(is_wrong)
 }
 
 fn verdict(overloads: &[Overload]) -> Verdict {
@@ -112,6 +111,21 @@ fn rounding_twice() {
 
 #[test]
 #[ignore = "needs z3; run cargo xtask test"]
+fn a_second_result() {
+    is_caught("frexp", "if isinf(x) { return (x, 1); }", ONE_FLOAT);
+    is_caught("modf", "if isinf(x) { return (copysign(T::ZERO, x), T::INFINITY); }", &[&["half3"]]);
+    is_caught("remquo", "if isfinite(x) && isinf(y) { return (x, 1); }", &[&["float"; 2]]);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn a_remainder_although_its_proof_is_undecided() {
+    let fault = "if isfinite(x) && isfinite(y) && isgreater(fabs(x), fabs(y)) && isnormal(y) { return y; }";
+    is_caught("fmod", fault, &[&["half"; 2], &["double"; 2]]);
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
 fn a_proof_finds_the_one_wrong_input() {
     let library = planted("fabs", "if x.to_bits() as u64 == 0xc123456789abcdef { return x; }");
     assert_eq!(
@@ -140,8 +154,8 @@ const WRONG_OPERATORS: [(&str, &str); 16] = [
     (" 1)", " 2)"),
 ];
 
-/// Unless the run is full, the share of the wrong operators that is tried.
-const ONE_IN: usize = 8;
+/// Unless the run is full, about this many of the wrong operators are tried.
+const TRIED: usize = 40;
 
 /// A fault in a much-used helper changes a thousand overloads. The solver gets this many of them.
 const MOST_PROOFS: usize = 16;
@@ -202,9 +216,10 @@ fn no_wrong_operator_survives() {
     let standard: HashMap<String, _> = narrowest_overloads(&Library::standard())
         .map(|overload| (overload.to_string(), operations(&overload)))
         .collect();
-    let step = if builtins_tests::is_full_run() { 1 } else { ONE_IN };
+    let faults = wrong_operators();
+    let step = if builtins_tests::is_full_run() { 1 } else { faults.len().div_ceil(TRIED) };
     let (mut caught, mut refuted, mut harmless, mut survivors) = (0, 0, 0, Vec::new());
-    for (file, at, right, wrong) in wrong_operators().into_iter().step_by(step) {
+    for (file, at, right, wrong) in faults.into_iter().step_by(step) {
         let place = format!("{}:{}, `{right}` as `{wrong}`", file.path, file.text[..at].lines().count());
         let library = edited(&file, at..at + right.len(), wrong);
         let changed = narrowest_overloads(&library).filter(|it| operations(it) != standard[&it.to_string()]);

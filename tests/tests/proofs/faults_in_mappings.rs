@@ -31,6 +31,14 @@ const HELPERS: &str = "
 
 const TRUNC: &str = "pub fn mine(x: f32) -> f32 { whole_part(x) }";
 
+/// The standard library with `wrong` in the first place that has `right`.
+fn standard_with(right: &str, wrong: &str) -> Library {
+    let find = |file: &Arc<Source>| Some((file.clone(), file.text.find(right)?));
+    let (file, at) =
+        standard_sources().iter().find_map(find).unwrap_or_else(|| panic!("no file has {right}"));
+    edited(&file, at..at + right.len(), wrong)
+}
+
 /// The proofs of `mine`, which `definition` defines, as a scalar.
 fn proved(attributes: &str, definition: &str) -> Report {
     let source = format!("{HELPERS}\n#[builtin] {attributes} {definition}");
@@ -186,13 +194,43 @@ fn faults_in_the_standard_formulas_and_fixes() {
         ("if isnan(x) { 0 } else { truncated(x) }", "truncated(x)", "convert_long_rte", &["half"], "nvptx64"),
     ];
     for (right, wrong, name, params, target) in faults {
-        let find = |file: &Arc<Source>| Some((file.clone(), file.text.find(right)?));
-        let (file, at) =
-            standard_sources().iter().find_map(find).unwrap_or_else(|| panic!("no file has {right}"));
-        let library = edited(&file, at..at + right.len(), wrong);
+        let library = standard_with(right, wrong);
         let report = proofs::prove_mappings(&[overload(&library, name, params)], BUDGET / 10, |_, _, _| ());
         let refuted = report.groups(|verdict| verdict.to_string().starts_with("counterexample: "));
         assert!(refuted.contains(target), "{wrong}: {refuted:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn a_division_that_the_target_does_not_promise() {
+    let library =
+        standard_with("f64, on = opencl | opencl_std, operator", "f16, on = opencl | opencl_std, operator");
+    let report =
+        proofs::prove_mappings(&[overload(&library, "divide", &["half"; 2])], BUDGET / 10, |_, _, _| ());
+    let refuted = report.groups(|verdict| verdict.to_string().starts_with("counterexample: "));
+    assert_eq!(
+        Vec::from_iter(refuted),
+        ["opencl", "opencl with ieee", "spirv-kernel", "spirv-kernel with ieee"]
+    );
+}
+
+/// Their proofs are undecided, but the solver gets some inputs, and tries each estimate that a device may give.
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn faults_in_the_correctly_rounded_operations() {
+    let faults: [(&str, &str, &str, &[&str]); 2] = [
+        // This leaves no room for an estimate that is too high.
+        ("+ T::MIN_POSITIVE.to_bits() - 4", "+ T::MIN_POSITIVE.to_bits() - 1", "divide", &["float"; 2]),
+        ("\"__builtin_elementwise_sqrt\"", "\"__builtin_elementwise_rint\"", "sqrt", &["half"]),
+    ];
+    for (right, wrong, name, params) in faults {
+        let verdict = |library: &Library| {
+            let report = proofs::prove_mappings(&[overload(library, name, params)], BUDGET, |_, _, _| ());
+            report.verdicts().max().cloned().unwrap()
+        };
+        assert!(matches!(verdict(&Library::standard()), Verdict::Excused(_)), "{name}");
+        assert!(verdict(&standard_with(right, wrong)).to_string().starts_with("counterexample: "), "{wrong}");
     }
 }
 

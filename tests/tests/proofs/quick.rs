@@ -8,6 +8,8 @@ use builtins_gen::internal::inputs::Random;
 use builtins_tests::overload;
 use builtins_tests::proofs::{self, BUDGET, Verdict};
 
+const REMAINDERS: [&str; 3] = ["fmod", "remainder", "remquo"];
+
 /// The core builtins whole. The others as scalars and pairs of float, of the types up to 16 bits, and
 /// of the narrowest that their bounds allow.
 fn is_quick(overload: &Overload) -> bool {
@@ -25,11 +27,34 @@ fn is_quick(overload: &Overload) -> bool {
 #[ignore = "needs z3; run cargo xtask test"]
 fn the_quick_set_is_proved() {
     let mut overloads = builtins_tests::overloads();
-    overloads.retain(is_quick);
+    overloads.retain(|overload| is_quick(overload) && !REMAINDERS.contains(&overload.builtin.name()));
     let report = proofs::prove(&overloads, BUDGET, |_, _, _| ());
     println!("{report}");
     assert_eq!(report.shortfalls(), [""; 0]);
     assert!(report.verdicts().all(|verdict| *verdict <= Verdict::FloatArithmetic));
+}
+
+/// Only the division itself is excused.
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn the_remainders_are_proved_where_nothing_is_divided() {
+    let overloads = REMAINDERS.map(|name| overload(&Library::standard(), name, &["float"; 2]));
+    let report = proofs::prove(&overloads, BUDGET, |_, _, _| ());
+    assert_eq!(report.shortfalls(), [""; 0]);
+    assert!(report.verdicts().all(|verdict| matches!(verdict, Verdict::Excused(_))), "{report}");
+}
+
+#[test]
+#[ignore = "needs z3; run cargo xtask test"]
+fn lanes_that_share_a_loop_or_a_branch_are_the_scalars() {
+    let mut overloads = builtins_tests::overloads();
+    overloads.retain(|overload| {
+        builtins_tests::is_full_run() || overload.lanes == 3 && overload.params[0].scalar.bits() <= 32
+    });
+    let report = proofs::prove_lanes(&overloads, BUDGET, |_, _, _| ());
+    println!("{report}");
+    assert_eq!(report.shortfalls(), [""; 0]);
+    assert!(report.verdicts().next().is_some() || builtins_tests::is_thorough_run());
 }
 
 /// For about half of the builtins, one overload that `is_eligible`. The seed draws both.

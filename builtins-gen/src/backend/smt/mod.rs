@@ -15,7 +15,7 @@ use builtins_core::Scalar;
 use builtins_core::ir::{Function, Instruction, Node, Op};
 
 use needed::{Needed, needed};
-use operators::{entry, operator};
+use operators::meaning;
 use unroll::Kind;
 
 /// The most operations that a function may have when its loops are unrolled. A longer one gets no term.
@@ -44,9 +44,14 @@ pub trait Device {
         false
     }
 
-    /// Whether it gets the products and quotients of integers too.
-    fn multiplies(&self) -> bool {
+    /// Whether it gets this operation or table load too, although the IR says what that means.
+    fn takes(&self, _: &Op, _: &[Operand]) -> bool {
         false
+    }
+
+    /// The term for a constant.
+    fn constant(&mut self, scalar: Scalar, bits: u64) -> String {
+        constant(scalar, bits)
     }
 
     /// A new, free `Bool` for "some other lane is true". With it [`Op::Any`] reads only the lane that is
@@ -151,18 +156,16 @@ pub fn lane_on(
         let read =
             Vec::from_iter(operands.iter().flat_map(|it| &it.lanes).chain(&other_lanes).cloned()).join(" ");
         let term = match steps[at].kind {
-            Kind::Turn(turn) => constant(result, turn.into()),
+            Kind::Turn(turn) => device.constant(result, turn.into()),
             Kind::Choice => bindings.name(format!("(ite {read})")),
             Kind::Node(node, output) => match &node.op {
                 Op::Param(position) => argument(*position, lane),
-                Op::Const(bits) => constant(result, *bits),
+                Op::Const(bits) => device.constant(result, *bits),
                 Op::Bitcast(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) => read,
-                Op::Load(table, _) => bindings.name(entry(&table.entries, 0, result, &read)),
-                _ => {
-                    let term = match operator(device, node, &operands) {
-                        Some(operator) => Some(format!("({operator} {read})")),
-                        None => device.lane(Operation { node, output, result, operands }, bindings),
-                    };
+                op => {
+                    let term = meaning(node, &operands, &read).filter(|_| !device.takes(op, &operands));
+                    let term =
+                        term.or_else(|| device.lane(Operation { node, output, result, operands }, bindings));
                     bindings.name(term.ok_or(Refusal::NoMeaning)?)
                 }
             },

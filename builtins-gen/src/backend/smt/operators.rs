@@ -3,10 +3,10 @@
 use builtins_core::Scalar;
 use builtins_core::ir::{Binary, Comparison, Node, Op};
 
-use super::{Device, Operand, constant};
+use super::{Operand, constant};
 
 /// The one of `entries` at `index`, where the first is at `start`.
-pub(super) fn entry(entries: &[u64], start: usize, scalar: Scalar, index: &str) -> String {
+fn entry(entries: &[u64], start: usize, scalar: Scalar, index: &str) -> String {
     if let [only] = entries {
         return constant(scalar, *only);
     }
@@ -16,21 +16,21 @@ pub(super) fn entry(entries: &[u64], start: usize, scalar: Scalar, index: &str) 
     format!("(ite (bvult {index} {}) {low} {high})", constant(Scalar::U32, middle as u64))
 }
 
-/// `None` for what is left to the device.
-pub(super) fn operator(device: &dyn Device, node: &Node, operands: &[Operand]) -> Option<String> {
+/// `node` applied to the terms in `read`, or `None` for what is left to the device.
+pub(super) fn meaning(node: &Node, operands: &[Operand], read: &str) -> Option<String> {
     let (scalar, first) = (node.ty.scalar, operands.first()?.scalar);
     let name = match node.op {
         Op::Not(_) if scalar == Scalar::Bool => "not",
         Op::Not(_) => "bvnot",
         Op::Select(..) => "ite",
         Op::Any(_) => "or",
-        Op::Binary(Binary::Mul | Binary::Div, ..) if device.multiplies() => return None,
         Op::Binary(op, ..) if !scalar.is_float() => binary(op, scalar),
         Op::Compare(op, ..) if first.is_int() => comparison(op, first),
-        Op::Resize(_) => return Some(resize(first, scalar)),
+        Op::Resize(_) => &resize(first, scalar),
+        Op::Load(ref table, _) => return Some(entry(&table.entries, 0, scalar, read)),
         _ => return None,
     };
-    Some(name.to_owned())
+    Some(format!("({name} {read})"))
 }
 
 fn binary(op: Binary, scalar: Scalar) -> &'static str {

@@ -1,5 +1,6 @@
 //! What is claimed of an overload on one target, as queries.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ pub(super) enum Claim {
     Result,
     /// The value before `any_nan`'s helper has them too, unless both are NaNs.
     BeforeNanFix,
+    /// The device's own `/` is correctly rounded.
+    Division,
 }
 
 impl Subject {
@@ -41,8 +44,8 @@ impl Subject {
         // A formula is promised only where arithmetic is IEEE 754, and its NaN may be any.
         let is_formula = body.has_float_arithmetic();
         let crosses_lanes = [lowered, body].into_iter().any(crosses_lanes);
-        let takes_any_nan =
-            |instruction: &_, node: &_| takes_any_nan(&self.overload.builtin, instruction, node);
+        let builtins = [reached(&self.overload.builtin, true), vec![&self.overload.builtin]].concat();
+        let takes_any_nan = |instruction: &_, node: &_| takes_any_nan(&builtins, instruction, node);
 
         let (mut queries, parts) = (Vec::new(), parts::of_mapping(&self.overload, lowered));
         for place in Place::all(body).filter(|place| place.lane == 0 || crosses_lanes) {
@@ -104,16 +107,28 @@ impl Subject {
     }
 }
 
-/// Whether a mapping of `builtin`, or of what it calls, says that this instruction tells no NaN from another.
-fn takes_any_nan(builtin: &Builtin, instruction: &Instruction, node: &Node) -> bool {
+/// What `builtin` may call, by name or by an operator: through helpers, and through exported definitions too
+/// if `passes_exported`.
+pub(super) fn reached(builtin: &Builtin, passes_exported: bool) -> Vec<&Arc<Builtin>> {
+    let (mut waiting, mut seen, mut found) = (vec![builtin], HashSet::new(), Vec::new());
+    while let Some(caller) = waiting.pop() {
+        for callee in caller.callees().chain(caller.language()).filter(|it| seen.insert(Arc::as_ptr(it))) {
+            waiting.extend((passes_exported || !callee.is_exported()).then_some(&**callee));
+            found.push(callee);
+        }
+    }
+    found
+}
+
+/// Whether a mapping of one of `builtins` says that this instruction tells no NaN from another.
+fn takes_any_nan(builtins: &[&Arc<Builtin>], instruction: &Instruction, node: &Node) -> bool {
     let says_so = |substitute: &Substitute| match &substitute.means {
         Means::Instruction { set, name, any_nan: true, .. } => {
             *set == instruction.set && name.replace("{type}", &node.ty.to_string()) == instruction.name
         }
         _ => false,
     };
-    builtin.substitutes().iter().any(says_so)
-        || builtin.callees().any(|callee| takes_any_nan(callee, instruction, node))
+    builtins.iter().flat_map(|builtin| builtin.substitutes()).any(says_so)
 }
 
 /// If not, every lane of the result is computed as the first is.

@@ -13,6 +13,8 @@ use std::fmt;
 
 use builtins_core::overload::Overload;
 
+use claim::Claim;
+
 use super::batch::Batch;
 use super::{Report, Verdict, undecided};
 
@@ -27,7 +29,9 @@ pub fn prove_mappings(
     let plans = plan::all(&mut batch, overloads);
     let decided = batch.decide(
         budget,
-        |(subject, ..), _| undecided::of_mapping(&subject.overload),
+        |(subject, claim, _), _| {
+            undecided::of_mapping(&subject.overload).filter(|_| *claim != Claim::Division)
+        },
         |solver, query, (subject, claim, lane)| subject.explain(*claim, *lane, solver, query),
         |left, (subject, ..), verdict| progress(left, subject, verdict),
     );

@@ -11,7 +11,7 @@ use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type};
 
-use super::claim::{Claim, Subject, crosses_lanes};
+use super::claim::{Claim, Subject, crosses_lanes, reached};
 use super::target::Setting;
 use crate::proofs::batch::{Batch, Plan};
 use crate::proofs::meaning::Platform;
@@ -42,8 +42,13 @@ impl Planner<'_> {
             let body =
                 |char_bool_vectors| Rc::new(overload.expand(&Lowering { char_bool_vectors, machine: None }));
             let bodies = [false, true].map(body);
-            for setting in Setting::all().filter(|setting| setting.has_types(&overload)) {
+            let is_a_formula_alone = bodies[0].has_float_arithmetic() && !has_own_mapping(&overload.builtin);
+            for setting in Setting::all().filter(|setting| setting.exports(&overload)) {
                 let subject = Subject { overload: overload.clone(), setting };
+                if is_a_formula_alone {
+                    plans.push((subject, Err(Verdict::FloatArithmetic)));
+                    continue;
+                }
                 let plan = match Lowered::new(subject.clone(), &bodies) {
                     Ok(lowered)
                         if is_same(&lowered.function, &lowered.body) && !lowered.trusts_division() =>
@@ -71,9 +76,6 @@ impl Planner<'_> {
     fn plan(&mut self, lowered: &Lowered) -> Plan {
         let Lowered { subject, body, char_bool_vectors, .. } = lowered;
         let Subject { overload, setting } = subject;
-        if body.has_float_arithmetic() && !has_own_mapping(&overload.builtin) {
-            return Err(Verdict::FloatArithmetic);
-        }
         let has_taken =
             |instruction: &_, operands: &[_], result| lowered.has_taken(instruction, operands, result);
         let lowering =
@@ -92,10 +94,10 @@ impl Planner<'_> {
             .map(|with_any_nan| overload.expand_part(&lowering, Part { with_any_nan, leaves_out }));
 
         let mut positions = Vec::new();
-        for (claim, function, proved) in
-            [(Claim::Result, &result, &**body), (Claim::BeforeNanFix, &early, &result)]
-        {
-            if !is_same(function, proved) || claim == Claim::Result && lowered.trusts_division() {
+        let first =
+            if is_same(&result, body) && lowered.trusts_division() { Claim::Division } else { Claim::Result };
+        for (claim, function, proved) in [(first, &result, &**body), (Claim::BeforeNanFix, &early, &result)] {
+            if !is_same(function, proved) || claim == Claim::Division {
                 let queries = subject.queries(claim, function, body)?;
                 positions.extend(
                     queries
@@ -105,7 +107,12 @@ impl Planner<'_> {
             }
         }
         for (name, types) in left_out.into_inner() {
-            for callee in exported_callees(&overload.builtin, &name) {
+            let callees = exported_callees(&overload.builtin, &name);
+            assert!(
+                !callees.is_empty(),
+                "`{name}`, which is left out of `{overload}`, has a proof of its own"
+            );
+            for callee in callees {
                 positions.extend(self.of_callee(callee, &types, *setting)?);
             }
         }
@@ -199,17 +206,19 @@ impl Lowered {
 
 /// Those of this name that `builtin` or its helpers call. A user's may share its name with a standard one.
 fn exported_callees<'a>(builtin: &'a Builtin, name: &str) -> Vec<&'a Arc<Builtin>> {
-    let found = |callee: &'a Arc<Builtin>| match callee.is_exported() {
-        true => Vec::from_iter((callee.name() == name).then_some(callee)),
-        false => exported_callees(callee, name),
-    };
-    builtin.callees().flat_map(found).collect()
+    let mut callees = reached(builtin, false);
+    callees.retain(|callee| callee.is_exported() && callee.name() == name);
+    callees
 }
 
 /// Whether it has an exact mapping that the proof of no other exported definition covers.
 fn has_own_mapping(builtin: &Builtin) -> bool {
-    builtin.substitutes().iter().any(|substitute| substitute.exact)
-        || builtin.callees().any(|callee| !callee.is_exported() && has_own_mapping(callee))
+    let helpers = reached(builtin, false).into_iter().filter(|callee| !callee.is_exported());
+    helpers
+        .map(Arc::as_ref)
+        .chain([builtin])
+        .flat_map(Builtin::substitutes)
+        .any(|substitute| substitute.exact)
 }
 
 fn is_same(a: &Function, b: &Function) -> bool {

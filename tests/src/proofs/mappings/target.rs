@@ -7,7 +7,7 @@ use builtins_core::expand::{Accepts, Lowering, Machine, Tier};
 use builtins_core::ir::Function;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet::{self, *};
-use builtins_gen::internal::{self, Job};
+use builtins_gen::internal::{self, Job, pointers::Memory};
 use builtins_gen::{Feature, Options};
 
 use crate::proofs::meaning::Platform;
@@ -77,10 +77,16 @@ impl Setting {
         std::ptr::eq(self.target, other.target) && self.ieee == other.ieee
     }
 
-    pub(super) fn has_types(self, overload: &Overload) -> bool {
+    pub(super) fn exports(self, overload: &Overload) -> bool {
         let has_bfloat =
             matches!(self.target.output, Output::Macro | Output::Generated(builtins_gen::Target::Mlir));
-        has_bfloat || overload.types().all(|ty| ty.scalar != Scalar::BF16)
+        let has_memory = match self.target.output {
+            Output::Generated(target) | Output::UnderStandardNames(target) => target.has_memory(),
+            Output::Bitcode(..) => true,
+            Output::Macro => false,
+        };
+        (has_bfloat || overload.types().all(|ty| ty.scalar != Scalar::BF16))
+            && (has_memory || Memory::of(overload).is_none())
     }
 
     /// This target's sets, where the instructions are those that `accepts` allows.

@@ -25,7 +25,8 @@ pub(super) enum Expected {
     Bits(String),
     /// A float's value, and its bits where that is a NaN.
     Float { value: String, nan: &'static str },
-    /// Where `condition` holds, the one `result` that meets `formula`. The two cases are proved apart.
+    /// Where `condition` holds, the one `result` that meets `formula`. The two cases are proved apart,
+    /// and `otherwise` must hold whatever the body's products are.
     Cases { condition: String, formula: String, otherwise: Box<Expected> },
 }
 

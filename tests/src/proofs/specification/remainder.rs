@@ -10,23 +10,26 @@ pub(super) fn expected(overload: &Overload) -> Option<Vec<Expected>> {
     let float = overload.result.scalar;
     let ((exponent, significand), top) = (format(float), float.bits() - 1);
     let width = (1 << exponent) + significand;
+    let field = |bits: &str| format!("((_ extract {} {}) {bits})", top - 1, significand - 1);
+    let (is_tiny, one) =
+        (|bits: &str| format!("(= {} (_ bv0 {exponent}))", field(bits)), format!("(_ bv1 {exponent})"));
+    // A denormal's last place is that of the least normal number.
+    let power = |bits: &str| format!("(ite {} {one} {})", is_tiny(bits), field(bits));
     let units = |bits: &str| {
-        let field =
-            extend(&format!("((_ extract {} {}) {bits})", top - 1, significand - 1), false, exponent, width);
-        let digits = |first| {
-            extend(&format!("(concat #b{first} {})", low(significand - 1, bits)), false, significand, width)
-        };
-        format!(
-            "(ite (= {field} (_ bv0 {width})) {} (bvshl {} (bvsub {field} (_ bv1 {width}))))",
-            digits(0),
-            digits(1)
-        )
+        let digits = format!("(concat (ite {} #b0 #b1) {})", is_tiny(bits), low(significand - 1, bits));
+        let shift = extend(&format!("(bvsub {} {one})", power(bits)), false, exponent, width);
+        format!("(bvshl {} {shift})", extend(&digits, false, significand, width))
     };
     let is_invalid = "(or (fp.isNaN x) (fp.isNaN y) (fp.isInfinite x) (fp.isZero y))";
-    let (reaches_one, rounds_up) = match name {
-        "fmod" => ("(fp.geq (fp.abs x) (fp.abs y))", "false".to_owned()),
+    // Elsewhere the quotient is 0.
+    let (may_reach_one, rounds_up) = match name {
+        "fmod" => ("(fp.geq (fp.abs x) (fp.abs y))".to_owned(), "false".to_owned()),
         _ => (
-            "(fp.gt (fp.add RNE (fp.abs x) (fp.abs x)) (fp.abs y))",
+            format!(
+                "(and (not (fp.isInfinite y)) (bvule {} (bvadd {} {one})))",
+                power("y.bits"),
+                power("x.bits")
+            ),
             format!(
                 "(or (bvugt rest (bvsub divisor rest)) (and (= rest (bvsub divisor rest)) (= {} #b1)))",
                 bit("whole", 0)
@@ -34,7 +37,7 @@ pub(super) fn expected(overload: &Overload) -> Option<Vec<Expected>> {
         ),
     };
     let cases = |formula: String, otherwise: String| Expected::Cases {
-        condition: format!("(and (not {is_invalid}) {reaches_one})"),
+        condition: format!("(and (not {is_invalid}) {may_reach_one})"),
         formula: format!(
             "(let ((dividend {}) (divisor {}))
              (let ((whole (bvudiv dividend divisor)) (rest (bvurem dividend divisor)))
