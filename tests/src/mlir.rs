@@ -45,21 +45,13 @@ pub fn check_with(
     trials: &[&Trial],
     edit: impl Fn(String) -> String,
 ) -> Vec<Tally> {
-    let (mut overloads, mut positions) = (Vec::new(), HashMap::new());
-    let position = |trial: &&Trial| {
-        *positions.entry(trial.overload.to_string()).or_insert_with(|| {
-            overloads.push(trial.overload.clone());
-            overloads.len() - 1
-        })
-    };
-    let positions = Vec::from_iter(trials.iter().map(position));
+    let overloads = trials.iter().map(|trial| trial.overload.clone()).collect();
     let generated = Generated::new(Target::Mlir, options, overloads).unwrap();
-    let symbols = Vec::from_iter(positions.into_iter().map(|position| generated.symbols()[position].clone()));
     let text = edit(String::from_utf8(generated.bytes("mlir/builtins.mlir").to_vec()).unwrap());
     let outputs: Vec<Vec<u8>> = trials.iter().map(|trial| trial.prefilled_output()).collect();
     let inputs = trials.iter().map(|trial| &trial.input[..]);
     let memory: Vec<&[u8]> = outputs.iter().map(Vec::as_slice).chain(inputs).collect();
-    let written = run(&(text + &driver(trials, &symbols)), &memory.concat());
+    let written = run(&(text + &driver(trials, generated.symbols())), &memory.concat());
 
     let deviations: Vec<_> = TABLE.iter().collect();
     let tolerance = Tolerance {

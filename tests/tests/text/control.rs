@@ -6,6 +6,7 @@ use builtins_core::Value;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
 use builtins_core::overload::Overload;
+use builtins_gen::internal::device::opencl::Context;
 use builtins_gen::internal::device::{Layout, Trial};
 use builtins_gen::internal::{definitions, inputs};
 use builtins_gen::{BitcodeOptions, Library, Profile, Target};
@@ -71,6 +72,22 @@ fn opencl_c_runs_on_pocl_with_denormals_flushed() {
 #[ignore = "needs Intel's runtime; run cargo xtask test"]
 fn external_definitions_run_on_intel() {
     agrees_with_the_interpreter(Runtime::Intel, Route::Linked, Flag::None);
+}
+
+/// The runtime vectorises across work-items only such a plain kernel. It builds for AVX-512 on any processor.
+#[test]
+#[ignore = "needs Intel's runtime; run cargo xtask test"]
+fn loops_on_three_bytes_build_for_avx512() {
+    let variables = [("CL_CONFIG_CPU_TARGET_ARCH", "icelake-server"), (tools::TIME_LIMIT_VARIABLE, "60")];
+    Runtime::Intel.enter_with(&variables, || {
+        let library = with_definitions(DEFINITIONS);
+        let generated = Generated::new(&library, &options(Target::OpenCl, Profile::Exact, "halvings"));
+        let kernel = "kernel void k(global char3* a, global char3* b) {
+            size_t at = get_global_id(0);
+            a[at] = bi_halvings(a[at], b[at]);
+        }";
+        Context::first().unwrap().build(&[generated.text("opencl/builtins.h"), kernel].concat(), "").unwrap();
+    });
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod control;
 mod glsl;
 mod hostile;
+mod known;
 mod mlir;
 mod opencl;
 mod piglit;

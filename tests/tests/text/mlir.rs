@@ -77,12 +77,12 @@ fn all_bodies_agree_with_the_oracle(count: usize, is_wanted: impl Fn(&Overload) 
     assert_none(&found);
 }
 
-fn is_in(overload: &Overload, families: &[&str]) -> bool {
+pub fn is_in(overload: &Overload, families: &[&str]) -> bool {
     overload.builtin.families().any(|family| families.contains(&family))
 }
 
 /// Their bodies are long, and their oracles slow.
-const NUMERIC: [&str; 2] = ["arithmetic", "geometric"];
+pub const NUMERIC: [&str; 2] = ["arithmetic", "geometric"];
 
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
@@ -136,27 +136,6 @@ fn the_whole_file_verifies_and_has_the_manifests_symbols() {
         assert!(defined.eq(exports.iter().map(|row| row["targets"]["mlir"]["symbol"].as_str().unwrap())));
         assert!(exports.iter().any(|row| row["result"] == "bfloat16"));
     }
-}
-
-#[test]
-#[ignore = "needs mlir-runner; run cargo xtask test"]
-fn the_known_cases_of_arithmetic_and_geometry_come_out() {
-    let library = Library::standard();
-    let mut trials = Vec::new();
-    for case in inputs::known_cases() {
-        let types = Vec::from_iter(case.args.iter().map(|arg| arg.ty()));
-        let mut builtins = definitions(&library).builtins().iter();
-        let overload = builtins.find_map(|builtin| builtin.overload_for(case.name, &types));
-        if let Some(overload) = overload.filter(|overload| is_in(overload, &NUMERIC)) {
-            // Where there is a bound, the oracle holds the definition to it, and the target to the definition.
-            let (required, is_bounded) =
-                (oracle::required(&overload), oracle::is_bounded(overload.builtin.name()));
-            let expected = |args: &[_]| if is_bounded { required(args) } else { case.results.clone() };
-            trials.push(Trial::new(&overload, mlir::LAYOUT, std::slice::from_ref(&case.args), expected));
-        }
-    }
-    assert!(trials.len() > 20);
-    assert_none(&mismatches(&library, Profile::Exact, &Vec::from_iter(&trials), identity));
 }
 
 #[test]
