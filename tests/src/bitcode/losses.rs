@@ -10,10 +10,13 @@ const REASONS: &[(&str, &str)] = &[
     ("dot", "Half works in float and rounds once; libclc works in half"),
     ("cross", "Half works in float and rounds once; libclc works in half"),
     ("fmod", "A turn of the loop takes 19 bits of the quotient or more; libclc's shorter loop takes one"),
-    ("rem", "A turn of the loop takes 11 bits of the quotient or more; libclc's shorter loop takes one"),
+    ("rem", "A turn of the loop takes 19 bits of the quotient or more; libclc's shorter loop takes one"),
     ("fract", "libclc gives +0 for -0 and for negative infinity, not -0"),
     ("normalize", "libclc gives 0 for a scalar NaN, not a NaN"),
     ("fast_normalize", "libclc gives 0 for a scalar NaN, not a NaN"),
+    ("frexp", "libclc does not quiet a signalling NaN"),
+    ("fast_distance", "The same operations, of which fewer are issued in pairs"),
+    ("vload_half", "The halves are loaded as integers, which are packed before they are converted"),
     ("hadd", "The same operations, with two more register moves"),
 ];
 

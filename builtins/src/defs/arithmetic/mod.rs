@@ -2,6 +2,7 @@
 
 mod digits;
 mod fused;
+mod fused_steps;
 mod parts;
 mod quotient;
 mod remainders;

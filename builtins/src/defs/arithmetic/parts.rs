@@ -1,6 +1,6 @@
 //! A float as two parts: fraction and exponent, or fraction and whole number.
 
-use super::digits::{exactly, has_digits, normalised};
+use super::digits::{exactly, exponent_and_fraction, has_digits, normalised, with_fraction};
 use crate::defs::encoding::{exponent, magnitude, passing_nan, quieted, signed_bits, significand};
 use crate::defs::math::power_above;
 use crate::defs::prelude::*;
@@ -27,10 +27,19 @@ pub(super) fn from_a_half_to_one<T: Float>(x: T) -> T {
 /// assert_eq!(builtins::frexp(-12.0), (-0.75, 4));
 /// ```
 #[builtin]
+#[exact(T = f32 | f64, on = opencl, via = without_counting)]
+#[exact(T = f32 | f64, native, on = nvptx, via = without_counting)]
 #[native(opencl = "frexp", glsl = "frexp")]
 #[replaces(opencl_std = "frexp", glsl_std = "Frexp", glsl_std = "FrexpStruct")]
 pub fn frexp<T: Float>(x: T) -> (T, i32) {
     (from_a_half_to_one(x), if has_digits(x) { power_above(x) } else { 0 })
+}
+
+#[builtin]
+fn without_counting<T: Float>(x: T) -> (T, i32) {
+    let bits = exponent_and_fraction(x);
+    let size = T::from_bits(with_fraction::<T>(bits).to_bits() - T::MIN_POSITIVE.to_bits());
+    if has_digits(x) { (copysign(size, x), (bits >> T::MANTISSA_BITS) as i32 + 1) } else { (quieted(x), 0) }
 }
 
 /// `x - floor(x)`, or the float below 1 where that rounds to 1; and `floor(x)`.

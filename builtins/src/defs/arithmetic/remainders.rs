@@ -1,9 +1,8 @@
 //! What is left of one float when a multiple of another is taken away. Nothing is rounded.
 
 use super::digits::{exactly, normalised};
-use super::parts::from_a_half_to_one;
+use super::fused_steps::{left_over_by_steps, to_nearest_by_steps};
 use crate::defs::encoding::{exponent, magnitude, signed_bits, significand};
-use crate::defs::math::{power_above, power_of_two};
 use crate::defs::prelude::*;
 
 // This is long division of the significands, in digits of nearly half a word. A divisor's highest set bit is
@@ -32,7 +31,7 @@ fn next_digit<W: Unsigned>(rest: W, places: i32, divisor: W, inverse: W) -> (u32
 }
 
 #[builtin]
-fn has_no_remainder<T: Float>(x: T, y: T) -> bool {
+pub(super) fn has_no_remainder<T: Float>(x: T, y: T) -> bool {
     !isfinite(x) || isnan(y) || magnitude(y) == 0
 }
 
@@ -62,27 +61,10 @@ fn long_division<T: Float>(x: T, y: T) -> (u32, T::Bits, T::Bits, T::Signed) {
 
 /// `fmod(|x|, |y|)`, for numbers of which `|x|` is not the smaller.
 #[builtin]
-#[exact(ieee, native, on = clang, each_lane, via = by_fused_steps)]
+#[exact(ieee, native, on = clang, each_lane, via = left_over_by_steps)]
 fn left_over<T: Float>(x: T, y: T) -> T {
     let (_, rest, _, power) = long_division(x, y);
     exactly(rest, power)
-}
-
-/// The same division in floats. What `fma` leaves is below the divisor in magnitude, so it is exact.
-#[builtin]
-fn by_fused_steps<T: Float>(x: T, y: T) -> T {
-    let (mut rest, divisor) = (from_a_half_to_one(fabs(x)), from_a_half_to_one(fabs(y)));
-    let (inverse, mut places) = (T::ONE / divisor, power_above(x) - power_above(y));
-    // A digit has four bits fewer than the type, so it is off by less than 1 even if `inverse` is 2.5 ulp off.
-    for _ in 0..=(2 * T::EXPONENT_BIAS + T::MANTISSA_BITS) / (T::MANTISSA_BITS - 4) {
-        let step = min(places, T::MANTISSA_BITS - 4);
-        let shifted = rest * power_of_two(step);
-        (rest, places) = (fma(rint(shifted * inverse), -divisor, shifted), places - step);
-        if places == 0 {
-            break;
-        }
-    }
-    ldexp(rest + if rest < T::ZERO { divisor } else { T::ZERO }, power_above(y))
 }
 
 #[builtin]
@@ -98,6 +80,7 @@ fn truncating<T: Float>(x: T, y: T) -> T {
 }
 
 #[builtin]
+#[exact(ieee, native, on = clang, each_lane, via = to_nearest_by_steps)]
 fn to_nearest<T: Float>(x: T, y: T) -> (T, i32) {
     let (below, rest, divisor, power) = long_division(x, y);
     let rounds_up = rest + rest + (below & 1) as T::Bits > divisor;
