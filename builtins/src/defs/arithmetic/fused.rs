@@ -21,12 +21,11 @@ pub fn mad<T: Float>(a: T, b: T, c: T) -> T {
 /// assert_eq!((tenth * 10.0 - 1.0, builtins::fma(tenth, 10.0, -1.0)), (0.0, f64::EPSILON / 4.0));
 /// ```
 #[builtin]
+// Intel's runtime rounds half twice.
 #[exact(T = f32 | f64, any_nan, opencl = "fma", opencl_std = "fma")]
 #[exact(any_nan, clang = "__builtin_elementwise_fma")]
 // LLVM may fuse a 16-bit type in float, and so round twice.
 #[exact(T = f32 | f64, any_nan, mlir = "math.fma")]
-// A device may round every half toward zero.
-#[exact(T = f16, ieee, any_nan, opencl = "fma", opencl_std = "fma")]
 #[exact(T = f32 | f64, any_nan, host = "mul_add")]
 #[exact(T = f16 | bf16 | f32, on = host, via = fused_in_double)]
 #[native(T = f16, opencl = "fma", opencl_std = "fma")]
