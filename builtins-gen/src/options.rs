@@ -62,7 +62,7 @@ pub enum Target {
     SpirvVulkan,
     /// GLSL functions
     Glsl,
-    /// MLIR functions in the func and arith dialects
+    /// MLIR functions, mostly in the func and arith dialects
     Mlir,
 }
 
