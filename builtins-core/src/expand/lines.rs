@@ -51,8 +51,8 @@ impl<'a> Expander<'a> {
     pub(super) fn call(&mut self, instance: &Instance, args: &[Id]) -> Vec<Id> {
         let machine = self.machine;
         if let (Some(hear), Some((name, types)), Some(_)) = (self.leaves_out, &instance.exported_as, machine)
+            && hear(name, types)
         {
-            hear(name, types);
             self.machine = None;
         }
         let results = self.folded(instance, args).unwrap_or_else(|| match self.helper(instance) {

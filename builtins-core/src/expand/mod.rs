@@ -62,17 +62,17 @@ impl Lowering<'_> {
     }
 }
 
-/// The part of an expansion that a proof looks at. The default is the whole.
+/// The part of an expansion that a proof or the linker wants. The default is the whole.
 #[derive(Clone, Copy, Default)]
 pub struct Part<'a> {
     /// Whether the result is what a use that tells no NaN from another gets.
     pub with_any_nan: bool,
-    /// If set, exported callees keep their bodies, and it hears the name and types of each.
+    /// If set, it hears the name and types of each exported callee, and says whether that keeps its body.
     pub leaves_out: Option<LeftOut<'a>>,
 }
 
 /// See [`Part::leaves_out`].
-pub type LeftOut<'a> = &'a dyn Fn(&str, &[Scalar]);
+pub type LeftOut<'a> = &'a dyn Fn(&str, &[Scalar]) -> bool;
 
 impl Overload {
     /// The function that this overload computes.
@@ -86,11 +86,7 @@ impl Overload {
     }
 
     /// For a call whose leading arguments may be known: these bits, in every lane. Their parameters stay.
-    pub fn expand_with_constants(&self, lowering: &Lowering, constants: &[Option<u64>]) -> Function {
-        self.expand_for_use(lowering, constants, Part::default())
-    }
-
-    fn expand_for_use(&self, lowering: &Lowering, constants: &[Option<u64>], part: Part) -> Function {
+    pub fn expand_for_use(&self, lowering: &Lowering, constants: &[Option<u64>], part: Part) -> Function {
         let instance = self.builtin.instance(&self.type_args, self.array_lanes).unwrap_or_else(|errors| {
             panic!("`{self}` is from a library that was trusted wrongly: {errors:?}")
         });

@@ -24,6 +24,7 @@ pub(super) struct Call<'a> {
     pub(super) char_bool_vectors: bool,
     /// The bits of the leading arguments, where all their lanes have the same constant.
     pub(super) constants: &'a [Option<u64>],
+    pub(super) has_drivers_division: bool,
 }
 
 impl<'a> Lowerer<'a> {
@@ -42,7 +43,8 @@ impl<'a> Lowerer<'a> {
 
     fn expanded(self, overload: &Overload, call: Call, modes: Modes) -> Result<Function, Error> {
         let bodies = Bodies::new(self.module.environment, self.options.profile, &self.options.features);
-        let bodies = Bodies { char_bool_vectors: call.char_bool_vectors, ..bodies };
+        let Call { char_bool_vectors, has_drivers_division, .. } = call;
+        let bodies = Bodies { char_bool_vectors, has_drivers_division, ..bodies };
         let expand = |tier| Bodies { tier, ..bodies }.expand(overload, call.constants);
         if self.options.profile == Profile::Native {
             return expand(Some(Tier::Native));
@@ -61,7 +63,7 @@ impl<'a> Lowerer<'a> {
         }
         // A bare body divides as the device does. The formula that mends that needs only rounding to nearest.
         let bare = expand(None)?;
-        if divides_floats(&bare) && rounds_to_nearest(&body, modes) {
+        if !has_drivers_division && divides_floats(&bare) && rounds_to_nearest(&body, modes) {
             return Bodies { sets: &[], tier: Some(Tier::Exact), ..bodies }.expand(overload, call.constants);
         }
         Ok(bare)
@@ -94,7 +96,7 @@ fn rounds_to_nearest(body: &Function, modes: Modes) -> bool {
     floats.all(|mode| mode.rounding == Asked::ByAll(FPRoundingMode::RTE))
 }
 
-fn divides_floats(body: &Function) -> bool {
+pub(super) fn divides_floats(body: &Function) -> bool {
     body.all_nodes()
         .any(|node| matches!(node.op, ir::Op::Binary(Binary::Div, ..)) && node.ty.scalar.is_float())
 }

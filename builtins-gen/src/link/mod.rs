@@ -167,7 +167,7 @@ impl Library {
         };
         let guard = contraction::guard(&module, &changes.arithmetic);
         let (preamble, added) = preamble::write(&module, &changes, &guard.modes, options)?;
-        linked.notes = notes::notes(&module, options, &guard);
+        linked.notes.extend(notes::notes(&module, options, &guard));
         linked.requires = added.names();
         linked.bytes = binary.encode(&[&preamble.words, &changes.code.words]);
         Ok(linked)

@@ -8,6 +8,10 @@ use crate::{Feature, Profile};
 const UNGUARDED: &str = "a kernel of another module can reach our float arithmetic, and needs the execution \
     mode ContractionOff to keep products and sums apart";
 
+pub(super) fn drivers_division(builtin: &str) -> String {
+    format!("the quotient in `{builtin}` is the driver's, unless `--only` also has `divide`")
+}
+
 pub(super) fn notes(module: &Module, options: &LinkOptions, guard: &Guard) -> Vec<String> {
     let mut notes = Vec::from_iter(guard.is_partial.then(|| UNGUARDED.to_owned()));
     if options.profile == Profile::Native {

@@ -1,6 +1,6 @@
 //! Finds the instructions to replace, and counts those that stay.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use builtins_core::ir;
@@ -11,7 +11,7 @@ use super::left::Leftovers;
 use super::module::{Decorated, Function, Modes, Module};
 use super::operands::{self, Types};
 use super::verdict::{Form, Judge, Replacement, Verdict};
-use super::{Linked, Replaced};
+use super::{Linked, Replaced, notes};
 use crate::Error;
 use crate::backend::spirv::grammar::{self, Opcode};
 use crate::backend::spirv::{Convention, Conversion, invoking};
@@ -123,6 +123,9 @@ impl<'a> Survey<'a> {
     /// Writes its part of the report.
     pub(super) fn finish(self, report: &mut Linked) -> Vec<Group> {
         (report.replaced, report.kept, report.left) = (self.replaced, self.kept, self.leftovers.rows());
+        let dividing = self.groups.iter().map(|it| &it.replacement).filter(|it| it.has_drivers_division);
+        let names = BTreeSet::from_iter(dividing.map(|it| it.overload.name.as_str()));
+        report.notes.extend(names.into_iter().map(notes::drivers_division));
         self.groups
     }
 

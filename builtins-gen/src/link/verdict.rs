@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use builtins_core::Scalar;
+use builtins_core::expand::Lowering;
 use builtins_core::ir::{self, Function};
 use builtins_core::library::Library;
 use builtins_core::overload::Overload;
@@ -17,6 +19,7 @@ use super::operands::Types;
 use super::{LinkOptions, rewrite};
 use crate::backend::spirv::grammar::Opcode;
 use crate::backend::spirv::{Conversion, Flavor, instruction, sole_instruction};
+use crate::library::USER_FAMILY;
 use crate::{Error, Profile};
 
 /// All that decides about an instruction.
@@ -37,10 +40,12 @@ pub(super) enum Verdict {
     Replaced(Rc<Replacement>),
 }
 
+#[derive(Clone)]
 pub(super) struct Replacement {
     pub(super) overload: Overload,
     modes: Modes,
     flushes: bool,
+    pub(super) has_drivers_division: bool,
 }
 
 pub(super) struct Judge<'a> {
@@ -85,7 +90,7 @@ impl<'a> Judge<'a> {
         let verdict = match self.replacement(&form) {
             None => Verdict::Left,
             Some(replacement) => {
-                let body = self.body(&replacement, &[])?;
+                let (replacement, body) = self.with_division(replacement)?;
                 let sole = sole_instruction(self.module.environment, &body).filter(|it| it.0 == form.opcode);
                 let spreads = body.nodes.iter().any(|node| matches!(node.op, ir::Op::Splat(_)));
                 match (sole, self.profile) {
@@ -131,13 +136,48 @@ impl<'a> Judge<'a> {
             }
         }
         let overload = self.claims.find(*opcode, conversion, types, &mut self.catalog)?;
-        Some(Replacement { overload, modes: *modes, flushes })
+        // These promise a result that is rounded to nearest, which some of their bodies would give in any mode.
+        let is_directed = modes
+            .of(overload.result.scalar)
+            .is_some_and(|it| it.rounding != Asked::ByAll(FPRoundingMode::RTE));
+        if is_directed
+            && overload.builtin.is_replaced_on_request()
+            && overload.expand(&Lowering::default()).has_float_arithmetic()
+        {
+            return None;
+        }
+        Some(Replacement { overload, modes: *modes, flushes, has_drivers_division: false })
+    }
+
+    /// The replacement and its body. A correctly rounded quotient can be as large as a whole shader, so the
+    /// default families have one only where the module's own divisions are replaced too.
+    fn with_division(&mut self, replacement: Replacement) -> Result<(Replacement, Function), Error> {
+        let (body, builtin) = (self.body(&replacement, &[])?, &replacement.overload.builtin);
+        let is_default = !builtin.is_replaced_on_request() && builtin.source().family != USER_FAMILY;
+        if is_default && lower::divides_floats(&body) && !self.replaces_division() {
+            let plain = Replacement { has_drivers_division: true, ..replacement.clone() };
+            let plain_body = self.body(&plain, &[])?;
+            if rewrite::length(&plain_body) < rewrite::length(&body) {
+                return Ok((plain, plain_body));
+            }
+        }
+        Ok((replacement, body))
+    }
+
+    fn replaces_division(&mut self) -> bool {
+        let types = Types { params: vec![Scalar::F32.into(); 2], results: vec![Scalar::F32.into()] };
+        self.claims.find(Op::FDiv.into(), Conversion::default(), &types, &mut self.catalog).is_some()
     }
 
     /// What stands in for an instruction with these constant operands.
     pub(super) fn body(&self, of: &Replacement, constants: &[Option<u64>]) -> Result<Function, Error> {
-        let lower =
-            |constants| self.lowerer.body(&of.overload, Call { constants, ..Call::default() }, of.modes);
+        let lower = |constants| {
+            self.lowerer.body(
+                &of.overload,
+                Call { constants, has_drivers_division: of.has_drivers_division, ..Call::default() },
+                of.modes,
+            )
+        };
         let mut body = lower(&[])?;
         // Constants fold to nearest even and keep their denormals.
         if constants.iter().any(Option::is_some) && lower::is_trusted(&body, of.modes, Trust::Usual) {

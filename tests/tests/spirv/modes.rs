@@ -86,10 +86,12 @@ fn an_instruction_that_no_one_body_can_stand_in_for_is_left() {
     let mut native = replacing();
     native.profile = Profile::Native;
     let (scale, absolute) = (on_floats("Ldexp %f %x"), on_floats("FAbs %f"));
+    let fused = on_floats("Fma %f %f %f");
     for (has_other, mode, body, options, instruction) in [
         (true, "RoundingModeRTZ 32", FROM_SIGNED, replacing(), "OpConvertSToF"),
         (true, "DenormFlushToZero 32", &absolute, replacing(), "GLSL.std.450 FAbs"),
         (false, "RoundingModeRTZ 32", &scale, replacing(), "GLSL.std.450 Ldexp"),
+        (false, "RoundingModeRTZ 32", &fused, replacing_only("fma"), "GLSL.std.450 Fma"),
         (false, "RoundingModeRTZ 32", FROM_SIGNED, native, "OpConvertSToF"),
     ] {
         let module =

@@ -30,6 +30,20 @@ fn it_lists_the_float_instructions_that_stay_the_drivers() {
 
 #[test]
 #[ignore = "needs spirv-tools; run cargo xtask test"]
+fn it_says_when_a_replacement_has_the_drivers_quotient() {
+    let body =
+        "%f = OpBitcast %float %x  %r = OpExtInst %float %std SmoothStep %one %f %f  %y = OpBitcast %uint %r";
+    let module = Shader { body, ..Shader::default() }.assemble();
+    for (only, is_corrected) in [("", false), ("common", false), ("smoothstep,divide", true)] {
+        let linked = link(&module, &replacing_only(only));
+        let note = "the quotient in `smoothstep` is the driver's, unless `--only` also has `divide`";
+        assert_eq!((linked.replaced.len(), linked.notes == [note]), (1, !is_corrected), "{only}");
+        assert_eq!(disassemble(&linked.bytes).contains("OpIMul"), is_corrected, "{only}");
+    }
+}
+
+#[test]
+#[ignore = "needs spirv-tools; run cargo xtask test"]
 fn it_says_when_another_modules_kernel_must_forbid_contraction() {
     for (entry, symbol, instruction, is_noted) in [
         ("", "blend", "mix", true),

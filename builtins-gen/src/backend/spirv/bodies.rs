@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use builtins_core::expand::{Lowering, Machine, Tier};
+use builtins_core::expand::{Lowering, Machine, Part, Tier};
 use builtins_core::ir::{Builder, Function, Helper, Instruction, Op};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet::{self, AmdTrinary, GlslStd, OpenClStd, Spirv};
@@ -15,6 +15,9 @@ use crate::backend::three_bytes::without_three_bytes;
 use crate::job::Job;
 use crate::{Error, Feature, Profile};
 
+/// What the language calls for `/` on floats. Its body is the IR's own division.
+const DIVISION: &str = "divide";
+
 /// How overloads are expanded.
 #[derive(Clone, Copy)]
 pub(crate) struct Bodies {
@@ -23,6 +26,8 @@ pub(crate) struct Bodies {
     /// `None` takes no mapping at all.
     pub(crate) tier: Option<Tier>,
     pub(crate) char_bool_vectors: bool,
+    /// Whether `/` on floats is the device's own, which need not be correctly rounded.
+    pub(crate) has_drivers_division: bool,
 }
 
 impl Bodies {
@@ -32,7 +37,13 @@ impl Bodies {
             Flavor::Shader if features.contains(&Feature::AmdTrinary) => &[AmdTrinary, GlslStd, Spirv],
             Flavor::Shader => &[GlslStd, Spirv],
         };
-        Bodies { environment, sets, tier: Some(profile.tier(features)), char_bool_vectors: false }
+        Bodies {
+            environment,
+            sets,
+            tier: Some(profile.tier(features)),
+            char_bool_vectors: false,
+            has_drivers_division: false,
+        }
     }
 
     pub(crate) fn for_library(environment: Environment, Job { options, .. }: &Job) -> Bodies {
@@ -62,7 +73,9 @@ impl Bodies {
                 && !(lacks_half && operands.iter().chain([&result]).any(|ty| ty.scalar == Scalar::F16))
         };
         let machine = self.tier.map(|tier| Machine { sets: self.sets, accepts: &accepts, tier });
-        let function = overload.expand_with_constants(&Lowering { machine, ..self.lowering() }, constants);
+        let is_division = |name: &str, _: &[Scalar]| name == DIVISION;
+        let part = Part { leaves_out: self.has_drivers_division.then_some(&is_division), ..Part::default() };
+        let function = overload.expand_for_use(&Lowering { machine, ..self.lowering() }, constants, part);
         mistake.into_inner().map_or(crate::backend::without_inner_bfloat(overload, function), |error| {
             let path = &overload.builtin.source().path;
             Err(Error::input(format!("{path}: cannot emit `{overload}`: {error}")))

@@ -22,7 +22,7 @@ pub struct Args {
     replace_builtins: bool,
     /// Replace only the instructions of these builtins or families, or `everything`
     ///
-    /// Imports and stubs find any builtin. [default: every family, convert and shuffle too]
+    /// Imports and stubs find any builtin. [default: generate's families, and convert and shuffle]
     #[arg(long, value_name = "NAMES_OR_FAMILIES", value_delimiter = ',', requires = "replace_builtins")]
     only: Vec<String>,
     #[command(flatten)]

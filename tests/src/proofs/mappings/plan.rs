@@ -87,7 +87,8 @@ impl Planner<'_> {
 
         let left_out = RefCell::new(BTreeSet::new());
         let hear = |name: &str, types: &[Scalar]| {
-            _ = left_out.borrow_mut().insert((name.to_owned(), types.to_vec()))
+            left_out.borrow_mut().insert((name.to_owned(), types.to_vec()));
+            true
         };
         let leaves_out = lowered.is_slow_whole().then_some(&hear as _);
         let [result, early] = [false, true]
