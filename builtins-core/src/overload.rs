@@ -83,9 +83,7 @@ fn forms(signature: &Signature) -> Vec<Form> {
 
 /// None for a helper that devices could not have.
 fn exported_type_arguments(signature: &Signature) -> Vec<Vec<Scalar>> {
-    let mut all = if signature.fits_devices() { signature.type_arguments() } else { Vec::new() };
-    all.retain(|args| signature.exported_types.as_ref().is_none_or(|types| types.contains(&args[0])));
-    all
+    if signature.fits_devices() { signature.type_arguments() } else { Vec::new() }
 }
 
 impl Builtin {

@@ -1,6 +1,7 @@
 //! The project's development commands: `cargo xtask --help`.
 
 mod bench;
+mod fit;
 mod generate;
 mod suites;
 mod test;
@@ -18,6 +19,8 @@ enum Task {
     Test(test::Arguments),
     /// Run the benchmarks, or one of them
     Bench(bench::Arguments),
+    /// Have sollya fit the transcendental functions' polynomials, and write their coefficients
+    Fit(fit::Arguments),
     /// Have z3 prove each definition equal to its specification, and to its exact mappings
     Prove,
 }
@@ -27,6 +30,7 @@ fn main() -> ExitCode {
         Task::Generate(arguments) => generate::run(&arguments),
         Task::Test(arguments) => test::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Fit(arguments) => test::install_missing() && fit::fit(&arguments),
         Task::Prove => {
             test::install_missing()
                 && succeeds(cargo().args(["run", "--package", "builtins-tests", "--bin", "prove"]))

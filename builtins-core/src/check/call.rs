@@ -167,6 +167,15 @@ impl<'a> Checker<'a> {
                 }
             };
             self.require(scalar, type_param.bound, &format!("`{callee}`"), source)?;
+            if index == 0 && !signature.has_type(scalar) {
+                let error =
+                    self.type_error(source, format!("`{callee}` does not take `{}`", scalar.rust_name()));
+                return self.fail(
+                    error.help(
+                        "convert the argument, or narrow this definition with `#[builtin(types(...))]`",
+                    ),
+                );
+            }
             type_args.push(scalar);
         }
         Ok(type_args)

@@ -135,8 +135,8 @@ impl Builtin {
         let types = match (signature.chosen_result(), &signature.device_name) {
             (Some(chosen), _) => signature.type_params[chosen].bound.types().collect(),
             // Only the width is in the name.
-            (None, Some(_)) => vec![Scalar::Bool],
-            (None, None) => return vec![self.name().to_owned()],
+            (None, Some(pattern)) if pattern.contains("{width}") => vec![Scalar::Bool],
+            (None, name) => return vec![name.as_deref().unwrap_or(self.name()).to_owned()],
         };
         let widths = signature.widths_of(Passing::Lanes);
         let names =

@@ -141,11 +141,11 @@ fn option(meta: &ParseNestedMeta, signature: &mut Signature) -> syn::Result<()> 
             let pattern: syn::LitStr = meta.value()?.parse()?;
             let text = pattern.value();
             let blank = if signature.chosen_result().is_some() { "{type}" } else { "{width}" };
-            let is_pattern =
-                text.contains(blank) && !text.starts_with("{width}") && !signature.result.has_array();
+            let has_blanks = text.contains(blank) || signature.chosen_result().is_none();
+            let is_pattern = has_blanks && !text.starts_with("{width}") && !signature.result.has_array();
             if !is_pattern || !is_plain_name(&text.replace(blank, "t").replace('{', " "), "_") {
-                let message = "`name` is an identifier with `{type}` in it for a result type that callers \
-                               choose, and otherwise with `{width}`";
+                let message = "`name` is an identifier, with `{type}` in it for a result type that callers \
+                               choose; any other may have `{width}`";
                 return Err(syn::Error::new(pattern.span(), message));
             }
             signature.device_name = Some(text);

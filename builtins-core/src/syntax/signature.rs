@@ -20,7 +20,7 @@ pub struct Signature {
     pub real_bools: bool,
     /// `widths(...)`: the widths of its vectors and arrays. All six by default.
     pub widths: Vec<u8>,
-    /// `types(f32, f64)`: it is exported only where its first type parameter is one of these.
+    /// `types(f32, f64)`: its first type parameter is only one of these.
     pub exported_types: Option<Vec<Scalar>>,
     /// `load` or `store`: on devices, its parameter or its result is in memory.
     pub access: Option<Access>,
@@ -50,6 +50,11 @@ pub struct Access {
 }
 
 impl Signature {
+    /// Whether `types(...)` lets its first type parameter be this.
+    pub fn has_type(&self, first: Scalar) -> bool {
+        self.exported_types.as_ref().is_none_or(|types| types.contains(&first))
+    }
+
     /// Whether a parameter or a result is an array or within one.
     pub fn has_arrays(&self) -> bool {
         self.result.has_array() || self.params.iter().any(|param| param.shape.has_array())
@@ -73,11 +78,13 @@ impl Signature {
 
     /// Every combination of types for the type parameters.
     pub fn type_arguments(&self) -> Vec<Vec<Scalar>> {
-        self.type_params.iter().fold(vec![Vec::new()], |prefixes, param| {
+        let mut all = self.type_params.iter().fold(vec![Vec::new()], |prefixes, param| {
             let extend =
                 |prefix: Vec<Scalar>| param.bound.types().map(move |ty| [&prefix[..], &[ty]].concat());
             prefixes.into_iter().flat_map(extend).collect()
-        })
+        });
+        all.retain(|args: &Vec<Scalar>| args.first().is_none_or(|&first| self.has_type(first)));
+        all
     }
 
     /// The widths of the lane-wise parameters, or for [`Passing::Whole`] the values of `N`. Just 1 if there

@@ -31,6 +31,8 @@ mod arithmetic;
 
 mod geometric;
 
+mod transcendental;
+
 pub mod language;
 
 pub(crate) mod encoding;

@@ -58,6 +58,7 @@ tools! {
     LAVAPIPE: "lavapipe", Debian(&["mesa-vulkan-drivers"]), "usr/share/vulkan/icd.d/lvp_icd.x86_64.json";
     RADV: "RADV", Debian(&["mesa-vulkan-drivers"]), "usr/share/vulkan/icd.d/radeon_icd.x86_64.json";
 
+    SOLLYA: "sollya", Debian(&["sollya"]), "usr/bin/sollya";
     Z3: "z3", Debian(&["z3"]), "usr/bin/z3";
     CC: "a C compiler", Debian(&["gcc", "libc6-dev"]), "usr/bin/cc";
     MAKE: "make", Debian(&["make"]), "usr/bin/make";

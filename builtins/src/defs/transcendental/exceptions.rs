@@ -1,0 +1,33 @@
+//! Stub.
+
+pub(super) const ACOS: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ACOSH: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ACOSPI: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ASIN: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ASINH: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ASINPI: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ATAN: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ATANH: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ATANPI: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const CBRT: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const COS: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const COSH: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const COSPI: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ERF: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const ERFC: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const EXP: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const EXP10: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const EXP2: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const EXPM1: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const LGAMMA: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const LN: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const LOG10: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const LOG1P: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const LOG2: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const SIN: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const SINH: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const SINPI: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const TAN: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const TANH: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const TANPI: [(u32, u16, u16); 1] = [(0, 0, 0)];
+pub(super) const TGAMMA: [(u32, u16, u16); 1] = [(0, 0, 0)];
