@@ -44,7 +44,7 @@ fn ordinary(x: Lane) -> Option<Dyadic> {
     Dyadic::of(x).filter(|number| !number.is_zero())
 }
 
-fn divide(x: Lane, y: Lane) -> Lane {
+pub(crate) fn divide(x: Lane, y: Lane) -> Lane {
     match (ordinary(x), ordinary(y)) {
         (Some(dividend), Some(divisor)) => dividend.over(&divisor).nearest(x.ty),
         _ => Lane::nearest(x.ty, x.float() / y.float()),

@@ -1,11 +1,13 @@
 //! What each standard builtin must give, from the OpenCL C and SPIR-V specifications.
 //!
 //! The definitions work on bit patterns. These oracles share nothing with them: they decode the
-//! arguments to numbers, compute with wide integers and exact fractions, and round once. A new
-//! builtin gets one line in the file of its family.
+//! arguments to numbers, compute with wide integers and exact fractions, and round once. The
+//! transcendental functions come from a correctly rounded library. A new builtin gets one line in the
+//! file of its family.
 //!
 //! This is a crate of its own so that it is optimised while the suites are not.
 
+mod approximate;
 mod arithmetic;
 mod bound;
 mod common;
@@ -21,6 +23,7 @@ mod ordering;
 mod relational;
 mod selection;
 mod shuffle;
+mod transcendental;
 
 use bound::Bound;
 use builtins_core::expand::Lowering;
@@ -29,6 +32,7 @@ use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type, Value};
 use number::Lane;
 pub use selection::{ONLY_VARIABLE, selected};
+pub use transcendental::Real;
 
 /// How a builtin's result follows from its arguments. Those that take a [`Lane`] speak of one lane.
 #[derive(Clone, Copy)]
@@ -55,6 +59,8 @@ enum Rule {
     WholeFormula(fn(&[Value], Type) -> Value),
     /// Any result that is near enough.
     Bounded(Bound),
+    /// One result or two, each less than 1 ulp from a real function.
+    Transcendental(Real, Option<Real>),
 }
 
 fn rule(name: &str) -> Option<Rule> {
@@ -70,6 +76,8 @@ fn rule(name: &str) -> Option<Rule> {
         arithmetic::rule,
         geometric::rule,
         memory::rule,
+        transcendental::rule,
+        approximate::rule,
     ];
     families.into_iter().find_map(|family| family(name))
 }
@@ -89,7 +97,15 @@ pub fn promises_formula(name: &str) -> bool {
 
 /// Whether the builtin with this name is held to a bound on its error, so that several results are right.
 pub fn is_bounded(name: &str) -> bool {
-    matches!(rule(name), Some(Rule::Bounded(_)))
+    matches!(rule(name), Some(Rule::Bounded(_) | Rule::Transcendental(..)))
+}
+
+/// The function behind each result of the builtin with this name. There are none unless it is transcendental.
+pub fn reals(name: &str) -> Vec<Real> {
+    match rule(name) {
+        Some(Rule::Transcendental(first, second)) => [first].into_iter().chain(second).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The right results of a call. Where there is a bound, they are the correctly rounded ones.
@@ -129,6 +145,11 @@ pub fn results(overload: &Overload, args: &[Value]) -> Vec<Value> {
             let ideals = (bound.ideals)(args);
             Value::from_fn(result, |index| ideals[index].rounded(result.scalar).bits)
         }
+        Rule::Transcendental(first, second) => {
+            let value =
+                |(real, ty): (Real, Type)| Value::from_fn(ty, |at| real.rounded(args, at, ty.scalar).bits);
+            return [first].into_iter().chain(second).zip(overload.results()).map(value).collect();
+        }
         Rule::Pair(pair) | Rule::FormulaPair(pair) => {
             let pairs = Vec::from_iter((0..result.lanes.into()).map(|at| pair(&lanes_at(at)[..args.len()])));
             let value = |which: usize| {
@@ -156,12 +177,19 @@ pub fn expected(overload: &Overload, args: &[Value]) -> Value {
 /// What is wrong with `actual`, with the call.
 pub fn judge(overload: &Overload, args: &[Value], actual: &[Value]) -> Result<f64, String> {
     let fault = || format!("{overload} of {args:?} gives {actual:?}, not {:?}", results(overload, args));
-    match (rule(overload.builtin.name()), actual) {
-        (Some(Rule::Bounded(bound)), [actual]) if actual.ty() == overload.result => {
-            match (bound.error(args, actual), (bound.limit)(overload.params[0])) {
-                (error, limit) if error <= limit => Ok(error),
-                (error, limit) => Err(format!("{}: {error:.3} ulp, where the bound is {limit:.2}", fault())),
-            }
+    let within = |error: f64, limit: f64| match error <= limit {
+        true => Ok(error),
+        false => Err(format!("{}: {error:.3} ulp, where the bound is {limit:.2}", fault())),
+    };
+    let has_right_types = actual.iter().map(Value::ty).eq(overload.results());
+    match rule(overload.builtin.name()) {
+        Some(Rule::Bounded(bound)) if has_right_types => {
+            within(bound.error(args, &actual[0]), (bound.limit)(overload.params[0]))
+        }
+        Some(Rule::Transcendental(first, second)) if has_right_types => {
+            let pairs = [first].into_iter().chain(second).zip(actual);
+            let errors = pairs.map(|(real, actual)| real.largest_error(args, actual));
+            within(errors.fold(0.0, f64::max), transcendental::LIMIT)
         }
         _ => {
             let expected = results(overload, args);

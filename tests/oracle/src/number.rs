@@ -161,6 +161,11 @@ impl Lane {
         Parameters::of(ty).max_exponent + 1
     }
 
+    /// The exponent of the gap from 1 to the next float.
+    pub(crate) fn epsilon_exponent(ty: Scalar) -> i64 {
+        1 - Parameters::of(ty).precision
+    }
+
     /// The position among the floats of its sign, counted from zero.
     fn rank(self) -> u64 {
         self.bits % self.ty.sign_bit()

@@ -14,6 +14,9 @@ use crate::portable::formulas;
 /// Where these have too many inputs to try all, they get cases that are built to be hard.
 const DRAWN_FAMILIES: [&str; 2] = ["arithmetic", "geometric"];
 
+/// The `accuracy` program sweeps the floats of these. Their 16-bit functions of two round that float result.
+const MEASURED_FAMILIES: [&str; 2] = ["transcendental", "approximate"];
+
 pub struct Sweep {
     pub overload: Overload,
     /// The host's slice form, then any formulas of other targets. With none, the interpreter is tried.
@@ -78,7 +81,10 @@ impl Sweep {
             let formulas = formulas.map(|it| Code { name: it.target, run: Box::new(it.run) });
             Some(Sweep { codes: [Code::host(kernel)].into_iter().chain(formulas).collect(), overload })
         };
-        let is_wanted = |sweep: &Sweep| sweep.is_in_reach() || DRAWN_FAMILIES.contains(&sweep.family());
+        let is_wanted = |sweep: &Sweep| match sweep.family() {
+            family if MEASURED_FAMILIES.contains(&family) => !sweep.is_large(),
+            family => sweep.is_in_reach() || DRAWN_FAMILIES.contains(&family),
+        };
         builtins_tests::overloads().into_iter().filter_map(sweep).filter(is_wanted).collect()
     }
 
