@@ -4,6 +4,7 @@ mod draw;
 mod floats;
 mod hard;
 mod known;
+mod landmarks;
 mod random;
 mod special;
 
@@ -17,7 +18,8 @@ pub use random::Random;
 
 /// Argument lists sized for a device: every combination of special values in some lane, every special
 /// value in every lane, the [known cases](known_cases), random bits, and for floats the
-/// [hard cases](hard_cases). The same for the same seed.
+/// [hard cases](hard_cases). A reproducible builtin also gets the places where transcendental functions are
+/// hard. The same for the same seed.
 pub fn cases(overload: &Overload, seed: u64) -> Vec<Vec<Value>> {
     let size = Size { combinations: 14 * 14 * 14, in_every_lane: false, random_rows: 128 };
     Inputs::new(overload, seed).generate(&size)
@@ -80,6 +82,9 @@ impl<'a> Inputs<'a> {
         let random: Vec<Row> = (0..size.random_rows).map(|_| self.random_row()).collect();
         self.add_windows(&random, lanes, 0);
         self.add_floats(size.random_rows);
+        if self.overload.builtin.signature().is_reproducible {
+            self.add_landmarks(size.random_rows.clamp(256, 1024));
+        }
         self.cases
     }
 

@@ -5,6 +5,7 @@ mod hard_inputs;
 mod harness;
 mod interpreter;
 mod judging;
+mod landmarks;
 
 use builtins_core::overload::Overload;
 use builtins_gen::{Library, internal};
