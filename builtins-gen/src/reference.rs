@@ -21,6 +21,7 @@ use crate::{Error, Feature, Library, Options, Profile, Target};
 #[derive(Serialize)]
 struct Section<'a> {
     name: &'a str,
+    worst_error: Option<&'static str>,
     docs: Vec<String>,
     signatures: Vec<String>,
     /// One list for each type parameter.
@@ -52,6 +53,7 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
         overloads.iter().filter(|overload| has_width(overload, narrowest)).collect();
     Ok(Section {
         name: builtin.name(),
+        worst_error: worst_error(builtin.name()),
         docs: frame::prose(builtin.docs()).iter().map(|line| without_links(line.trim_start())).collect(),
         signatures: examples(&overloads),
         types: signature.type_params.iter().map(|param| type_list(param.bound.types())).collect(),
@@ -158,6 +160,12 @@ fn sole_instruction(function: &Function) -> Option<String> {
         _ => Some(None),
     });
     names.next()?.filter(|_| names.next().is_none())
+}
+
+/// What the sweep found for float: the rest of the builtin's line, after its fingerprint.
+fn worst_error(name: &str) -> Option<&'static str> {
+    let mut lines = include_str!("worst_errors.txt").lines();
+    lines.find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(' ')?.split_once(' ')?.1))
 }
 
 /// rustdoc's ``[`name`](fn@name)`` as `` `name` ``.

@@ -20,6 +20,7 @@ use clap::{CommandFactory, Parser};
 use function::Function;
 
 #[derive(Parser)]
+#[command(bin_name = "cargo accuracy")]
 enum Task {
     /// Try every float on each function of one argument, and 2^30 pairs on each of two; record the worst errors
     Sweep(Arguments),

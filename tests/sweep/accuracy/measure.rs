@@ -38,14 +38,14 @@ impl Function {
         if !self.parts.is_empty() {
             return self.compare_with_parts(blocks(1 << 32).map(from));
         }
-        let mut gauge = Gauge::new(self);
+        let (mut gauge, rounded) = (Gauge::new(self), rounded(self.name()));
         if self.is_unary() {
-            blocks(1 << 32).map(from).for_each(|x| gauge.add(&x, &x, rounded(self.name())));
+            blocks(1 << 32).map(from).for_each(|x| gauge.add(&x, &x, rounded));
         } else {
             let (firsts, seconds) = (pairs::special(false), pairs::special(self.takes_int()));
-            firsts.into_iter().for_each(|x| gauge.add(&vec![x; seconds.len()], &seconds, |_, _| None));
+            firsts.into_iter().for_each(|x| gauge.add(&vec![x; seconds.len()], &seconds, rounded));
             for [x, y] in blocks(PAIRS).map(|block| pairs::block(self, block, seed)) {
-                gauge.add(&x, &y, rounded(self.name()));
+                gauge.add(&x, &y, rounded);
             }
         }
         gauge.finish()

@@ -32,14 +32,14 @@ pub fn block(function: &Function, number: u64, seed: u64) -> [[u32; BLOCK]; 2] {
         "rootn" => Draw::root,
         _ => Draw::point,
     };
-    let mut block = [[0; BLOCK]; 2];
-    for at in 0..BLOCK {
+    let (mut firsts, mut seconds) = ([0; BLOCK], [0; BLOCK]);
+    for (first, second) in firsts.iter_mut().zip(&mut seconds) {
         let region = if is_mixed { draw.below(8) } else { region };
         let (x, y) = pair(&mut draw, region);
-        block[0][at] = (x as f32).to_bits();
-        block[1][at] = if takes_int { (y as i32).cast_unsigned() } else { (y as f32).to_bits() };
+        *first = (x as f32).to_bits();
+        *second = if takes_int { (y as i32).cast_unsigned() } else { (y as f32).to_bits() };
     }
-    block
+    [firsts, seconds]
 }
 
 struct Draw(Random);

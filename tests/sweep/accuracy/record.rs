@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use crate::function::Function;
 use crate::measure::Finding;
 
-const HEAD: &str = "# Written by `cargo run -p builtins-sweep --bin accuracy -- sweep`. Do not edit.
+const HEAD: &str = "# Written by `cargo accuracy sweep`. Do not edit.
 # Each float function, the fingerprint of the body that was tried, and its worst error.
 ";
 

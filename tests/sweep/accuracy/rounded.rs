@@ -7,10 +7,15 @@ macro_rules! by_name {
     ($name:expr, $($unary:ident: $of_one:ident),*; $($binary:ident: $of_two:ident),*; $($rest:tt)*) => {
         match $name {
             $(stringify!($unary) => |x, _| Some(core_math::$of_one(x)),)*
-            $(stringify!($binary) => |x, y| Some(core_math::$of_two(x, f32::from_bits(y))),)*
+            $(stringify!($binary) => |x, y| unless_nan(core_math::$of_two(x, f32::from_bits(y))),)*
             $($rest)*
         }
     };
+}
+
+/// A signalling NaN gives a NaN where ours may give a number, as in `pow(x, 0)`.
+fn unless_nan(result: f32) -> Option<f32> {
+    (!result.is_nan()).then_some(result)
 }
 
 pub fn rounded(name: &str) -> Rounded {
@@ -28,7 +33,7 @@ pub fn rounded(name: &str) -> Rounded {
         },
         "pown" => |x, n| {
             let n = n.cast_signed();
-            (n.unsigned_abs() <= 1 << f32::MANTISSA_DIGITS).then(|| core_math::powf(x, n as f32))
+            (n.unsigned_abs() <= 1 << f32::MANTISSA_DIGITS).then(|| core_math::powf(x, n as f32)).and_then(unless_nan)
         },
         _ => |_, _| None,
     }

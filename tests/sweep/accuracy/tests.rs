@@ -16,7 +16,7 @@ fn no_function_has_changed_since_its_sweep() {
     let (all, recorded) = (Function::all(), record::read(&record::committed()).unwrap());
     let stale =
         Vec::from_iter(all.iter().filter(|it| record::fresh(&recorded, it).is_none()).map(Function::name));
-    assert!(stale.is_empty(), "run `cargo run -p builtins-sweep --bin accuracy -- sweep` for {stale:?}");
+    assert!(stale.is_empty(), "run `cargo accuracy sweep` for {stale:?}");
     assert!(all.len() == recorded.len() || std::env::var_os(builtins_oracle::ONLY_VARIABLE).is_some());
 }
 
@@ -37,9 +37,9 @@ fn each_recorded_input_has_the_recorded_error() {
 
 #[test]
 fn a_sample_and_the_grid_of_special_values_pass() {
-    for function in Function::all() {
-        assert_eq!(function.measure(ONE_IN, seed()).err(), None, "{}", function.name());
-    }
+    let fault = |it: &Function| Some(format!("{}: {}", it.name(), it.measure(ONE_IN, seed()).err()?));
+    let faults = Vec::from_iter(Function::all().iter().filter_map(fault));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn the_exceptions_are_all_that_are_needed_and_no_more() {
     let squeezed = |text: &str| text.replace([' ', '\r', '\n', ','], "");
     let committed = squeezed(&std::fs::read_to_string(exceptions::path()).unwrap());
     for list in exceptions::lists(&Function::all()) {
-        let advice = "run `cargo run -p builtins-sweep --bin accuracy -- exceptions`";
+        let advice = "run `cargo accuracy exceptions`";
         assert!(committed.contains(&squeezed(&list)), "{advice} for {list}");
     }
 }
@@ -79,8 +79,10 @@ fn a_fingerprint_follows_the_arithmetic_and_not_the_names() {
     assert_ne!(rare("x * 3.0"), rare("x * 3.0000002"));
 }
 
-/// The sample's outcome, where `spoil` changes the last result, given the first argument.
-fn spoiled(name: &str, spoil: fn(f32, u32) -> u32) -> Option<Result<Finding, String>> {
+/// Changes the last result, given the first argument.
+type Spoil = fn(f32, u32) -> u32;
+
+fn spoiled(name: &str, spoil: Spoil) -> Option<Result<Finding, String>> {
     let mut function = Function::all().into_iter().find(|function| function.name() == name)?;
     let right = function.run;
     function.run = Box::new(move |operands, results| {
@@ -94,7 +96,7 @@ fn spoiled(name: &str, spoil: fn(f32, u32) -> u32) -> Option<Result<Finding, Str
 
 #[test]
 fn a_result_that_is_one_place_off_or_another_nan_is_found() {
-    let faults: [(&str, fn(f32, u32) -> u32); 5] = [
+    let faults: [(&str, Spoil); 5] = [
         ("exp", |x, result| result + u32::from((1.0..2.0).contains(&x) && x.to_bits() % 64 == 5)),
         ("ln", |x, result| if x < 0.0 { f32::NAN.to_bits() } else { result }),
         ("hypot", |x, result| result + u32::from(x == 3.0 && result == 5f32.to_bits())),

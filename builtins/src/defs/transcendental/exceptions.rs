@@ -1,5 +1,5 @@
-//! Written by `cargo run -p builtins-sweep --bin accuracy -- exceptions`, which tries every half and every
-//! bfloat against a correctly rounded reference. Do not edit.
+//! Written by `cargo accuracy exceptions`, which tries every half and every bfloat against a correctly
+//! rounded reference. Do not edit.
 //!
 //! An array cannot be empty, so a function with no exception has an entry that matches no type.
 
