@@ -146,29 +146,29 @@ pub(super) fn asin_series<T: Float>(x: T) -> T {
     polynomial(x, [0.1666666, 0.075005166, 0.044514995, 0.031821825, 0.014391219, 0.03757677])
 }
 
-/// erf(x) / x - 1 in x^2, for x up to 1, with a relative error below 2^-29.3.
+/// erf(x) / x - 1 in x^2, for x up to 7 / 8, with a relative error below 2^-30.1.
 #[builtin]
 pub(super) fn erf_series<T: Float>(x: T) -> T {
     polynomial(
         x,
-        [0.12837917, -0.37612626, 0.11283583, -0.026853692, 0.0051880744, -0.0008007889, 7.846173e-5],
+        [0.12837917, -0.37612635, 0.11283728, -0.02686152, 0.0052068434, -0.0008213796, 8.6911445e-5],
     )
 }
 
-/// ln(erfc(y)) + y^2 in y - 1, for y from 1 to 4, weighted about as erfc(y), with a weighted error below 2^-27.6.
+/// ln(erfc(y)) + y^2 in y - 1, for y from 7 / 8 to 4, weighted about as erfc(y), with a weighted error below 2^-27.9.
 #[builtin]
 pub(super) fn erf_tail_series<T: Float>(x: T) -> T {
     polynomial(
         x,
         [
             -0.8496055,
-            -0.63896656,
-            0.15688126,
-            -0.04151604,
-            0.0099613005,
-            -0.0019381893,
-            0.00025934458,
-            -1.7020895e-5,
+            -0.6389678,
+            0.15689182,
+            -0.041546594,
+            0.010000843,
+            -0.0019631707,
+            0.0002668575,
+            -1.7879564e-5,
         ],
     )
 }

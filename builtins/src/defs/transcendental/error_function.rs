@@ -3,8 +3,8 @@
 
 use super::coefficients::{erf_series, erf_slope_halves, erf_tail_series, erfc_series};
 use super::exceptions;
-use super::exponential::{fine_exp, quick_exp, without_twos};
-use super::pairs::{added_to, exact_sum, halves, ordered_sum, product, quotient, square, total, trimmed};
+use super::exponential::fine_exp;
+use super::pairs::{added_to, exact_sum, halves, product, quotient, square, total, trimmed};
 use super::scaling::{far_exponent, is_within, linear_if_tiny, rescaled, shifted, size_up_to, unless_nan};
 use super::short_floats::rounded;
 use crate::defs::prelude::*;
@@ -14,16 +14,17 @@ fn near_zero<T: Float>(x: T) -> (T, T) {
     (x, x * erf_series(x * x))
 }
 
-/// From 1 on, the slow factor goes into the exponent. Its error shrinks with `erfc`.
+/// From 7/8 on, the slow factor goes into the exponent. Its error shrinks with `erfc`.
 #[builtin]
 fn erf_of<T: Float>(x: T) -> T {
     let rounds_to_one = 4.0;
     let size = size_up_to(x, rounds_to_one);
     let squared = square(halves(size));
-    let (exponent, lost) = ordered_sum(-squared.0, erf_tail_series(size - T::ONE));
-    let (r, twos) = without_twos((exponent, lost - squared.1));
-    let at_size =
-        if is_within(x, T::ONE) { total(near_zero(size)) } else { T::ONE - shifted(quick_exp(r), twos) };
+    let (exponent, lost) = exact_sum(-squared.0, erf_tail_series(size - T::ONE));
+    let (tail, twos) = fine_exp((exponent, lost - squared.1));
+    let scale = shifted(-T::ONE, twos);
+    let from_one = added_to(T::ONE, (tail.0 * scale, tail.1 * scale));
+    let at_size = total(if is_within(x, 0.875) { near_zero(size) } else { from_one });
     linear_if_tiny(unless_nan(copysign(at_size, x), x), x, erf_slope_halves(x))
 }
 
