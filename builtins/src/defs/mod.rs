@@ -33,6 +33,8 @@ mod geometric;
 
 mod transcendental;
 
+mod approximate;
+
 pub mod language;
 
 pub(crate) mod encoding;
