@@ -1,6 +1,7 @@
 //! The standard definitions, run by the interpreter, and the oracles and inputs that judge them.
 
 mod completeness;
+mod formulas;
 mod hard_inputs;
 mod harness;
 mod interpreter;
