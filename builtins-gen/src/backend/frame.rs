@@ -72,10 +72,17 @@ pub(super) fn check_distinct<'a>(
     let mut seen = HashMap::new();
     for (symbol, overload) in symbols {
         if let Some(earlier) = seen.insert(symbol, overload) {
+            let hint = if std::sync::Arc::ptr_eq(&earlier.builtin, &overload.builtin)
+                && overload.builtin.signature().access.is_some()
+            {
+                "callers of a load tell its widths apart by name, as with `name = \"get{width}\"`"
+            } else {
+                "rename one of them"
+            };
             return Err(Error::input(format!(
                 "`{earlier}` and `{overload}` both have the symbol `{symbol}`"
             ))
-            .hint("rename one of them".to_owned()));
+            .hint(hint.to_owned()));
         }
     }
     Ok(())

@@ -60,3 +60,12 @@ fn a_target_without_memory_leaves_it_out() {
         .fails(2, "only loads and stores");
     assert!(!folder.path().join("out").exists());
 }
+
+#[test]
+fn a_load_whose_widths_have_one_name_is_refused() {
+    let folder = folder_with("#[builtin(load)] pub fn get(stored: u8) -> u32 { stored as u32 }");
+    for target in ["opencl", "spirv-kernel"] {
+        let arguments = format!("generate --out out --defs defs.rs --only get --target {target}");
+        run(folder.path(), &arguments).fails(1, "name = \"get{width}\"");
+    }
+}

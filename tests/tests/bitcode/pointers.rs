@@ -10,13 +10,13 @@ const KERNEL: &str = "
     space float *p = (space float *)(memory); \
     vstore2((float2)(48.0f, 1.0f), 0, p); \
     float2 first = vload2(0, p); \
-    frexp(first.x, (space int *)p); \
+    frexp(first, (space int2 *)p); \
     sum += as_int(vload2(0, p).x); \
     vstore_half(2.0f, 1, (space half *)p); \
     sum += 10 * (int)vload_half(1, (space half *)p); }
 int trips(global float *everywhere, local float *shared) {
     int sum = 0;
-    float own[2];
+    float own[2] __attribute__((aligned(8)));
     TRIP(global, everywhere) TRIP(local, shared) TRIP(private, own)
     return sum;
 }";

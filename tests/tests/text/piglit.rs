@@ -31,7 +31,7 @@ fn files() -> BTreeMap<String, Vec<PathBuf>> {
 }
 
 /// Runs one file. The lines in front of it compile only if `name` has become our function's, at each width
-/// that is part of a name there.
+/// that is part of a name there. Some of piglit's kernels assign an `int *` to an `int2 *`, which new compilers refuse.
 fn run(generated: &Generated, name: &str, file: &Path) -> Result<(), String> {
     let (header, test) = (generated.path("opencl/builtins_std.h"), fs::read_to_string(file).unwrap());
     let mut called = Vec::from(["", "2", "3", "4", "8", "16"].map(|width| format!("{name}{width}")));
@@ -41,6 +41,7 @@ fn run(generated: &Generated, name: &str, file: &Path) -> Result<(), String> {
         |name: &String| format!("enum {{ redirected_to_bi_{name}, ours_{name} = EXPANDED({name}) }};\n");
     let source = format!(
         "#include \"{}\"
+        #pragma clang diagnostic ignored \"-Wincompatible-pointer-types\"
         #define JOINED(name) redirected_to_##name
         #define EXPANDED(name) JOINED(name)
         {}{test}",
@@ -124,6 +125,7 @@ fn a_wrong_stride_or_further_result_fails() {
     {
         let (generated, file) = (generated(name), files()[name].iter().max().unwrap().clone());
         generated.add("opencl/builtins.h", &generated.text("opencl/builtins.h").replace(right, wrong));
-        assert!(run(&generated, name, &file).unwrap_err().contains("FAIL"), "{name}");
+        let printed = run(&generated, name, &file).unwrap_err();
+        assert!(printed.contains("Error at") && !printed.contains("Could not build"), "{printed}");
     }
 }

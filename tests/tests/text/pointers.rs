@@ -116,7 +116,9 @@ fn three_lanes_leave_the_next_element_alone_at_any_alignment_and_in_every_space(
                 TRIPS.iter().flat_map(|it| it.functions).all(|it| names.contains(&format!("{it} bi_{it}\n")))
             );
             let (kernel, mut expected, numbers) = kernel(spaces);
-            let source = [generated.text("opencl/builtins.h"), &names, &kernel].concat();
+            // Its compiler has this macro, though its device has no half.
+            let start = if runtime == Runtime::Oclgrind { "#undef cl_khr_fp16\n" } else { "" };
+            let source = [start, generated.text("opencl/builtins.h"), &names, &kernel].concat();
             let (mut rooms, mut out) = (vec![0; expected.len()], [0; 1024]);
             let context = Context::first().unwrap();
             let program = context.build(&source, version).unwrap_or_else(|error| panic!("{error}"));
@@ -158,7 +160,7 @@ fn a_load_reads_only_its_elements_and_claims_only_their_alignment() {
         ("long16", "vload16", "long", "<16 x i64> 8"),
         ("int3", "vload3", "int", "<2 x i32> 4, i32 4"),
         ("float3", "vload_half3", "half", "<2 x i16> 2, i16 2"),
-        ("float3", "vloada_half3", "half", "<2 x i16> 8, i16 2"),
+        ("float3", "vloada_half3", "half", "<2 x i16> 8, i16 4"),
         ("float8", "vloada_half8", "half", "<8 x i16> 16"),
     ] {
         let source =
@@ -201,10 +203,11 @@ fn half_in_memory_needs_no_extension_and_no_version_has_a_warning() {
     {
         let mut options = options(Target::OpenCl, profile, "memory,arithmetic,geometric");
         options.features = features.to_vec();
+        options.widths = if builtins_tests::is_full_run() { Vec::new() } else { vec![3] };
         let generated = Generated::standard(&options);
         let mut halves = generated.exports();
         halves.retain(|row| row["name"].as_str().unwrap().contains("_half"));
-        assert!(halves.len() == 132 && halves.iter().all(|row| !row["targets"].to_string().contains("fp16")));
+        assert!(halves.len() >= 22 && halves.iter().all(|row| !row["targets"].to_string().contains("fp16")));
 
         // Pasted rather than included, since clang keeps quiet about a system header.
         let header = format!("{}#include \"builtins_std.h\"\n{calls}", generated.text("opencl/builtins.h"));

@@ -60,7 +60,7 @@ fn a_users_namesake_is_redirected_only_with_all_its_overloads() {
          #[builtin] pub fn fmax<T: Float>(a: T, b: T) -> T { a }
          #[builtin] pub fn fmin<T: Float>(a: T, #[or_scalar] b: T) -> T { a }
          #[builtin] pub fn cbrt<T: Float>(a: T) -> (T, T) { (a, a) }
-         #[builtin(load)] pub fn erf<T: Float>(a: T) -> T { a }
+         #[builtin(load, widths(1))] pub fn erf<T: Float>(a: T) -> T { a }
          #[builtin(alias = exp)] pub fn get_bits(a: f32) -> f32 { a }",
     );
     let generated = Generated::new(&library, &options(Target::OpenCl, Profile::Exact, "user"));

@@ -91,7 +91,7 @@ impl Wrapper<'_> {
             let (name, ty) = (self.name(name), stored.scalar.with_lanes(lanes));
             let (address, alignment) = match start {
                 0 => (p.clone(), memory.alignment),
-                _ => (format!("({p} + {start})"), ty.scalar.bits().div_ceil(8)),
+                _ => (format!("({p} + {start})"), memory.alignment.min(2 * ty.scalar.bits().div_ceil(8))),
             };
             statements.push(format!("typedef {ty} __attribute__((aligned({alignment}), may_alias)) {name};"));
             places.push((format!("*({qualifiers} {name} *){address}"), swizzle));

@@ -23,10 +23,10 @@ impl Definitions {
 
 #[derive(clap::Args)]
 pub struct Selection {
-    /// Builtins or families, or `everything` [default: every family but convert and shuffle]
+    /// Builtins or families, or `everything` [default: the families that are not on request]
     ///
-    /// The families are relational, common, integer, math, trinary, logical, convert, shuffle, and
-    /// user for those of --defs.
+    /// The families are relational, common, integer, math, trinary, logical, and user for those of
+    /// --defs; and on request convert, shuffle, arithmetic, geometric and memory.
     #[arg(long, value_name = "NAMES_OR_FAMILIES", value_delimiter = ',')]
     only: Vec<String>,
     /// Scalar types, as `float` or as `f32` [default: all]
