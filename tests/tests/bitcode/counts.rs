@@ -45,10 +45,10 @@ macro_rules! on_each_gpu {
 
 // libclc has no half for NVIDIA.
 on_each_gpu! {
-    gfx900_has_only_the_listed_losses: GFX900, 4222;
-    gfx1030_has_only_the_listed_losses: GFX1030, 4222;
-    gfx1100_has_only_the_listed_losses: GFX1100, 4222;
-    sm_80_has_only_the_listed_losses: SM_80, 3632;
+    gfx900_has_only_the_listed_losses: GFX900, 4470;
+    gfx1030_has_only_the_listed_losses: GFX1030, 4470;
+    gfx1100_has_only_the_listed_losses: GFX1100, 4470;
+    sm_80_has_only_the_listed_losses: SM_80, 3833;
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn amd(mnemonic: &str) -> Option<Kind> {
     if !has("f16 f32 f64 bf16") {
         let integers = "b8 b16 b32 b64 b96 b128 b256 b512 i8 i16 i24 i32 i64 u8 u16 u24 u32 u64";
         let untyped = "global_ s_load_ s_endpgm s_waitcnt s_delay_alu s_nop s_clause s_sendmsg s_branch \
-            s_cbranch_ s_denorm_mode s_setprio buffer_load_ buffer_store_ scratch_load_ scratch_store_";
+            s_cbranch_ s_denorm_mode s_setprio s_set_inst_prefetch s_inst_prefetch buffer_load_ buffer_store_ scratch_load_ scratch_store_";
         return match mnemonic {
             "s_swappc_b64" => Some(Kind::Call),
             _ => (!has(integers) && !starts_with_any(untyped, mnemonic)).then_some(Kind::Unknown),
@@ -146,7 +146,7 @@ fn x86(mnemonic: &str) -> Option<Kind> {
         fpclass maskmov";
     let table = [
         (moving, None),
-        ("addp adds subp subs", Some(Kind::Sum)),
+        ("addp adds subp subs hadd hsub", Some(Kind::Sum)),
         ("mulp muls", Some(Kind::Product)),
         ("divp divs", Some(Kind::Quotient)),
         ("sqrt", Some(Kind::Root)),
