@@ -28,6 +28,7 @@ pub(super) fn of_body(overload: &Overload, query: &Query) -> Option<Excuse> {
 pub(super) fn of_mapping(overload: &Overload) -> Option<Excuse> {
     let reason = match overload.builtin.name() {
         "fma" => "z3 cannot equate a product and a sum on integers with its own fused operation",
+        "fmod" | "remainder" | "remquo" => "z3 cannot equate a division in floats with one on integers",
         "dot" => "z3 cannot show that a product of halves is exact in a fused operation on floats",
         "sqrt" | "divide" => "z3 cannot show that a corrected estimate is the rounded result",
         _ => return of_product(overload),

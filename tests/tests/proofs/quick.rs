@@ -72,7 +72,9 @@ fn sample(is_eligible: impl Fn(&Overload) -> bool) -> Vec<Overload> {
 #[ignore = "needs z3; run cargo xtask test"]
 fn a_sample_of_the_mappings_is_proved() {
     let is_cheap = |overload: &Overload| {
-        is_quick(overload) && (overload.builtin.name() != "ldexp" || overload.result.scalar.bits() == 16)
+        is_quick(overload)
+            && (overload.builtin.name() != "ldexp" || overload.result.scalar.bits() == 16)
+            && !REMAINDERS.contains(&overload.builtin.name())
     };
     let overloads =
         if builtins_tests::is_full_run() { builtins_tests::overloads() } else { sample(is_cheap) };

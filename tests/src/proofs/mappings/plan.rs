@@ -181,6 +181,15 @@ impl Lowered {
         {
             return false;
         }
+        // With bodies in place of its instructions, a loop on floats is too long to unroll.
+        let mut lines = self
+            .function
+            .all_nodes()
+            .filter(|node| matches!(node.op, Op::Repeat(_)))
+            .filter_map(|node| node.op.line());
+        if lines.any(Function::has_float_arithmetic) {
+            return false;
+        }
         let converts_to_integer = overload.type_args.len() > 1 && overload.result.scalar.is_int();
         overload.types().any(|ty| ty.scalar.bits() == 64)
             || converts_to_integer
