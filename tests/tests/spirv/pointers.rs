@@ -1,5 +1,7 @@
 //! Which functions and instructions with pointers or several results are taken, and what they require.
 
+use std::collections::BTreeSet;
+
 use builtins_gen::{Feature, Library, LinkOptions, Profile, Target};
 use rspirv::spirv::{Capability, Op};
 
@@ -127,4 +129,43 @@ fn a_users_tuple_replaces_an_instruction_that_gives_a_structure() {
     );
     assert_eq!(replaced(&linked), ["OpIAddCarry"]);
     validate(&linked.bytes, "spv1.3");
+}
+
+#[test]
+#[ignore = "needs glslang and spirv-val; run cargo xtask test"]
+fn a_result_is_stored_through_a_buffers_address() {
+    let source = "#version 450\n#extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Far { vec2 part, whole; };  layout(binding = 0) buffer Data { Far far; };
+        void main() { far.part = modf(far.part, far.whole); }";
+    let linked = link(&compile_shader(source, &["--target-env", "vulkan1.2"]), &replacing_only("modf"));
+    assert_eq!(replaced(&linked), ["GLSL.std.450 Modf"]);
+    validate(&linked.bytes, "vulkan1.2");
+}
+
+#[test]
+#[ignore = "needs spirv-as; run cargo xtask test"]
+fn no_change_to_one_word_of_them_makes_the_linker_panic() {
+    let text = "#[builtin] #[replaces(opencl_std = \"frexp\")] fn a(x: f32) -> (f32, i32) { (x, 7) }
+        #[builtin(load)] #[replaces(opencl_std = \"vloadn\")] fn b(x: f32) -> f32 { x }
+        #[builtin(store)] #[replaces(opencl_std = \"vstore_half_r rtz\")] fn c(x: f32) -> f16 { f16::ONE }";
+    let module = Kernel {
+        declarations:
+            "%half = OpTypeFloat 16  %float2 = OpTypeVector %float 2  %halves = OpTypePointer Function %half
+            %floats = OpTypePointer Function %float  %ints = OpTypePointer Function %int
+            %h = OpUndef %halves  %f = OpUndef %floats  %i = OpUndef %ints",
+        main: "%a = OpExtInst %float %std frexp %one %i  %b = OpExtInst %float2 %std vloadn %seven %f 2
+            %c = OpExtInst %void %std vstore_half_r %a %seven %h RTZ",
+        ..Kernel::default()
+    };
+    let (library, original) =
+        (Library::standard().with_source("mine.rs", text).unwrap(), words(&module.assemble()));
+    let mut counts = BTreeSet::new();
+    for (index, &word) in original.iter().enumerate() {
+        for change in [word.wrapping_sub(1), word.wrapping_add(1), word.wrapping_add(3)] {
+            let mut changed = original.clone();
+            changed[index] = change;
+            counts.extend(library.link(&bytes(&changed), &replacing()).map(|linked| linked.replaced.len()));
+        }
+    }
+    assert!(counts.contains(&3) && counts.contains(&2), "{counts:?}");
 }

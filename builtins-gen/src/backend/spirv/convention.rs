@@ -4,7 +4,7 @@ use builtins_core::ir::{Function, Node};
 use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Type};
 use rspirv::dr::Operand::{IdRef, LiteralBit32};
-use rspirv::spirv::{Op, StorageClass, Word};
+use rspirv::spirv::{MemoryAccess, Op, StorageClass, Word};
 
 use super::block::{Block, Value, ids, passes_floats};
 use super::{Environment, Flavor};
@@ -107,7 +107,7 @@ impl Block<'_> {
     }
 
     fn store_result(&mut self, mut pointer: Value, mut value: Value, ty: Type) {
-        let (_, pointee) = self.writer.pointees[&pointer.type_id];
+        let (storage, pointee) = self.writer.pointees[&pointer.type_id];
         if self.writer.environment.flavor == Flavor::Shader {
             value = self.bitcast(value, pointee);
         } else if value.type_id != pointee {
@@ -121,7 +121,11 @@ impl Block<'_> {
             }
             pointer = self.pointing_to(pointer, value.type_id);
         }
-        self.code.push(Op::Store, [pointer.id, value.id].map(IdRef));
+        // Vulkan wants every access through a buffer's address to state its alignment.
+        let alignment = (storage == StorageClass::PhysicalStorageBuffer)
+            .then(|| [MemoryAccess::ALIGNED.into(), LiteralBit32(ty.scalar.bits() / 8)]);
+        let operands = [pointer.id, value.id].map(IdRef).into_iter().chain(alignment.into_iter().flatten());
+        self.code.push(Op::Store, Vec::from_iter(operands));
     }
 
     fn pointing_to(&mut self, pointer: Value, wanted: Word) -> Value {
