@@ -27,6 +27,7 @@ mod backend;
 mod bitcode;
 #[cfg(feature = "command")]
 mod device;
+mod describe;
 mod diagnostics;
 mod error;
 mod eval;
@@ -78,6 +79,11 @@ pub mod internal {
     #[cfg(feature = "command")]
     pub mod inputs {
         pub use crate::inputs::{KnownCase, Random, cases, hard_cases, known_cases, thorough_cases};
+    }
+
+    /// What `list` says of an overload.
+    pub mod describe {
+        pub use crate::describe::*;
     }
 
     /// The SMT-LIB back end.

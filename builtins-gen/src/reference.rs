@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use builtins_core::Scalar;
 use builtins_core::expand::Lowering;
-use builtins_core::ir::{Function, Op};
+use builtins_core::ir::{Binary, Function, Op};
 use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use builtins_templates::REFERENCE;
+use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::backend::frame;
 use crate::job::Job;
-use crate::manifest::Promise;
-use crate::{Error, Feature, Library, Options, Profile, Target};
+use crate::{Error, Feature, Library, Options, Profile, Target, describe};
 
 #[derive(Serialize)]
 struct Section<'a> {
@@ -27,7 +27,9 @@ struct Section<'a> {
     types: Vec<String>,
     widths: String,
     overloads: usize,
-    promise: Promise,
+    promise: &'static str,
+    /// Where it is, unless that is everywhere.
+    targets: Option<String>,
     /// A target, and its instructions.
     natives: Vec<(&'static str, String)>,
 }
@@ -50,22 +52,46 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
     let narrowest = signature.widths[0];
     let samples: Vec<&Overload> =
         overloads.iter().filter(|overload| has_width(overload, narrowest)).collect();
+    let types = signature.type_params.iter().enumerate().map(|(position, param)| {
+        type_list(param.bound.types().filter(|&ty| overloads.iter().any(|it| it.type_args[position] == ty)))
+    });
+    let promises = Vec::from_iter(samples.iter().map(|overload| describe::promise(overload)));
     Ok(Section {
         name: builtin.name(),
         docs: frame::prose(builtin.docs()).iter().map(|line| without_links(line.trim_start())).collect(),
         signatures: examples(&overloads),
-        types: signature.type_params.iter().map(|param| type_list(param.bound.types())).collect(),
+        types: types.collect(),
         widths: Vec::from_iter(signature.widths.iter().map(u8::to_string)).join(", "),
         overloads: overloads.len(),
-        promise: samples.iter().map(|overload| Promise::of(overload)).max().unwrap_or(Promise::SameBits),
+        promise: promises.into_iter().find(|&promise| promise != "same-bits").unwrap_or("same-bits"),
+        targets: targets(&overloads),
         natives: natives(&samples, plain, amd)?,
     })
+}
+
+fn targets(overloads: &[Overload]) -> Option<String> {
+    let all = BTreeSet::from_iter(overloads.iter().flat_map(describe::targets));
+    let names = Vec::from_iter(all.iter().map(|&target| title(target)));
+    (all.len() < Target::value_variants().len()).then(|| names.join(", "))
+}
+
+fn title(target: Target) -> &'static str {
+    match target {
+        Target::OpenCl => "OpenCL C",
+        Target::SpirvKernel => "SPIR-V Kernel",
+        Target::SpirvVulkan => "SPIR-V Vulkan",
+        Target::Glsl => "GLSL",
+        Target::Mlir => "MLIR",
+    }
 }
 
 /// A row for each target that has an instruction, and for each variant of it that has another.
 fn natives(samples: &[&Overload], plain: &Job, amd: &Job) -> Result<Vec<(&'static str, String)>, Error> {
     use InstructionSet::{Amdgcn, Clang, Nvptx};
-    let on = |target: Target, job| instructions(samples, |overload| target.expand(job, overload));
+    let on = |target: Target, job| {
+        let taken = Vec::from_iter(samples.iter().copied().filter(|overload| target.takes(overload)));
+        instructions(&taken, |overload| target.expand(job, overload))
+    };
     // Only clang can say which processors have a builtin, so every declared one is shown.
     let bitcode = |sets: &[InstructionSet]| {
         let lowering = Lowering { machine: plain.machine(sets, &|_, _, _| true), ..Lowering::default() };
@@ -76,13 +102,13 @@ fn natives(samples: &[&Overload], plain: &Job, amd: &Job) -> Result<Vec<(&'stati
     let unless_same =
         |variant: String, usual: &String| if variant == *usual { String::new() } else { variant };
     let mut rows = vec![
-        ("OpenCL C", on(Target::OpenCl, plain)?),
-        ("SPIR-V Kernel", on(Target::SpirvKernel, plain)?),
-        ("SPIR-V Vulkan", vulkan.clone()),
+        (title(Target::OpenCl), on(Target::OpenCl, plain)?),
+        (title(Target::SpirvKernel), on(Target::SpirvKernel, plain)?),
+        (title(Target::SpirvVulkan), vulkan.clone()),
         ("SPIR-V Vulkan, amd-trinary", unless_same(on(Target::SpirvVulkan, amd)?, &vulkan)),
-        ("GLSL", glsl.clone()),
+        (title(Target::Glsl), glsl.clone()),
         ("GLSL, amd-trinary", unless_same(on(Target::Glsl, amd)?, &glsl)),
-        ("MLIR", on(Target::Mlir, plain)?),
+        (title(Target::Mlir), on(Target::Mlir, plain)?),
         ("Bitcode", llvm.clone()),
         ("Bitcode, amdgcn", unless_same(bitcode(&[Amdgcn, Clang])?, &llvm)),
         ("Bitcode, nvptx64", unless_same(bitcode(&[Nvptx, Clang])?, &llvm)),
@@ -92,8 +118,8 @@ fn natives(samples: &[&Overload], plain: &Job, amd: &Job) -> Result<Vec<(&'stati
 }
 
 fn has_width(overload: &Overload, width: u8) -> bool {
-    overload.lanes.max(overload.array_lanes) == width
-        && overload.types().all(|ty| [1, width].contains(&ty.lanes))
+    let widths = [overload.lanes, overload.array_lanes];
+    widths.contains(&width) && widths.iter().all(|own| [1, width].contains(own))
 }
 
 /// The scalar and four-lane forms for one choice of types: float, or else the nearest to int.
@@ -107,12 +133,7 @@ fn examples(overloads: &[Overload]) -> Vec<String> {
     };
     let shown = overloads.iter().map(|overload| &overload.type_args).min_by_key(score);
     let is_shown = |o: &&Overload| Some(&o.type_args) == shown && (has_width(o, 1) || has_width(o, 4));
-    let text = |overload: &Overload| {
-        let params = overload.params.iter().zip(&overload.builtin.signature().params);
-        let params = Vec::from_iter(params.map(|(ty, param)| format!("{ty} {}", param.name.text)));
-        format!("{} {}({})", overload.result, overload.name, params.join(", "))
-    };
-    overloads.iter().filter(is_shown).map(text).collect()
+    overloads.iter().filter(is_shown).flat_map(|overload| describe::signatures(overload, true)).collect()
 }
 
 fn type_list(types: impl IntoIterator<Item = Scalar>) -> String {
@@ -151,7 +172,8 @@ fn generic_name(name: &str, overload: &Overload) -> String {
 /// The one native instruction of a function that does nothing else but pass its operands and result.
 fn sole_instruction(function: &Function) -> Option<String> {
     let mut names = function.nodes.iter().filter_map(|node| match &node.op {
-        Op::Param(_) | Op::Const(_) | Op::Splat(_) => None,
+        Op::Param(_) | Op::Const(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Output(..) => None,
+        Op::Binary(Binary::Div, ..) if node.ty.scalar.is_float() => Some(Some("/".to_owned())),
         Op::Select(_, truth, _) if matches!(function[*truth].op, Op::Const(_)) => None,
         Op::Call(instruction, _) => Some(Some(instruction.name.clone())),
         Op::Compare(op, a, _) if function[*a].ty.scalar.is_float() => Some(Some(op.name().to_owned())),

@@ -103,6 +103,7 @@ fn describe_opencl(device: &opencl::Device) -> Description {
         lacked: Scalar::ALL.map(|scalar| kernel::lacks(device, scalar).map(String::from)),
         arithmetic: device.arithmetic,
         flags: kernel::flags(device).to_owned(),
+        generic_flag: device.generic_flag.map(String::from),
         amd_trinary: false,
         float_controls: vulkan::FloatControls::default(),
     }
@@ -115,6 +116,7 @@ fn describe_vulkan(device: &vulkan::Device) -> Description {
         lacked: Scalar::ALL.map(|scalar| shader::lacks(device, scalar).map(String::from)),
         arithmetic: device.float_controls.arithmetic(),
         flags: String::new(),
+        generic_flag: None,
         amd_trinary: device.amd_trinary,
         float_controls: device.float_controls,
     }

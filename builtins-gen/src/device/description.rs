@@ -11,8 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::vulkan::FloatControls;
 use super::{Arithmetic, Layout, kernel};
 use crate::backend::pointers::{Memory, half_as_bits};
-use crate::backend::spirv;
-use crate::{Profile, Target};
+use crate::{Profile, Target, describe};
 
 /// A way to talk to drivers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +50,8 @@ pub struct Description {
     pub arithmetic: Arithmetic,
     /// See [`kernel::flags`].
     pub flags: String,
+    /// The option with which its OpenCL C has generic pointers, if there is one.
+    pub generic_flag: Option<String>,
     /// Whether it has SPV_AMD_shader_trinary_minmax.
     pub amd_trinary: bool,
     /// Its execution modes for floats.
@@ -86,8 +87,7 @@ impl Description {
         match self.api {
             Api::OpenCl => kernel::exported(overloads),
             Api::Vulkan => {
-                overloads
-                    .retain(|it| Memory::of(it).is_none() && it.types().all(|ty| spirv::VULKAN.has_type(ty)));
+                overloads.retain(|overload| describe::targets(overload).contains(&Target::SpirvVulkan));
                 overloads
             }
         }

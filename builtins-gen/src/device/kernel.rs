@@ -47,6 +47,11 @@ pub fn value_types(overload: &Overload) -> impl Iterator<Item = Type> {
     overload.types().filter(move |ty| !has_bits || ty.scalar != Scalar::F16)
 }
 
+/// Whether OpenCL C passes it a pointer.
+pub fn has_pointers(overload: &Overload) -> bool {
+    Form::new(overload, Space::Global).space.is_some()
+}
+
 /// `header`, and after it a kernel that calls each overload by its entry in `names`.
 pub fn source(header: &str, overloads: &[Overload], names: &[String]) -> String {
     source_by_form(header, overloads, &|index, _| names[index].clone())

@@ -28,6 +28,8 @@ pub struct Device {
     pub arithmetic: Arithmetic,
     /// Whether `-cl-fp32-correctly-rounded-divide-sqrt` is accepted.
     pub exact_division: bool,
+    /// The option for a version of OpenCL C in which it has generic pointers.
+    pub generic_flag: Option<&'static str>,
 }
 
 /// Every device of every platform, or why it cannot be listed. With no loader or no driver, there are none.
@@ -74,11 +76,16 @@ impl Device {
         let config = |name| device::get_device_info(id, name).map(u64::from);
         let (model, version) = (text(device::CL_DEVICE_NAME)?, text(device::CL_DRIVER_VERSION)?);
         let float = config(device::CL_DEVICE_SINGLE_FP_CONFIG)?;
+        // Only OpenCL 3.0 knows this query.
+        let has_feature = device::get_device_info(id, device::CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT)
+            .is_ok_and(|answer| u32::from(answer) != 0);
+        let is_version_2 = text(device::CL_DEVICE_OPENCL_C_VERSION)?.starts_with("OpenCL C 2.");
         let mut described = Device {
             id,
             name: format!("{vendor}, {}, driver {version}", model.trim()),
             extensions: text(device::CL_DEVICE_EXTENSIONS)?.split_whitespace().map(String::from).collect(),
             arithmetic: Arithmetic::default(),
+            generic_flag: is_version_2.then_some("-cl-std=CL2.0").or(has_feature.then_some("-cl-std=CL3.0")),
             exact_division: float & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
         };
         let division = if described.exact_division { Division::Rounded } else { Division::ThreeUlps };

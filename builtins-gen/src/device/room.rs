@@ -111,10 +111,7 @@ impl Room {
         }
         let mut tally = tolerance.judge(trial, &output);
         strays.into_iter().for_each(|mismatch| tally.count(Verdict::Wrong, mismatch));
-        for mismatch in [&mut tally.first_allowed, &mut tally.first_wrong].into_iter().flatten() {
-            mismatch.space = space.map(Space::name);
-        }
-        tally
+        tally.in_space(|_| space)
     }
 
     /// The first byte of one room that changed and must not, with its window.

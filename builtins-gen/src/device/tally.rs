@@ -4,6 +4,8 @@ use std::fmt;
 
 use builtins_core::Value;
 
+use crate::backend::pointers::Space;
+
 /// What a lane that differs amounts to, from the best to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
@@ -46,6 +48,14 @@ impl Tally {
         first.get_or_insert(mismatch);
     }
 
+    /// Changes the address space that its mismatches name.
+    pub(super) fn in_space(mut self, space: impl Fn(Option<Space>) -> Option<Space>) -> Tally {
+        for mismatch in [&mut self.first_allowed, &mut self.first_wrong].into_iter().flatten() {
+            mismatch.space = space(mismatch.space);
+        }
+        self
+    }
+
     /// Adds the tally of a later run.
     pub(super) fn add(&mut self, later: Tally) {
         self.cases += later.cases;
@@ -72,7 +82,7 @@ pub struct Mismatch {
     /// Which result it is, from 0, if there are several.
     pub result: Option<usize>,
     /// The address space of the call's pointers, if it has any.
-    pub space: Option<&'static str>,
+    pub space: Option<Space>,
     /// Set if the fault is a byte that the call must not change: its distance from the start of the value.
     pub stray_byte: Option<isize>,
 }
@@ -88,7 +98,7 @@ impl fmt::Display for Mismatch {
             None => write!(f, "gives {ty}:{}, not {:?}", actual.join(","), self.expected)?,
         }
         self.result.iter().try_for_each(|result| write!(f, ", as result {}", result + 1))?;
-        self.space.iter().try_for_each(|space| write!(f, ", with {space} memory"))?;
+        self.space.iter().try_for_each(|space| write!(f, ", through a {} pointer", space.name()))?;
         if self.is_undecided {
             f.write_str(" (undecided: too many results are possible to try them all)")?;
         }

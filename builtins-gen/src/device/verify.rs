@@ -1,17 +1,18 @@
 //! The work of `builtins-gen verify`: a selection of overloads on one device, against the interpreter.
 
 use builtins_core::expand::Lowering;
-use builtins_core::ir::{Id, Interpreter, Op};
+use builtins_core::ir::{Binary, Interpreter, Op};
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InOpenCl;
 use builtins_core::{Scalar, Value};
 
 use super::batch::is_undeclared;
-use super::deviations::TABLE;
+use super::deviations::{TABLE, decode};
 use super::ieee::{unfit_types, unpromised};
 use super::vulkan::Denormals;
 use super::worker::{Form, Program, Worker};
-use super::{Api, Description, Generated, Layout, Recipe, Tally, Trial, kernel, shader};
+use super::{Api, Description, Generated, Layout, Ran, Recipe, Tally, Trial, kernel, shader};
+use crate::backend::pointers::{Memory, Space};
 use crate::job::Job;
 use crate::{Error, Feature, Library, Options, Profile, inputs};
 
@@ -90,14 +91,6 @@ impl<'a> Verification<'a> {
                 None => runnable.push(overload),
             }
         }
-        let recipe = Recipe {
-            library: self.library,
-            target: device.api.target(),
-            options: &self.options,
-            program: &|generated| program(device, generated, self.subject),
-            deviations: &Vec::from_iter(TABLE),
-            arithmetic: device.arithmetic,
-        };
         let outcome = |outcome: Result<Tally, String>| match outcome {
             Ok(tally) => Outcome::Ran(Box::new(tally)),
             Err(log) if self.subject == Subject::Driver && is_undeclared(&log) => {
@@ -107,12 +100,51 @@ impl<'a> Verification<'a> {
         };
         for batch in runnable.chunks(device.batch_size()) {
             let trials = Vec::from_iter(batch.iter().map(|it| trial(it, device.layout(), self.subject)));
-            let ran = recipe.run(worker, &Vec::from_iter(&trials));
+            let ran = self.run_batch(worker, &Vec::from_iter(&trials));
             report.outcomes.extend(batch.iter().cloned().zip(ran.outcomes.into_iter().map(outcome)));
             report.notes.extend(ran.unexplained);
             ran.lost.map_or(Ok(()), Err)?;
         }
         Ok(())
+    }
+
+    /// Those with pointers run a second time where the device has generic ones.
+    fn run_batch(&self, worker: &mut Worker, trials: &[&Trial]) -> Ran {
+        let device = &worker.description.clone();
+        let mut run = |flag: &str, trials: &[&Trial]| {
+            let program = |generated: &Generated<'_>| {
+                let program = program(device, generated, self.subject)?;
+                Ok(Program { flags: format!("{} {flag}", program.flags), ..program })
+            };
+            let recipe = Recipe {
+                library: self.library,
+                target: device.api.target(),
+                options: &self.options,
+                program: &program,
+                deviations: &Vec::from_iter(TABLE),
+                arithmetic: device.arithmetic,
+            };
+            recipe.run(worker, trials)
+        };
+        let mut ran = run("", trials);
+        let is_repeated = |(trial, outcome): &(&&Trial, &mut Result<Tally, String>)| {
+            kernel::has_pointers(&trial.overload) && outcome.is_ok()
+        };
+        let (repeated, outcomes): (Vec<&Trial>, Vec<_>) =
+            trials.iter().zip(&mut ran.outcomes).filter(is_repeated).map(|(&trial, it)| (trial, it)).unzip();
+        let Some(flag) = device.generic_flag.as_ref().filter(|_| !repeated.is_empty() && ran.lost.is_none()) else {
+            return ran;
+        };
+        let generic = |space| if space == Some(Space::Constant) { space } else { Some(Space::Generic) };
+        let again = run(flag, &repeated);
+        for (first, second) in outcomes.into_iter().zip(again.outcomes) {
+            match (first, second) {
+                (Ok(first), Ok(second)) => first.add(second.in_space(generic)),
+                (first, second) => *first = second.map_err(|message| format!("with {flag}, {message}")),
+            }
+        }
+        ran.unexplained.extend(again.unexplained);
+        Ran { lost: again.lost, ..ran }
     }
 
     /// Why `overload` cannot run.
@@ -135,8 +167,11 @@ impl<'a> Verification<'a> {
         if let Some((_, reason)) = unfit.iter().find(|(scalar, _)| is_used(*scalar)) {
             return Some(format!("`ieee` does not hold, since {reason}"));
         }
-        let is_passed = |id: &Id| matches!(function[*id].op, Op::Param(_) | Op::Splat(_));
-        let is_one_instruction = matches!(&function[function.result()].op, Op::Call(_, operands) if operands.iter().all(is_passed));
+        let only_moves = |op: &Op| {
+            matches!(op, Op::Param(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Output(..))
+        };
+        let computing = Vec::from_iter(function.nodes.iter().map(|node| &node.op).filter(|op| !only_moves(op)));
+        let is_one_instruction = matches!(computing[..], [Op::Call(..)] | [Op::Binary(Binary::Div, ..)]);
         match (self.subject, device.api) {
             (Subject::Generated, _) => None,
             (Subject::Driver, Api::OpenCl) => {
@@ -180,6 +215,10 @@ pub(super) fn trial(overload: &Overload, layout: Layout, subject: Subject) -> Tr
     if subject == Subject::Driver && overload.name.starts_with("bitfield_") {
         let end = |args: &[Value]| args.iter().rev().take(2).map(|arg| arg.lanes()[0]).sum::<u64>();
         cases.retain(|args| end(args) <= overload.result.scalar.bits().into());
+    }
+    // Nor does it call the loads and stores of halves, which may give any NaN.
+    if subject == Subject::Driver && Memory::of(overload).is_some_and(|memory| memory.is_half_as_bits) {
+        cases.retain(|args| args[0].lanes().iter().all(|&bits| !decode(args[0].ty().scalar, bits).is_nan()));
     }
     let function = overload.expand(&Lowering::default());
     let mut interpreter = Interpreter::new(&function);

@@ -11,6 +11,11 @@ use crate::tools;
 /// The batch's kernel with addresses of 32 or 64 `bits`, linked and validated. clang mangles the
 /// imports itself, and spirv-link refuses one that the library does not export.
 pub fn linked_kernel(library: &Generated<'_>, bits: u32) -> Vec<u8> {
+    linked_kernel_of_version(library, bits, "1.2")
+}
+
+/// As [`linked_kernel`], in this `version` of OpenCL C.
+pub(super) fn linked_kernel_of_version(library: &Generated<'_>, bits: u32, version: &str) -> Vec<u8> {
     let (overloads, options) = (library.overloads(), Options::default());
     let prototypes = Generated::new(Target::OpenCl, &options, overloads.to_vec()).unwrap();
     let source = kernel::source(&prototypes.text("opencl/builtins_decl.h"), overloads, &library.names());
@@ -20,7 +25,7 @@ pub fn linked_kernel(library: &Generated<'_>, bits: u32) -> Vec<u8> {
 
     let mut clang = tools::CLANG.command();
     clang.arg(format!("--target=spirv{bits}v1.0")).args([
-        "-cl-std=CL1.2",
+        &format!("-cl-std=CL{version}"),
         "-O1",
         "-c",
         "kernel.cl",

@@ -43,7 +43,7 @@ pub enum Route {
     Glsl,
 }
 
-/// What a compiler is told about floats.
+/// What a compiler is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flag {
     /// Nothing.
@@ -54,6 +54,8 @@ pub enum Flag {
     FastRelaxedMath,
     /// Nothing, or the execution modes that are nearest to IEEE 754. The output has the feature `ieee`.
     Ieee,
+    /// A version of OpenCL C with generic pointers.
+    GenericPointers,
 }
 
 /// One way to build a batch.
@@ -168,7 +170,7 @@ impl Device {
             Flag::DenormsAreZero => flushing(true),
             Flag::FastRelaxedMath => Arithmetic { finite_only: true, ..own },
             Flag::Ieee => flushing(false),
-            Flag::None => own,
+            Flag::None | Flag::GenericPointers => own,
         }
     }
 }
@@ -189,7 +191,7 @@ fn shader_for(
     let module = match flag {
         Flag::Ieee => device.float_controls.declared_in(&module, Denormals::Keep)?,
         Flag::DenormsAreZero => only_flushing.declared_in(&module, Denormals::Flush)?,
-        Flag::None | Flag::FastRelaxedMath => module,
+        Flag::None | Flag::FastRelaxedMath | Flag::GenericPointers => module,
     };
     validate(&module, "vulkan1.1");
     Ok(Program { form: Form::Spirv, parts: vec![module], flags: String::new() })
@@ -200,8 +202,10 @@ fn kernel_for(
     mode @ Mode(route, profile, flag): Mode,
     generated: &Generated<'_>,
 ) -> Result<Program, Error> {
+    let version = if flag == Flag::GenericPointers { "2.0" } else { "1.2" };
     let flag = match flag {
         Flag::None | Flag::Ieee => "",
+        Flag::GenericPointers => device.generic_flag.as_deref().expect("the runtime has generic pointers"),
         Flag::DenormsAreZero => "-cl-denorms-are-zero",
         Flag::FastRelaxedMath => "-cl-fast-relaxed-math",
     };
@@ -221,7 +225,7 @@ fn kernel_for(
         Route::DriverBuiltins => vec![source("", &generated.standard_names())],
         Route::Linked => linked(&|index, _| names[index].clone()),
         Route::FlatSymbols => linked(&|index, form| form.flat(&names[index])),
-        Route::KernelSpirv => vec![linked_kernel(generated, 64)],
+        Route::KernelSpirv => vec![kernel_spirv::linked_kernel_of_version(generated, 64, version)],
         Route::VulkanSpirv | Route::Glsl => panic!("{route:?} is no route to OpenCL"),
     };
     let form = if route == Route::KernelSpirv { Form::Spirv } else { Form::Source };
