@@ -32,7 +32,8 @@ pub fn signatures(overload: &Overload, with_names: bool) -> Vec<String> {
         format!("({results}) {name}({})", params[..overload.params.len()].join(", "))
     });
     let is_in_opencl = targets(overload).contains(&Target::OpenCl);
-    let called = (tuple.is_none() || is_in_opencl).then(|| format!("{returned} {name}({})", params.join(", ")));
+    let called =
+        (tuple.is_none() || is_in_opencl).then(|| format!("{returned} {name}({})", params.join(", ")));
     tuple.into_iter().chain(called).collect()
 }
 
@@ -43,7 +44,12 @@ pub fn targets(overload: &Overload) -> Vec<Target> {
         Target::OpenCl | Target::SpirvKernel => overload.types().all(|ty| ty.scalar != Scalar::BF16),
         Target::SpirvVulkan | Target::Glsl => overload.types().all(|ty| spirv::VULKAN.has_type(ty)),
     };
-    Target::value_variants().iter().copied().filter(|target| target.takes(overload)).filter(has_types).collect()
+    Target::value_variants()
+        .iter()
+        .copied()
+        .filter(|target| target.takes(overload))
+        .filter(has_types)
+        .collect()
 }
 
 /// `same-bits`, `same-formula` or `reproducible`.

@@ -25,9 +25,9 @@
 
 mod backend;
 mod bitcode;
+mod describe;
 #[cfg(feature = "command")]
 mod device;
-mod describe;
 mod diagnostics;
 mod error;
 mod eval;

@@ -172,7 +172,9 @@ fn generic_name(name: &str, overload: &Overload) -> String {
 /// The one native instruction of a function that does nothing else but pass its operands and result.
 fn sole_instruction(function: &Function) -> Option<String> {
     let mut names = function.nodes.iter().filter_map(|node| match &node.op {
-        Op::Param(_) | Op::Const(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Output(..) => None,
+        Op::Param(_) | Op::Const(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Output(..) => {
+            None
+        }
         Op::Binary(Binary::Div, ..) if node.ty.scalar.is_float() => Some(Some("/".to_owned())),
         Op::Select(_, truth, _) if matches!(function[*truth].op, Op::Const(_)) => None,
         Op::Call(instruction, _) => Some(Some(instruction.name.clone())),

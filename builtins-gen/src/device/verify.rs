@@ -132,7 +132,8 @@ impl<'a> Verification<'a> {
         };
         let (repeated, outcomes): (Vec<&Trial>, Vec<_>) =
             trials.iter().zip(&mut ran.outcomes).filter(is_repeated).map(|(&trial, it)| (trial, it)).unzip();
-        let Some(flag) = device.generic_flag.as_ref().filter(|_| !repeated.is_empty() && ran.lost.is_none()) else {
+        let Some(flag) = device.generic_flag.as_ref().filter(|_| !repeated.is_empty() && ran.lost.is_none())
+        else {
             return ran;
         };
         let generic = |space| if space == Some(Space::Constant) { space } else { Some(Space::Generic) };
@@ -170,7 +171,8 @@ impl<'a> Verification<'a> {
         let only_moves = |op: &Op| {
             matches!(op, Op::Param(_) | Op::Splat(_) | Op::Extract(..) | Op::Construct(_) | Op::Output(..))
         };
-        let computing = Vec::from_iter(function.nodes.iter().map(|node| &node.op).filter(|op| !only_moves(op)));
+        let computing =
+            Vec::from_iter(function.nodes.iter().map(|node| &node.op).filter(|op| !only_moves(op)));
         let is_one_instruction = matches!(computing[..], [Op::Call(..)] | [Op::Binary(Binary::Div, ..)]);
         match (self.subject, device.api) {
             (Subject::Generated, _) => None,

@@ -27,6 +27,10 @@ fn eval_prints_bits_then_the_value() {
         ("op_logical_not bool2:true,0", "0x0,0x1 false,true"),
         ("convert_uchar_sat_rte float:254.5", "0xfe 254"),
         ("amd_median3 int:3 int:1 int:2", "0x00000002 2"),
+        ("frexp float2:12,-0.5", "0x3f400000,0xbf000000 0.75,-0.5\n0x00000004,0x00000000 4,0"),
+        ("cross float3:1,0,0 float3:0,2,0", "0x00000000,0x00000000,0x40000000 0,0,2"),
+        ("vstore_half_rtz float:0x39587fff", "0x0ac3 0.00020635128"),
+        ("vload_half2 half2:1,-2", "0x3f800000,0xc0000000 1,-2"),
         ("select int:1 int:2 uint:1", "0x00000002 2"),
         ("select int2:1 int2:2 uint2:1,0x80000000", "0x00000001,0x00000002 1,2"),
     ] {
@@ -128,6 +132,7 @@ fn a_call_that_matches_nothing_lists_what_exists() {
     assert!(listed.contains("float4 fmin(float4, float)") && listed.contains("half fmin(half, half)"));
     run("eval fmin float:1").fails(1, "float fmin(float, float)");
     run("eval convert_sat float:1").fails(1, "convert_int4_sat");
+    run("eval vload int2:1").fails(1, "the name includes the width: vload16, vload2");
 }
 
 #[test]
@@ -141,6 +146,14 @@ fn the_library_folds_typed_bits() {
 }
 
 #[test]
+fn several_results_are_never_cut_to_one() {
+    let (library, args) = (Library::standard(), ["float:7".parse().unwrap(), "float:2".parse().unwrap()]);
+    let results = ["float:-1", "int:4"].map(|text| text.parse::<Value>().unwrap());
+    assert_eq!(library.eval_all("remquo", &args).unwrap(), results);
+    assert!(library.eval("remquo", &args).unwrap_err().to_string().contains("`remquo` has 2 results"));
+}
+
+#[test]
 fn every_overload_is_found_by_its_name_and_types() {
     let library = Library::standard();
     for builtin in builtins_gen::internal::definitions(&library).builtins() {
@@ -151,11 +164,28 @@ fn every_overload_is_found_by_its_name_and_types() {
     }
 }
 
+fn rows(arguments: &str) -> Vec<String> {
+    run(arguments).succeeds().lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect()
+}
+
+#[test]
+fn list_shows_pointers_and_on_request_promises_and_targets() {
+    let rows = rows("list --long --only frexp,rsqrt,dot,vload,vstore_half_rtz --widths 3,8");
+    for row in [
+        "frexp arithmetic same-bits opencl,spirv-kernel,mlir (float8, int8) frexp(float8); float8 frexp(float8, int8 *)",
+        "frexp arithmetic same-bits mlir (bfloat3, int3) frexp(bfloat3)",
+        "rsqrt arithmetic reproducible opencl,spirv-kernel,mlir float8 rsqrt(float8)",
+        "dot geometric same-formula opencl,spirv-kernel,spirv-vulkan,glsl,mlir float dot(float3, float3)",
+        "vload3 memory same-bits opencl,spirv-kernel char3 vload3(size_t, const char *)",
+        "vstore_half8_rtz memory same-bits opencl,spirv-kernel void vstore_half8_rtz(double8, size_t, half *)",
+    ] {
+        assert!(rows.iter().any(|it| it == row), "no {row:?} in {rows:#?}");
+    }
+}
+
 #[test]
 fn list_shows_names_families_and_signatures() {
-    let listed = run("list --only clamp,convert_int4_sat --types float,int --widths 4").succeeds();
-    let rows: Vec<String> =
-        listed.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    let rows = rows("list --only clamp,convert_int4_sat --types float,int --widths 4");
     let expected = [
         "clamp common,integer int4 clamp(int4, int4, int4)",
         "clamp common,integer int4 clamp(int4, int, int)",

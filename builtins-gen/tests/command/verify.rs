@@ -85,6 +85,22 @@ fn running_nothing_is_no_success() {
     );
 }
 
+#[test]
+#[ignore = "needs Intel's runtime, PoCL and lavapipe; run cargo xtask test"]
+fn pointers_go_through_every_address_space_that_the_device_has() {
+    let cases = |runtime, arguments: &str| {
+        let (status, printed) = verify(Some(runtime), arguments, "");
+        assert_eq!(status, 0, "{printed}");
+        printed.rsplit(' ').nth(1).unwrap().parse::<usize>().unwrap()
+    };
+    let frexp = "--only frexp --types float --widths 2";
+    assert_eq!(cases(Runtime::Intel, frexp), 2 * 3 * cases(Runtime::Lavapipe, frexp));
+    // This runtime has no half, and needs none.
+    let printed = verify(Some(Runtime::Pocl), "--only vload_half,vstorea_half_rtz --widths 3", "");
+    assert_says(printed, 0, &["memory 3 0 0 0 "]);
+    assert_says(verify(Some(Runtime::Lavapipe), "--only memory", ""), 1, &["nothing was verified"]);
+}
+
 const MISDECLARED: &str = r#"
 #[builtin]
 #[native(opencl = "ceil", glsl_std = "Ceil")]

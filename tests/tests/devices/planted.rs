@@ -14,7 +14,7 @@ use builtins_gen::internal::device::vulkan::FloatControls;
 use builtins_gen::internal::device::{
     Arithmetic, Context, Division, Generated, Layout, Rounding, Shortfalls, Tally, Tolerance, Trial, kernel,
 };
-use builtins_gen::internal::inputs;
+use builtins_gen::internal::{describe, inputs};
 use builtins_gen::{Library, Options, Profile, Target};
 use builtins_tests::device::{Device, OpenResults};
 use builtins_tests::oracle;
@@ -43,9 +43,10 @@ enum Fault {
 
 /// The lowest bit of a result whose change no listed error covers. For a float that is one part in 32, but
 /// where every result is a NaN, whose fraction is free, it is the exponent's.
-fn telling_bit(overload: &Overload, cases: &[Vec<Value>]) -> u64 {
-    let Some(format) = Format::of(overload.result.scalar) else { return 1 };
-    let gives_nan = |args: &Vec<Value>| format.decode(oracle::expected(overload, args).lanes()[0]).is_nan();
+fn telling_bit(overload: &Overload, result: usize, cases: &[Vec<Value>]) -> u64 {
+    let Some(format) = Format::of(overload.results().nth(result).unwrap().scalar) else { return 1 };
+    let gives_nan =
+        |args: &Vec<Value>| format.decode(oracle::results(overload, args)[result].lanes()[0]).is_nan();
     1 << (format.mantissa_bits - if cases.iter().all(gives_nan) { 0 } else { 4 })
 }
 
@@ -64,19 +65,23 @@ fn poorest(target: Target) -> Arithmetic {
     }
 }
 
-fn with_fault(body: &Function, fault: Fault) -> Function {
+/// `body` with a fault in the result at this position alone.
+fn with_fault(body: &Function, position: usize, fault: Fault) -> Function {
     let mut ir = Builder::default();
-    let mut ids = Vec::from_iter(body.params().iter().map(|param| ir.param(param.ty, "x")));
-    if let Fault::ZeroForTheFirstArgument = fault {
-        ids[0] = ir.constant(body.nodes[0].ty, 0);
-    }
-    for node in &body.nodes[body.param_count..] {
-        let op = node.op.map(|id: Id| ids[id.index()]);
-        ids.push(ir.add(node.ty, op));
-    }
-    let (ty, result) = (body[body.result()].ty, ids[body.result().index()]);
-    let result = match fault {
-        Fault::ZeroForTheFirstArgument => result,
+    let params = Vec::from_iter(body.params().iter().map(|param| ir.param(param.ty, "x")));
+    let mut without_first = params.clone();
+    without_first[0] = ir.constant(body.nodes[0].ty, 0);
+    let mut copy = |mut ids: Vec<Id>| {
+        for node in &body.nodes[body.param_count..] {
+            let op = node.op.map(|id: Id| ids[id.index()]);
+            ids.push(ir.add(node.ty, op));
+        }
+        Vec::from_iter(body.results.iter().map(|id| ids[id.index()]))
+    };
+    let (mut results, without_first) = (copy(params), copy(without_first));
+    let (ty, result) = (body[body.results[position]].ty, results[position]);
+    results[position] = match fault {
+        Fault::ZeroForTheFirstArgument => without_first[position],
         Fault::AlwaysZero => ir.constant(ty, 0),
         Fault::FlippedBit(_) if ty.scalar == Scalar::Bool => ir.not(result),
         Fault::FlippedBit(bit) => {
@@ -85,19 +90,21 @@ fn with_fault(body: &Function, fault: Fault) -> Function {
             ir.bitcast(flipped, ty.scalar)
         }
     };
-    ir.finish(&[result])
+    ir.finish(&results)
 }
 
-/// Scalars and pairs, in a drawn order.
+/// Scalars and pairs, or the narrowest that there are, in a drawn order.
 fn shuffled(mut overloads: Vec<Overload>) -> Vec<Overload> {
-    overloads.retain(|it| it.types().all(|ty| ty.lanes <= 2 && ty.scalar != Scalar::BF16));
+    overloads.retain(|it| {
+        it.types().all(|ty| ty.lanes <= it.builtin.signature().widths[0].max(2) && ty.scalar != Scalar::BF16)
+    });
     overloads.sort_by_cached_key(|overload| scope::draw(&overload.to_string()));
     overloads
 }
 
 /// For each builtin that gets a tolerance in `generated`'s output, the first such overload; in a full run,
 /// one for each type.
-fn tolerated(generated: &Generated<'_>, overloads: &[Overload]) -> Vec<Overload> {
+fn tolerated(target: Target, generated: &Generated<'_>, overloads: &[Overload]) -> Vec<Overload> {
     let mut chosen = BTreeMap::new();
     for overload in overloads {
         let key = (
@@ -107,9 +114,9 @@ fn tolerated(generated: &Generated<'_>, overloads: &[Overload]) -> Vec<Overload>
         let is_tolerated = || {
             let function = generated.model(overload);
             function.has_float_arithmetic()
-                || function.nodes.iter().any(|node| matches!(node.op, Op::Call(..)))
+                || function.all_nodes().any(|node| matches!(node.op, Op::Call(..)))
         };
-        if !chosen.contains_key(&key) && is_tolerated() {
+        if !chosen.contains_key(&key) && describe::targets(overload).contains(&target) && is_tolerated() {
             chosen.insert(key, overload.clone());
         }
     }
@@ -134,24 +141,25 @@ impl Subject<'_> {
     fn plant(&self) -> Vec<(Fault, bool)> {
         let Subject { tolerance, cases, trial } = self;
         let (overload, body) = (&trial.overload, trial.overload.expand(&Lowering::default()));
-        let is_caught = |function: &Function| {
+        let is_caught = |function: &Function, position: usize| {
             let mut interpreter = Interpreter::new(function);
-            let results = Vec::from_iter(cases.iter().map(|args| interpreter.run(args)));
-            let format = Format::of(overload.result.scalar);
+            let results = Vec::from_iter(cases.iter().map(|args| interpreter.run_all(args)));
+            let format = Format::of(results[0][position].ty().scalar);
             let is_nan = |&bits: &u64| format.is_some_and(|it| it.decode(bits).is_nan());
             // One NaN for another is no fault in these profiles.
-            let is_fault = !results.iter().flat_map(Value::lanes).all(is_nan);
+            let is_fault = !results.iter().flat_map(|it| it[position].lanes()).all(is_nan);
             let mut results = results.into_iter();
             let given = Trial::new(overload, Layout::OpenCl, cases, |_| results.next().unwrap());
             is_fault.then(|| tolerance.judge(trial, given.expected_output()).wrong > 0)
         };
-        assert_ne!(is_caught(&body), Some(true), "the true body of `{overload}` fails");
-        let faults = [
-            Fault::FlippedBit(telling_bit(overload, cases)),
-            Fault::ZeroForTheFirstArgument,
-            Fault::AlwaysZero,
-        ];
-        faults.into_iter().filter_map(|fault| Some((fault, is_caught(&with_fault(&body, fault))?))).collect()
+        assert_ne!(is_caught(&body, 0), Some(true), "the true body of `{overload}` fails");
+        let faults = (0..body.results.len()).flat_map(|position| {
+            let flipped = Fault::FlippedBit(telling_bit(overload, position, cases));
+            [flipped, Fault::ZeroForTheFirstArgument, Fault::AlwaysZero].map(|fault| (position, fault))
+        });
+        faults
+            .filter_map(|(at, fault)| Some((fault, is_caught(&with_fault(&body, at, fault), at)?)))
+            .collect()
     }
 
     /// Every bit of this output is wrong, so each result that is open shows.
@@ -170,7 +178,7 @@ fn every_wrong_body_is_caught_and_few_results_are_open() {
         let tolerance =
             Tolerance { library, generated, deviations: &Vec::from_iter(TABLE), arithmetic: poorest(target) };
         let (mut planted, mut open, mut found) = (0, OpenResults::default(), Vec::new());
-        for overload in tolerated(generated, &all) {
+        for overload in tolerated(target, generated, &all) {
             let (cases, trial) = trials.entry(overload.to_string()).or_insert_with(|| {
                 let cases = inputs::cases(&overload, 1);
                 let cases = Vec::from_iter(cases.iter().step_by((cases.len() / CASES) | 1).cloned());
@@ -203,11 +211,14 @@ fn a_flipped_bit_is_caught_on_a_runtime() {
         let (device, library, options) = (Device::open(Runtime::Pocl), &Library::standard(), options(Native));
         let Context::OpenCl(context) = &device.0 else { unreachable!() };
         let none = Generated::new(Target::OpenCl, &options, Vec::new()).unwrap();
-        let overloads = tolerated(&none, &shuffled(device.supported(builtins_tests::overloads())));
+        let mut overloads =
+            tolerated(Target::OpenCl, &none, &shuffled(device.supported(builtins_tests::overloads())));
+        // A store returns nothing to flip, and has faults of its own planted.
+        overloads.retain(|overload| overload.builtin.signature().access.is_none_or(|it| !it.stores));
         let generated = &Generated::new(Target::OpenCl, &options, overloads.clone()).unwrap();
         let (mut header, mut names) = (generated.text("opencl/builtins.h"), generated.names());
         for (index, (overload, name)) in overloads.iter().zip(&mut names).enumerate() {
-            let (ty, bit) = (overload.result, telling_bit(overload, &inputs::cases(overload, 1)));
+            let (ty, bit) = (overload.result, telling_bit(overload, 0, &inputs::cases(overload, 1)));
             let (bits, call) = (ty.with_scalar(ty.scalar.unsigned()), format!("{name}(__VA_ARGS__)"));
             let flipped = match ty.scalar {
                 Scalar::Bool => format!("({call} ^ (char)1)"),

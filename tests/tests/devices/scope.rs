@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use builtins_core::Type;
 use builtins_core::expand::Lowering;
-use builtins_core::ir::{Function, Op};
+use builtins_core::ir::{Function, Node, Op};
 use builtins_core::overload::Overload;
 use builtins_gen::Target;
-use builtins_gen::internal::device::Generated;
+use builtins_gen::internal::device::{Generated, kernel};
 use builtins_gen::internal::inputs::Random;
 use builtins_tests::device::{Flag, Mode};
 use builtins_tests::is_full_run;
@@ -75,6 +76,17 @@ pub fn core(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
     sample(mode, keep(all, |overload| overload.builtin.is_core()), 150)
 }
 
+/// The builtins that OpenCL C passes a pointer.
+pub fn pointers(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    sample(mode, keep(all, kernel::has_pointers), 0)
+}
+
+/// The families `arithmetic`, `geometric` and `memory`.
+pub fn numerics(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    let families = ["arithmetic", "geometric", "memory"];
+    sample(mode, keep(all, |overload| families.contains(&overload.builtin.source().family.as_str())), 0)
+}
+
 /// The overloads that exact mappings change, or with [`Flag::Ieee`] those that the feature changes. Unless
 /// the run is full, only enough of them to have each builtin at each type, and each instruction on each
 /// of its types, on scalars and on vectors.
@@ -92,17 +104,18 @@ pub fn mappings(mode @ Mode(route, profile, flag): Mode, all: Vec<Overload>) -> 
     let (mut seen, mut chosen) = (HashSet::new(), HashSet::new());
     for overload in shuffled {
         let (function, before) = (own.function(overload), seen.len());
-        if !function
-            .nodes
-            .iter()
-            .map(|it| (it.ty, &it.op))
-            .eq(baseline(overload).nodes.iter().map(|it| (it.ty, &it.op)))
-        {
+        let (baseline, own) = (baseline(overload), function.all_nodes().map(shape));
+        if !own.eq(baseline.all_nodes().map(shape)) {
             seen.extend(traits(overload, &function));
             chosen.extend((seen.len() > before || is_full_run()).then(|| overload.to_string()));
         }
     }
     keep(candidates, |overload| chosen.contains(&overload.to_string()))
+}
+
+/// A node without the names in it.
+fn shape(node: &Node) -> (Type, Option<&Op>) {
+    (node.ty, node.op.line().is_none().then_some(&node.op))
 }
 
 /// As [`mappings`], with a float type.
@@ -114,8 +127,9 @@ pub fn float_mappings(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
 fn traits(overload: &Overload, function: &Function) -> Vec<String> {
     let types =
         overload.type_args.iter().enumerate().map(|argument| format!("{:?} {argument:?}", overload.builtin));
-    let instructions = function.nodes.iter().filter_map(|node| {
-        let operands = Vec::from_iter(node.op.operands().into_iter().map(|id| function[id].ty.scalar));
+    let nodes = function.lines().into_iter().flat_map(|line| line.nodes.iter().map(move |node| (line, node)));
+    let instructions = nodes.filter_map(|(line, node)| {
+        let operands = Vec::from_iter(node.op.operands().into_iter().map(|id| line[id].ty.scalar));
         let name = match &node.op {
             Op::Call(instruction, _) => instruction.name.replace(&node.ty.to_string(), ""),
             Op::Binary(op, ..) if operands[0].is_float() => format!("{op:?}"),

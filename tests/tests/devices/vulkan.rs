@@ -73,7 +73,7 @@ fn no_body_needs_a_wider_type_than_its_signature() {
     for overload in builtins_tests::overloads() {
         let has_64_bits = overload.types().any(|ty| ty.scalar.bits() == 64);
         let has_narrow = overload.types().any(|ty| matches!(ty.scalar.bits(), 8 | 16));
-        for node in overload.expand(&Lowering::default()).nodes {
+        for node in overload.expand(&Lowering::default()).all_nodes() {
             let is_needless = match node.ty.scalar {
                 Scalar::F16 | Scalar::F64 => overload.types().all(|ty| ty.scalar != node.ty.scalar),
                 Scalar::I64 | Scalar::U64 => !has_64_bits,

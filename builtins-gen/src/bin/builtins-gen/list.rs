@@ -48,5 +48,9 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 /// As `--target` spells them, or `-` for none.
 fn targets(overload: &Overload) -> String {
     let values = Vec::from_iter(describe::targets(overload).iter().filter_map(ValueEnum::to_possible_value));
-    if values.is_empty() { "-".to_owned() } else { Vec::from_iter(values.iter().map(|it| it.get_name())).join(",") }
+    if values.is_empty() {
+        "-".to_owned()
+    } else {
+        Vec::from_iter(values.iter().map(|it| it.get_name())).join(",")
+    }
 }

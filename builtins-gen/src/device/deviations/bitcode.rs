@@ -16,7 +16,8 @@ macro_rules! rows {
 pub const BITCODE: &[Deviation] = rows! {
     NAN_RESULT, ANY_NAN: "__builtin_elementwise_minimum*, __builtin_elementwise_maximum*, \
         __builtin_elementwise_ceil, __builtin_elementwise_floor, __builtin_elementwise_trunc, \
-        __builtin_elementwise_rint, __builtin_elementwise_round, __builtin_elementwise_ldexp, convert*";
+        __builtin_elementwise_rint, __builtin_elementwise_round, __builtin_elementwise_ldexp, \
+        __builtin_elementwise_fma, __builtin_elementwise_sqrt, convert*";
     BOTH_ZEROS, EITHER_ZERO: "__builtin_elementwise_minnum, __builtin_elementwise_maxnum";
     NAN, AN_OPERAND_OR_NAN: "__builtin_elementwise_minnum, __builtin_elementwise_maxnum";
     BEYOND_THE_INTEGER, ANYTHING: "convert, convert rt*";

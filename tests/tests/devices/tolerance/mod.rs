@@ -1,10 +1,14 @@
 //! The judge can fail: it allows what the tables list, through callers too, and nothing else.
 
+mod held;
+mod numerics;
+
 use std::sync::LazyLock;
 
-use builtins_core::Value;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
+use builtins_core::overload::Overload;
+use builtins_core::{Type, Value};
 use builtins_gen::Profile::{self, Exact, Native};
 use builtins_gen::internal::device::deviations::TABLE;
 use builtins_gen::internal::device::vulkan::FloatControls;
@@ -75,32 +79,67 @@ const IEEE: Arithmetic = Arithmetic::uniform(NONE);
 const FLUSHING: Arithmetic = Arithmetic::uniform(Shortfalls { flushes: true, ..NONE });
 const INEXACT: Arithmetic = Arithmetic::uniform(Shortfalls { division: Division::ThreeUlps, ..NONE });
 
-static LIBRARY: LazyLock<Library> =
-    LazyLock::new(|| Library::standard().with_source("callers.rs", CALLERS).unwrap());
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+    Library::standard().with_source("callers.rs", &[CALLERS, held::DEFINITIONS].concat()).unwrap()
+});
 
 /// An output, and a device to run it on.
 #[derive(Clone, Copy)]
 struct Judge(Target, Profile, Arithmetic);
 
+/// From `TYPE:VALUE`, as `eval` takes it.
+fn value(text: &str) -> Value {
+    let (ty, parsed) = (text.split(':').next().unwrap(), text.parse::<builtins_gen::Value>().unwrap());
+    Value::from_fn(Type::from_name(ty).unwrap(), |lane| parsed.lanes()[lane])
+}
+
+fn overload_of(name: &str, args: &[Value]) -> Overload {
+    let types = Vec::from_iter(args.iter().map(|arg| arg.ty().to_string()));
+    overload(&LIBRARY, name, &Vec::from_iter(types.iter().map(String::as_str)))
+}
+
 impl Judge {
-    /// Judges what `device` gives for `cases`, as the scalar overload of `name` with their types.
-    fn all(self, name: &str, cases: &[Vec<Value>], device: impl Fn(&[Value]) -> u64) -> Tally {
-        let Judge(target, profile, arithmetic) = self;
-        let overload =
-            overload(&LIBRARY, name, &Vec::from_iter(cases[0].iter().map(|it| it.ty().scalar.opencl_name())));
+    /// Judges what `device` gives for `cases`, as the overload of `name` with their types.
+    fn against(
+        self,
+        name: &str,
+        cases: &[Vec<Value>],
+        expected: impl FnMut(&[Value]) -> Vec<Value>,
+        device: impl FnMut(&[Value]) -> Vec<Value>,
+    ) -> Tally {
+        let (Judge(target, profile, arithmetic), overload) = (self, &overload_of(name, &cases[0]));
         let mut options = Options::default();
         options.profile = profile;
         options.features.extend((profile == Exact).then_some(Feature::Ieee));
         let generated = &Generated::new(target, &options, Vec::new()).unwrap();
-        let function = overload.expand(&Lowering::default());
-        let trial =
-            Trial::new(&overload, Layout::OpenCl, cases, |args| Interpreter::new(&function).run(args));
-        let given = Trial::new(&overload, Layout::OpenCl, cases, |args| {
-            Value::scalar(overload.result.scalar, device(args))
-        });
         let tolerance =
             Tolerance { library: &LIBRARY, generated, deviations: &Vec::from_iter(TABLE), arithmetic };
-        tolerance.judge(&trial, given.expected_output())
+        let given = Trial::new(overload, Layout::OpenCl, cases, device);
+        tolerance.judge(&Trial::new(overload, Layout::OpenCl, cases, expected), given.expected_output())
+    }
+
+    /// As [`Judge::against`] the interpreter.
+    fn results(self, name: &str, cases: &[Vec<Value>], device: impl Fn(&[Value]) -> Vec<Value>) -> Tally {
+        let function = overload_of(name, &cases[0]).expand(&Lowering::default());
+        self.against(name, cases, |args| Interpreter::new(&function).run_all(args), device)
+    }
+
+    /// As [`Judge::results`], for one scalar result.
+    fn all(self, name: &str, cases: &[Vec<Value>], device: impl Fn(&[Value]) -> u64) -> Tally {
+        let scalar = overload_of(name, &cases[0]).result.scalar;
+        self.results(name, cases, |args| vec![Value::scalar(scalar, device(args))])
+    }
+
+    /// `call` and `results` are spelled as for `eval`.
+    fn call(self, call: &str, results: &str) -> Tally {
+        let (name, args) = call.split_once(' ').unwrap();
+        self.results(name, &[args.split(' ').map(value).collect()], |_| {
+            results.split(' ').map(value).collect()
+        })
+    }
+
+    fn accepts(self, call: &str, results: &str) -> bool {
+        self.call(call, results).wrong == 0
     }
 
     /// `call` is a name, a type, and the bits of each argument.
@@ -151,9 +190,10 @@ fn arithmetic_may_fall_short_only_as_the_device_says() {
     assert!(!allows(Exact, IEEE, "sum", [1, 1], 0));
     assert!(!allows(Exact, FLUSHING, "minimum", [1, 1], 0));
 
-    assert!(allows(Exact, INEXACT, "quotient", [ONE, ONE], ONE + 2));
-    assert!(!allows(Exact, INEXACT, "quotient", [ONE, ONE], ONE + 4));
-    assert!(!allows(Exact, IEEE, "quotient", [ONE, ONE], ONE + 1));
+    assert!(!allows(Exact, INEXACT, "quotient", [ONE, ONE], ONE + 1));
+    assert!(allows(Native, INEXACT, "quotient", [ONE, ONE], ONE + 2));
+    assert!(!allows(Native, INEXACT, "quotient", [ONE, ONE], ONE + 4));
+    assert!(!allows(Native, IEEE, "quotient", [ONE, ONE], ONE + 1));
 
     assert!(allows(Exact, IEEE, "sum", [NAN, ONE], NAN + 5));
     assert!(!allows(Exact, IEEE, "sum", [NAN, ONE], ONE));
@@ -183,9 +223,9 @@ fn a_search_that_is_cut_short_allows_nothing() {
     let is_undecided =
         |tally: Tally| tally.first_wrong.is_some_and(|it| it.to_string().contains("undecided"));
     let args = [1.5f32.to_bits(), 1.75f32.to_bits()];
-    assert!(is_undecided(tally(Exact, INEXACT, "five_quotients", args, 1 << 31)));
+    assert!(is_undecided(tally(Native, INEXACT, "five_quotients", args, 1 << 31)));
     assert!(is_undecided(tally(Native, IEEE, "hashed_blend", [ONE, ONE | MINUS_ZERO], 1)));
-    assert!(!is_undecided(tally(Exact, INEXACT, "quotient", args, 0)));
+    assert!(!is_undecided(tally(Native, INEXACT, "quotient", args, 0)));
 }
 
 #[test]
@@ -194,7 +234,7 @@ fn an_error_bound_is_followed_through_callers() {
     assert!(allows(Native, IEEE, "tripled_blend", opposites, (3.0 * 1.234e-7f32).to_bits()));
     assert!(!allows(Native, IEEE, "tripled_blend", opposites, 1e-5f32.to_bits()));
     assert!(!allows(Native, IEEE, "tripled_blend", opposites, NAN));
-    assert!(!allows(Exact, INEXACT, "less_itself", [ONE, ONE], 2));
+    assert!(!allows(Native, INEXACT, "less_itself", [ONE, ONE], 2));
 }
 
 #[test]
@@ -221,7 +261,7 @@ fn hermite_by_reciprocal(edge0: f32, edge1: f32, x: f32) -> f32 {
 }
 
 #[test]
-fn vulkan_may_divide_by_a_flushed_reciprocal() {
+fn vulkans_own_division_may_take_a_flushed_reciprocal() {
     let largest = u64::from(f32::MAX.to_bits());
     let mut cases = inputs::cases(&overload(&LIBRARY, "smoothstep", &["float"; 3]), 1);
     cases.push([0, largest, largest].map(|bits| Value::scalar(builtins_core::Scalar::F32, bits)).to_vec());
@@ -229,30 +269,28 @@ fn vulkan_may_divide_by_a_flushed_reciprocal() {
         let [edge0, edge1, x] = [0, 1, 2].map(|at| f32::from_bits(args[at].lanes()[0] as u32));
         hermite_by_reciprocal(edge0, edge1, x).to_bits().into()
     };
-    for profile in [Exact, Native] {
-        let tally = vulkan(profile).all("smoothstep", &cases, device);
-        assert!(tally.wrong == 0 && tally.allowed > 0, "{profile:?}: {tally:?}");
-    }
-    let strict = Judge(Target::SpirvVulkan, Exact, FloatControls::default().arithmetic().of_a_cpu());
+    let tally = vulkan(Native).all("smoothstep", &cases, device);
+    assert!(tally.wrong == 0 && tally.allowed > 0, "{tally:?}");
+    assert!(!vulkan(Exact).allows(("smoothstep", "float", &[0, largest, largest]), 0));
+    let strict = Judge(Target::SpirvVulkan, Native, FloatControls::default().arithmetic().of_a_cpu());
     assert!(!strict.allows(("smoothstep", "float", &[0, largest, largest]), 0));
 
     let [bounded, beyond] = [0x7e80_0000, 0x7e80_0001];
-    assert!(!vulkan(Exact).allows(("ratio", "float", &[bounded, bounded]), 0));
-    assert!(vulkan(Exact).allows(("ratio", "float", &[beyond, beyond]), 0));
-    assert!(!vulkan(Exact).allows(("ratio", "half", &[0x7400, 0x7400]), 0));
-    assert!(vulkan(Exact).allows(("ratio", "half", &[0x7401, 0x7401]), 0));
+    assert!(!vulkan(Native).allows(("ratio", "float", &[bounded, bounded]), 0));
+    assert!(vulkan(Native).allows(("ratio", "float", &[beyond, beyond]), 0));
+    assert!(!vulkan(Native).allows(("ratio", "half", &[0x7400, 0x7400]), 0));
+    assert!(vulkan(Native).allows(("ratio", "half", &[0x7401, 0x7401]), 0));
 }
 
 #[test]
-fn vulkan_may_divide_doubles_as_floats() {
+fn vulkans_own_division_may_take_doubles_as_floats() {
     let args = [0.0, 7.0, 3.0].map(f64::to_bits);
     let hermite = |t: f64| (t * t * (t * -2.0 + 3.0)).to_bits();
-    for profile in [Exact, Native] {
-        assert!(vulkan(profile).allows(("smoothstep", "double", &args), hermite((3f32 / 7.0).into())));
-        assert!(!vulkan(profile).allows(("smoothstep", "double", &args), hermite(3.0 / 7.0 + 1e-5)));
+    assert!(vulkan(Native).allows(("smoothstep", "double", &args), hermite((3f32 / 7.0).into())));
+    assert!(!vulkan(Native).allows(("smoothstep", "double", &args), hermite(3.0 / 7.0 + 1e-5)));
+    for judge in [vulkan(Exact), Judge(Target::OpenCl, Native, IEEE)] {
+        assert!(!judge.allows(("smoothstep", "double", &args), hermite((3f32 / 7.0).into())));
     }
-    let opencl = Judge(Target::OpenCl, Exact, IEEE);
-    assert!(!opencl.allows(("smoothstep", "double", &args), hermite((3f32 / 7.0).into())));
 }
 
 #[test]
@@ -293,7 +331,7 @@ fn opencls_half_may_flush_truncate_and_divide_to_one_ulp() {
         Shortfalls { flushes: true, rounding: Rounding::TowardZero, division: Division::OneUlp, ..NONE };
     let allowed = |name, ty, args: [u64; 2], results: std::ops::Range<u64>| {
         Vec::from_iter(
-            results.filter(|&it| Judge(Target::OpenCl, Exact, arithmetic).allows((name, ty, &args), it)),
+            results.filter(|&it| Judge(Target::OpenCl, Native, arithmetic).allows((name, ty, &args), it)),
         )
     };
     // In units of 2^-10, 1.5 times 1025 is 1537.5, and 1025 squared is a little above 1026.
