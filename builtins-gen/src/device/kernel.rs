@@ -75,8 +75,10 @@ void trial(constant uint *which, global const uchar *input, global uchar *output
     // A group is one work-item. These copies are shared by the batch, since drivers compile them slowly.
     let each_guarded_byte = "for (uint at = which[2]; at < which[3]; at++)";
     if let Some(size) = largest {
+        // `which[4]` is 0. PoCL 3 crashes on some constant addresses in local memory.
         text += &format!(
-            "    local uchar local_room[{size}] __attribute__((aligned({ALIGNMENT})));
+            "    local uchar local_bytes[{size}] __attribute__((aligned({ALIGNMENT})));
+    local uchar *local_room = local_bytes + which[4];
     uchar private_room[{size}] __attribute__((aligned({PRIVATE_ALIGNMENT})));
     global uchar *global_room = output + item * which[3];
     constant uchar *constant_room = (constant uchar *)which + {ALIGNMENT} + item * which[3];

@@ -83,6 +83,17 @@ pub const FAULTS: &[Fault] = &[
          ulong4:0xffffffffffffffff,0x8000000000000000,0x7fffffffffffffff,0xfffffffffffffffe \
          gives long4:0xaaaaaaaaaaaaaaaa,0x0000000100000000,0xaaaaaaaaaaaaaaaa,0xaaaaaaaa55555555, \
          not long4:0xaaaaaaaaaaaaaaaa,0x0000000100000000,0xaaaaaaaaaaaaaaaa,0x5555555555555555"),
+    fault(&[Intel], &[(OpenCl, "fma"), (SpirvKernel, "fma")],
+        Input { description: "Of half", holds: |call| call.result == F16 },
+        ONE_ULP,
+        "fma half:0x0210 half:0x93c2 half:0x0246 gives half:0x0246, not half:0x0245"),
+    fault(&[Intel], &[(OpenCl, "normalize"), (SpirvKernel, "normalize")],
+        Input {
+            description: "Zeros alone, or an infinity",
+            holds: |call| call.numbers().all(|it| it == 0.0) || call.numbers().any(f64::is_infinite),
+        },
+        ANY_NAN,
+        "normalize float2:0x00000000,0x80000000 gives float2:0xffc00000,0xffc00000, not float2:0x00000000,0x80000000"),
     fault(&[Pocl, Pocl7], &[(OpenCl, "ldexp"), (SpirvKernel, "ldexp")],
         Input {
             description: "A denormal result in a vector",
@@ -108,10 +119,10 @@ pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> 
 
 /// Whether a fault keeps an overload from running rightly whatever its body is. Each has a test below.
 pub fn prevents(runtime: Runtime, Mode(_, profile, _): Mode, overload: &Overload) -> bool {
-    let shuffles = overload.builtin.families().any(|family| family == "shuffle");
+    let lacks_half = overload.builtin.families().any(|family| ["shuffle", "geometric"].contains(&family));
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
     let is_to_nearest = ["convert", "convert_rte"].contains(&overload.builtin.name());
-    runtime == Intel && profile == Profile::Native && shuffles && to == F16
+    runtime == Intel && profile == Profile::Native && lacks_half && to == F16
         || runtime == Oclgrind && to == Bool && overload.result.is_vector()
         || runtime == Oclgrind && is_to_nearest && (from, to) == (I64, F32)
 }
@@ -152,6 +163,28 @@ fn intel_declares_shuffles_of_half_and_does_not_define_them() {
             kernel void swap(global half2 *x, global ushort2 *mask) { *x = shuffle(*x, *mask); }";
         let error = opencl::Context::first().unwrap().build(source, "").err().expect("the fault is gone");
         assert!(error.to_string().contains("Symbols not found: [ _Z7shuffleDv2_DhDv2_t ]"), "{error}");
+    });
+}
+
+#[test]
+#[ignore = "needs Intel's runtime; run cargo xtask test"]
+fn intel_has_no_working_geometry_of_half() {
+    Intel.enter(|| {
+        let context = opencl::Context::first().unwrap();
+        let run = |expression: &str| {
+            let mut bytes = 0xbc00_u16.to_le_bytes();
+            let source = format!(
+                "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+                kernel void k(global half *p) {{ half x = *p; *p = {expression}; }}"
+            );
+            context.build(&source, "")?.run("k", 1, &mut [&mut bytes]).map(|()| u16::from_le_bytes(bytes))
+        };
+        assert!(run("dot(x, x)").is_err(), "it defines dot");
+        assert_eq!(
+            [run("length(x)").unwrap(), run("normalize(x)").unwrap()],
+            [0xbc00, 0x3c00],
+            "-1 has the length 1"
+        );
     });
 }
 

@@ -1,9 +1,9 @@
 //! Faults that only some paths, results or address spaces have, each planted in code that a runtime runs.
 
+use builtins_core::Value;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::{Interpreter, Op};
 use builtins_gen::internal::device::{Context, Generated, Tolerance, Trial, kernel};
-use builtins_gen::internal::inputs;
 use builtins_gen::{Library, Options, Profile, Target};
 use builtins_tests::device::{Device, Flag, Mode, Route};
 use builtins_tests::overload;
@@ -17,7 +17,7 @@ const DEFINITION: &str = "
 pub fn NAME(x: f32) -> (f32, f32) {
     const GAINS: [f32; 4] = [1.0, 3.0, 5.0, 7.0];
     let mut sum = x * GAINS[(x.to_bits() & 3) as usize];
-    for _ in 0..40 {
+    for _ in 0..33 {
         sum += x;
         if sum > 64.0 { break; }
     }
@@ -30,8 +30,8 @@ const VARIANTS: [(&str, &str, &str, Option<&str>); 5] = [
     ("right", "", "", None),
     ("second_result", "x - 0.5", "x - 0.5000001", Some("as result 2")),
     ("rare_path", "x + 2.0", "x + 2.0000002", Some("as result 1")),
-    ("table_entry", "5.0", "5.000001", Some("as result 1")),
-    ("last_turn", "0..40", "0..39", Some("as result 1")),
+    ("table_entry", "5.0", "5.00001", Some("as result 1")),
+    ("one_more_turn", "0..33", "0..34", Some("as result 1")),
 ];
 
 #[test]
@@ -45,7 +45,11 @@ fn a_fault_shows_in_a_second_result_a_rare_path_a_table_and_a_loop() {
                 VARIANTS.map(|(name, from, to, _)| DEFINITION.replace("NAME", name).replacen(from, to, 1));
             let library = &Library::standard().with_source("planted.rs", &text.concat()).unwrap();
             let (device, right) = (Device::open(runtime), overload(library, "right", &["float2"]));
-            let (function, cases) = (right.expand(&Lowering::default()), inputs::cases(&right, 1));
+            let function = right.expand(&Lowering::default());
+            let lanes =
+                [1.0, 1.0 + 2.0 * f32::EPSILON, 1e-40, f32::INFINITY, f32::NAN, 100.0].map(f32::to_bits);
+            let case = |pair: &[u32]| vec![Value::from_fn(right.params[0], |lane| pair[lane].into())];
+            let cases = Vec::from_iter(lanes.windows(2).map(case));
             let has = |is_it: fn(&Op) -> bool| function.all_nodes().any(|node| is_it(&node.op));
             assert!(has(|op| matches!(op, Op::Branch(_))) && has(|op| matches!(op, Op::Load(..))));
             assert!(has(|op| matches!(op, Op::Repeat(_))));

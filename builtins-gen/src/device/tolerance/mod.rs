@@ -51,7 +51,7 @@ impl Tolerance<'_> {
             return trial.compare(output, |_, _, _| Verdict::Wrong);
         }
         let model = LazyCell::new(|| Model::new(self, &trial.overload, function(&trial.overload)));
-        let budget = Cell::new(search::MOST_STEPS);
-        trial.compare(output, |args, part, wanted| search::verdict(&model, args, part, wanted, &budget))
+        let has_given_up = Cell::new(false);
+        trial.compare(output, |args, part, wanted| search::verdict(&model, args, part, wanted, &has_given_up))
     }
 }

@@ -21,6 +21,8 @@ pub(super) struct Model<'a> {
     pub(super) arithmetic: Arithmetic,
     /// Whether `/` is the device's own. If not, it is correctly rounded whatever the device does.
     pub(super) has_native_division: bool,
+    /// The most steps that one run takes.
+    pub(super) longest_run: usize,
     lines: RefCell<HashMap<Part, Rc<Line<'a>>>>,
 }
 
@@ -32,6 +34,7 @@ impl<'a> Model<'a> {
             None => (Callees::default(), overload.expand(&Lowering::default())),
         };
         Model {
+            longest_run: function.steps(&|_| 1).try_into().unwrap_or(usize::MAX),
             function,
             callees,
             arithmetic: tolerance.arithmetic,

@@ -11,8 +11,11 @@ use super::model::Model;
 use crate::device::deviations::{Possible, decode};
 use crate::device::tally::Verdict;
 
-/// How many steps one search may take over all its runs, and all the failed searches of a trial together.
-pub(super) const MOST_STEPS: usize = 1 << 23;
+/// How many steps a search may take over all its runs, besides those of a few whole ones.
+const SPARE_STEPS: usize = 1 << 19;
+const WHOLE_RUNS: usize = 8;
+/// Once a search that took more steps has failed, so has its trial, and the rest of that is not searched.
+const COSTLY_STEPS: usize = 1 << 15;
 /// How many floats on either side of a promising one are tried.
 const NEIGHBOURS: i128 = 16;
 
@@ -20,20 +23,21 @@ const NEIGHBOURS: i128 = 16;
 pub(super) type Lane = Option<u64>;
 
 /// `wanted` is the expected bits, then the device's. Asking for a run that gives the expected bits too
-/// keeps a wrong definition from excusing itself. A search that fails takes its steps from `budget`.
+/// keeps a wrong definition from excusing itself.
 pub(super) fn verdict(
     model: &Model<'_>,
     args: &[Value],
     part: Part,
     wanted: [u64; 2],
-    budget: &Cell<usize>,
+    has_given_up: &Cell<bool>,
 ) -> Verdict {
     let line = &model.line(part);
     if !line.has_choices && !model.arithmetic.finite_only {
         return Verdict::Wrong;
-    } else if budget.get() == 0 {
+    } else if has_given_up.get() {
         return Verdict::Undecided;
     }
+    let most_steps = model.longest_run.saturating_mul(WHOLE_RUNS).saturating_add(SPARE_STEPS);
     let mut search = Search {
         model,
         line,
@@ -45,10 +49,10 @@ pub(super) fn verdict(
         ranges: Vec::new(),
         has_skipped: false,
         is_lost: false,
-        steps_left: MOST_STEPS,
+        steps_left: most_steps,
     };
     search.conduct().unwrap_or_else(|| {
-        budget.set(budget.get().saturating_sub(MOST_STEPS - search.steps_left));
+        has_given_up.set(most_steps - search.steps_left > COSTLY_STEPS);
         if search.is_lost { Verdict::Undecided } else { Verdict::Wrong }
     })
 }

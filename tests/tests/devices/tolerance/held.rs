@@ -13,7 +13,7 @@ pub fn rare_sum(x: f32, y: f32) -> f32 { if unlikely(x.to_bits() < 8) { x + y } 
 #[builtin]
 pub fn halved(x: f32, turns: u32) -> f32 {
     let mut y = x;
-    for turn in 0..100000 {
+    for turn in 0..5000 {
         if turn == turns { break; }
         y *= 0.5;
     }
@@ -39,7 +39,7 @@ pub fn both(x: f32, y: f32) -> (f32, u32) { shared(x, y) }
 #[builtin]
 pub fn endless(x: u32, y: u32) -> u32 {
     let mut sum = 0;
-    for turn in 0..1000000 {
+    for turn in 0..500 {
         sum = sum * 3 + (mul24(x, y) == turn) as u32;
     }
     sum
@@ -75,7 +75,7 @@ fn a_loop_may_flush_in_any_turn_and_stop_when_it_does() {
     assert!(judge.accepts("halved float2:1,1 uint2:130,120", "float2:0,0x1p-120"));
     assert!(!judge.accepts("halved float2:1,1 uint2:130,120", "float2:0,0"));
     assert!(!judge.accepts("halved float2:1,1 uint2:130,120", "float2:0x1p-129,0x1p-120"));
-    assert!(judge.accepts("halved float:nan uint:99999", "float:0xffc00000"));
+    assert!(judge.accepts("halved float:nan uint:4999", "float:0xffc00000"));
 
     // The 126th product is the least normal number, and the 150th rounds to zero.
     let half = 0.5f32.to_bits();
