@@ -4,10 +4,10 @@ use builtins_tools as tools;
 
 use crate::{AARCH64, cargo};
 
-/// A builtin for each kind of host mapping that leans on the processor's floats, and one with a rare
-/// path and two results. Emulating every builtin is
-/// too slow for each run: `cargo xtask test --full` does it.
-const QUICK: &str = "isnan,fmin,floor,degrees,sqrt,fma,remquo";
+/// A builtin for each kind of host mapping that leans on the processor's floats, and one with two results. The
+/// tests of the interface add rare paths and the fused product. Emulating every builtin is too slow for each
+/// run: `cargo xtask test --full` does it.
+const QUICK: &str = "isnan,fmin,floor,degrees,sqrt,modf";
 
 #[test]
 #[ignore = "needs qemu and Rust for aarch64; run cargo xtask test"]

@@ -113,7 +113,7 @@ fn x86_64_code_is_packed_in_every_instruction_set() {
     let assembly = Assembly::of_probe(X86_64, "x86-64");
     for (set, register) in [("avx2", "%ymm"), ("avx512", "%zmm")] {
         assembly.assert_slices_use(set, &[register]);
-        for (prefix, instruction) in [("slice_sqrt", "vsqrtp"), ("slice_fma", "vfmadd")] {
+        for (prefix, instruction) in [("slice_sqrt", "vsqrtp"), ("slice_fma_", "vfmadd")] {
             let is_sought = |line: &str| line.starts_with(instruction) && line.contains(register);
             assembly.assert_loops_have(prefix, &format!("fill_{set}"), is_sought);
         }
@@ -122,7 +122,7 @@ fn x86_64_code_is_packed_in_every_instruction_set() {
     let (packed, scalar) = (|line: &str| line.contains("mulps"), |line: &str| line.contains("mulss"));
     assembly.assert_common_paths_are_packed(&["baseline", "avx2", "avx512"], [&packed, &scalar]);
     assembly.assert_loops_have("shared_slice", "fill_baseline", |line| line.starts_with("call"));
-    assembly.assert_loops_have("shared_slice", "Body6shared", scalar);
+    assembly.assert_loops_have("shared_slice", "6shared", scalar);
     for instruction in ["vpopcntd", "vgf2p8affineqb"] {
         let has_it = |(symbol, code): (&String, &Vec<String>)| {
             symbol.contains("fill_avx512_bits") && code.iter().any(|line| line.starts_with(instruction))
@@ -152,7 +152,7 @@ fn loops_over_values_are_not_transposed() {
 fn aarch64_code_uses_neon() {
     let assembly = Assembly::of_probe(AARCH64, "generic");
     assembly.assert_slices_use("baseline", &[".16b", ".8h", ".4s", ".2d"]);
-    for (prefix, instruction) in [("slice_sqrt", "fsqrt v"), ("slice_fma", "fmla v")] {
+    for (prefix, instruction) in [("slice_sqrt", "fsqrt v"), ("slice_fma_", "fmla v")] {
         assembly.assert_loops_have(prefix, "fill_baseline", |line| line.starts_with(instruction));
     }
     let (packed, scalar) = (|line: &str| line.starts_with("fmul v"), |line: &str| line.starts_with("fmul s"));
