@@ -145,6 +145,13 @@ fn run(
     let tally = |position: usize| {
         let output = results(code, &format!("run_{index}_{position}"), trial, mode);
         match profile {
+            // These have a formula of their own, which must stay within what OpenCL allows its functions.
+            Profile::Native if trial.overload.name.starts_with("fast_") => {
+                let native = options(Profile::Native, "bi_");
+                let runtimes = Generated::new(Target::OpenCl, &native, vec![trial.overload.clone()]).unwrap();
+                let deviations = &Vec::from_iter(deviations::TABLE);
+                Tolerance { generated: &runtimes, deviations, ..tolerance }.judge(trial, &output)
+            }
             Profile::Native => tolerance.judge_as(internal::native_x86_function, trial, &output),
             _ => tolerance.judge(trial, &output),
         }
