@@ -59,12 +59,15 @@ fn asked(machine: Machine, function: &Function, is_ieee: bool) -> Vec<Kind> {
         {
             kinds.extend([Rounding, Product, Fused]);
         }
+        // Its quotient of halves ends with a correction that is added.
+        let is_of_halves = floats.contains(&Scalar::F16);
+        kinds.extend((machine.is_amd() && own.contains(&Quotient) && is_of_halves).then_some(Sum));
         // AMD's root is an estimate, which LLVM scales and corrects.
         if machine.is_amd() && own.contains(&Root) {
             kinds.extend([Product, Fused, Comparison, Scaling]);
         }
         // A processor that lacks an operation on half does it in float.
-        kinds.extend((!own.is_empty() && floats.contains(&Scalar::F16)).then_some(Conversion));
+        kinds.extend((!own.is_empty() && is_of_halves).then_some(Conversion));
     }
     kinds
 }
