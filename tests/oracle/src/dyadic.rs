@@ -122,7 +122,6 @@ impl Sub<&Dyadic> for &Dyadic {
 impl Mul<&Dyadic> for &Dyadic {
     type Output = Dyadic;
 
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "exponents add")]
     fn mul(self, other: &Dyadic) -> Dyadic {
         Dyadic { count: &self.count * &other.count, exponent: self.exponent + other.exponent }
     }
