@@ -5,9 +5,9 @@ use builtins_core::Scalar::{Bool, F16, F32, F64, I32, I64, U32};
 use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
-use builtins_gen::internal::device::deviations::inputs::{DENORMAL_RESULT, NAN, SIGNALLING_NAN};
+use builtins_gen::internal::device::deviations::inputs::{DENORMAL_RESULT, NAN, SIGNALLING_NAN, ZERO_RESULT};
 use builtins_gen::internal::device::deviations::results::{
-    AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, ONE_ULP, ZERO,
+    AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, EITHER_ZERO, ONE_ULP, ZERO,
 };
 use builtins_gen::internal::device::deviations::{Deviation, Input, Results};
 use builtins_gen::internal::device::{Layout, Trial, opencl};
@@ -15,6 +15,7 @@ use builtins_gen::{Library, Profile, Target, internal};
 use builtins_tests::device::{Device, Flag, Mode, Route};
 use builtins_tests::oracle;
 use builtins_tests::tools::Runtime::{self, *};
+use builtins_tests::tools::TIME_LIMIT_VARIABLE;
 
 /// A fault in one of a runtime's own builtins, which the native profile calls.
 pub struct Fault {
@@ -102,6 +103,14 @@ pub const FAULTS: &[Fault] = &[
         ONE_ULP,
         "ldexp double2:0x3ff0000000000001,0x0000000000000000 int:0xfffffbcd \
          gives double2:0x0000000000000000,0x0000000000000000, not double2:0x0000000000000001,0x0000000000000000"),
+    fault(&[Rusticl], &[(OpenCl, "fma")], ZERO_RESULT, EITHER_ZERO,
+        "fma float:0x00000000 float:0x80000000 float:0x00000000 gives float:0x80000000, not float:0x00000000"),
+    fault(&[Rusticl], &[(OpenCl, "normalize")], NAN, ANYTHING,
+        "normalize float:0x7fc00000 gives float:0x00000000, not float:0x7fc00000"),
+    fault(&[Rusticl], &[(OpenCl, "remainder, remquo")],
+        Input { description: "A denormal operand", holds: |call| call.numbers().any(|it| (it as f32).is_subnormal()) },
+        ANYTHING,
+        "remainder float:0x00000000 float:0x00000001 gives float:0x80000000, not float:0x00000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "RoundEven"), (Glsl, "roundEven")], FRACTIONAL_DOUBLE, ANYTHING,
         "rint double:0xbff8000000000000 gives double:0xbff0000000000000, not double:0xc000000000000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "Trunc"), (Glsl, "trunc")], FRACTIONAL_DOUBLE, ANYTHING,
@@ -118,11 +127,17 @@ pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> 
 }
 
 /// Whether a fault keeps an overload from running rightly whatever its body is. Each has a test below.
-pub fn prevents(runtime: Runtime, Mode(_, profile, _): Mode, overload: &Overload) -> bool {
+pub fn prevents(runtime: Runtime, Mode(_, profile, flag): Mode, overload: &Overload) -> bool {
     let lacks_half = overload.builtin.families().any(|family| ["shuffle", "geometric"].contains(&family));
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
     let is_to_nearest = ["convert", "convert_rte"].contains(&overload.builtin.name());
     runtime == Intel && profile == Profile::Native && lacks_half && to == F16
+        || runtime == Pocl
+            && profile == Profile::Native
+            && overload.name == "fmod"
+            && to == F64
+            && overload.lanes > 4
+        || runtime == Rusticl && flag == Flag::Ieee && overload.name == "fma"
         || runtime == Oclgrind && to == Bool && overload.result.is_vector()
         || runtime == Oclgrind && is_to_nearest && (from, to) == (I64, F32)
 }
@@ -186,6 +201,22 @@ fn intel_has_no_working_geometry_of_half() {
             "-1 has the length 1"
         );
     });
+}
+
+#[test]
+#[ignore = "needs PoCL; run cargo xtask test"]
+fn pocl_never_ends_a_remainder_of_wide_doubles() {
+    let failure = std::panic::catch_unwind(|| {
+        Pocl.enter_with(&[(TIME_LIMIT_VARIABLE, "6")], || {
+            let context = opencl::Context::first().unwrap();
+            let program = context.build("kernel void k(global double16 *p) { p[0] = fmod(p[0], p[1]); }", "");
+            let lanes = [[5e-324].as_slice(), &[5.0; 15], &[1.0], &[3.0; 15]].concat();
+            let mut bytes = Vec::from_iter(lanes.into_iter().flat_map(f64::to_le_bytes));
+            program.unwrap().run("k", 1, &mut [&mut bytes]).unwrap();
+        })
+    });
+    let message = failure.expect_err("the fault is gone").downcast::<String>().unwrap();
+    assert!(message.contains("running the kernel `k`: the driver did not finish"), "{message}");
 }
 
 #[test]
