@@ -5,7 +5,9 @@ use builtins_core::Scalar::{Bool, F16, F32, F64, I32, I64, U32};
 use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
-use builtins_gen::internal::device::deviations::inputs::{DENORMAL_RESULT, NAN, SIGNALLING_NAN, ZERO_RESULT};
+use builtins_gen::internal::device::deviations::inputs::{
+    DENORMAL, DENORMAL_RESULT, NAN, SIGNALLING_NAN, ZERO_RESULT,
+};
 use builtins_gen::internal::device::deviations::results::{
     AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, EITHER_ZERO, ONE_ULP, ZERO,
 };
@@ -103,19 +105,31 @@ pub const FAULTS: &[Fault] = &[
         ONE_ULP,
         "ldexp double2:0x3ff0000000000001,0x0000000000000000 int:0xfffffbcd \
          gives double2:0x0000000000000000,0x0000000000000000, not double2:0x0000000000000001,0x0000000000000000"),
+    fault(&[Intel], &[(OpenCl, "fract")],
+        Input { description: "Of half: -0, an infinity or a NaN", holds: |call| call.result == F16 && (SPECIAL.holds)(call) },
+        ANYTHING,
+        "fract half3:0x0000,0x8000,0x3c00 gives half3:0x0000,0x0000,0x0000, not half3:0x0000,0x8000,0x0000, \
+         as result 1, through a global pointer"),
+    fault(&[Pocl], &[(OpenCl, "fract")], SPECIAL, ANYTHING,
+        "fract float:0x80000000 gives float:0x00000000, not float:0x80000000, as result 1, through a global pointer"),
     fault(&[Rusticl], &[(OpenCl, "fma")], ZERO_RESULT, EITHER_ZERO,
         "fma float:0x00000000 float:0x80000000 float:0x00000000 gives float:0x80000000, not float:0x00000000"),
     fault(&[Rusticl], &[(OpenCl, "normalize")], NAN, ANYTHING,
         "normalize float:0x7fc00000 gives float:0x00000000, not float:0x7fc00000"),
-    fault(&[Rusticl], &[(OpenCl, "remainder, remquo")],
-        Input { description: "A denormal operand", holds: |call| call.numbers().any(|it| (it as f32).is_subnormal()) },
-        ANYTHING,
+    fault(&[Rusticl], &[(OpenCl, "remainder, remquo")], DENORMAL, ANYTHING,
         "remainder float:0x00000000 float:0x00000001 gives float:0x80000000, not float:0x00000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "RoundEven"), (Glsl, "roundEven")], FRACTIONAL_DOUBLE, ANYTHING,
         "rint double:0xbff8000000000000 gives double:0xbff0000000000000, not double:0xc000000000000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "Trunc"), (Glsl, "trunc")], FRACTIONAL_DOUBLE, ANYTHING,
         "trunc double:0xc32fffffffffffff gives double:0xc32fffffffffffff, not double:0xc32ffffffffffffe"),
+    fault(&[Lavapipe], &[(Glsl, "frexp")], DENORMAL, ANYTHING,
+        "frexp float:0x00000001 gives float:0x3f000001, not float:0x3f000000, as result 1"),
 ];
+
+const SPECIAL: Input = Input {
+    description: "-0, an infinity or a NaN",
+    holds: |call| call.operands[0] == call.result.sign_bit() || !call.number(0).is_finite(),
+};
 
 const FRACTIONAL_DOUBLE: Input = Input {
     description: "A double that is not a whole number",
@@ -233,11 +247,12 @@ fn each_fault_shows_in_its_minimal_case() {
             let device = Device::open(runtime);
             for fault in FAULTS.iter().filter(|fault| fault.runtimes.contains(&runtime)) {
                 let (name, mismatch) = fault.case.split_once(' ').unwrap();
-                let mode = Mode(
-                    if runtime == Lavapipe { Route::VulkanSpirv } else { Route::DriverBuiltins },
-                    Profile::Native,
-                    Flag::None,
-                );
+                let route = match fault.deviation.instructions[0].0 {
+                    SpirvVulkan => Route::VulkanSpirv,
+                    Glsl => Route::Glsl,
+                    _ => Route::DriverBuiltins,
+                };
+                let mode = Mode(route, Profile::Native, Flag::None);
                 let trial = trial_of(name, mismatch, device.layout());
                 let tallies = device
                     .check(

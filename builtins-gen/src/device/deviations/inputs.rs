@@ -18,6 +18,7 @@ inputs! {
     NAN: "An operand is a NaN", |call| call.numbers().any(f64::is_nan);
     SIGNALLING_NAN: "An operand is a signalling NaN", has_signalling_nan;
     NOT_FINITE: "An operand is infinite or a NaN", |call| !call.numbers().all(f64::is_finite);
+    DENORMAL: "A denormal operand", |call| call.types.iter().zip(call.operands).any(|(&ty, &bits)| is_denormal(ty, bits));
     FINITE: "Every operand is finite", |call| call.numbers().all(f64::is_finite);
     POSITIVE: "A finite number above zero", |call| call.number(0) > 0.0 && call.number(0).is_finite();
     NEGATIVE: "Below zero", |call| call.number(0) < 0.0;
