@@ -4,6 +4,7 @@ mod bitcode;
 mod constants;
 mod definitions;
 mod eval;
+mod example;
 mod generate;
 mod language;
 mod limits;

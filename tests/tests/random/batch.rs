@@ -7,1827 +7,1939 @@ fn settled<T: Float>(x: T) -> T {
     if isnan(x) { T::NAN } else { x }
 }
 
+const RANDOM0_0: [u16; 64] = [6665, u16::MAX / 73, 7, u16::MAX / 56, 0, 64, 0, u16::MAX / 9, 31, u16::MAX / 37, 0, u16::MAX / 41, 0, 8, u16::MAX / 99, u16::MAX / 70, 8, 54784, 3, 0, u16::MAX / 37, 65535, 3, 3, 2, u16::MAX / 61, u16::MAX / 95, u16::MAX / 37, 1, 64, u16::MAX / 32, 3, 1, 7, 64, 2, 32, 0, 1, u16::MAX / 4, 32, u16::MAX / 38, 1, 5602, 64, 8, 1, 3, 1, 22802, u16::MAX / 6, u16::MAX / 24, 1, 1, u16::MAX / 39, 1, 64, u16::MAX / 72, 8, 0, 17751, u16::MAX / 63, 50618, u16::MAX / 7];
 #[builtin]
+#[inline(never)]
 pub fn random0<T: Word, const N: usize>(v1: T, #[scalar] v2: T, v3: u16, v4: u16, v5: [bool; N]) -> T::Wide {
-    let v7 = v5.map(|v6| upsample(v2, (v3.to_bits() as T::Bits)));
-    let v9 = (({ let mut v8 = u16::MAX; if (T::ZERO < T::ZERO) { v8 = (u16::ONE & convert(v2)); (T::Bits::MAX + (if (v3.to_bits() & 1 == 0) { 92 } else { (!convert(T::ZERO)) })) } else { 1 << v8 } }) >> T::BITS);
-    let v11 = v5.map(|v10| (v9 > v9));
-    let v12: T = bitselect(v1, (v1 >> 64), 1);
-    if (op_select((v3.to_bits() & 64 == 0), v3, u16::ONE) != (if (v4.to_bits() & 2 == 0) { v4 } else { v3 })) {
-        let v13: bool = (u16::MIN == N);
-        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v9 as u64) * 9 + (v12 as u64) * 11 + (v13 as u64) * 13 + v7.map(|v14| (v1 as u64))[(v1 + v1)]) % 3 == 0 { (if (v1 >= v1) { (v9 as T::Wide) } else { ((v9.to_bits() as T::Wide) & T::Wide::MAX) }) } else { ((v12.to_bits() as T::Signed) as T::Wide) }
+    let mut v6 = [((v3.to_bits() as T::Wide) > (v1.to_bits() as T::Wide))];
+    let (mut v7, mut v8) = u16::MAX.overflowing_sub(RANDOM0_0[v3]);
+    let mut v10 = ((if (T::Signed::BITS < 32) { ((v4.to_bits() as T::Wide) - (v3.to_bits() as T::Wide)) } else { v5.map(|v9| T::Wide::ZERO)[v1] }) > (!2));
+    if T::Signed::IS_SIGNED {
+        let mut v11 = [(((v4.to_bits() as T::Wide) as T) != (if v8 { 1 } else { 64 })); 3];
+        v10 &= v8;
     } else {
-        let v15: T::Signed = (-9 >> (v9 - v9));
-        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v9 as u64) * 9 + (v12 as u64) * 11 + (v15 as u64) * 13 + (if T::Bits::IS_SIGNED { ((!64) + 32) } else { (u16::MAX as u64) })) % 3 == 0 { T::Wide::MAX } else { popcount(({ let mut v16 = v9; if (v4.to_bits() & 1 == 0) { v16 = v9; } (v9.to_bits() as T::Wide) })) }
+        for v12 in 1..N {
+            v7 -= ({ let mut v14 = v7.rotate_right(v12); if (v14 <= v7) { v14 = ({ let mut v13 = v2; if v10 { v13 = 3; v3 } else { (1 | convert(T::Signed::ONE)) } }); v14 } else { (1 & convert((v12.to_bits() as T::Signed))) } });
+        }
+        v6[(v4.to_bits() as T::Wide)] = op_s_less_than(T::Bits::MAX, (!(v4.to_bits() as T::Bits)));
+    }
+    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v6[0] as u64) * 9 + (v7 as u64) * 11 + (v8 as u64) * 13 + (v10 as u64) * 15 + ((true as u64) >> convert_sat::<u16>(v1))) % 3 == 0 { (v2.to_bits() as T::Wide) } else { convert_rtz::<T::Wide>((v2 + v1)) }
+}
+
+const RANDOM1_0: [f16; 2] = [f16::from_bits(0x1810), f16::from_bits(0x7938)];
+#[builtin]
+#[inline(never)]
+pub fn random1(v1: bool, v2: f16) -> (bool, bool) {
+    let mut v3: f16 = RANDOM1_0[convert_sat_rtp::<i8>((v2.to_bits() as i8))];
+    let (mut v4, mut v5) = (i8::MIN as i8).overflowing_sub((match (max(64, convert((v2.to_bits() as i8))) ^ (v2.to_bits() as i8)) & 7 { 2..=4 => (v2.to_bits() as i8), _ => i8::MIN }));
+    (if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3.to_bits() as u64) * 5 + (v4 as u64) * 7 + (v5 as u64) * 9 + bitselect((v3.to_bits() as u64), (!12002084337933381189), (v1 as u64))) % 3 == 0 { (select(v4, 1, v5) < 1) } else { v5 }, (v5 == (v5 != v1)))
+}
+
+const RANDOM2_0: [u16; 13] = [64, 54037, u16::MAX / 3, 3, 0, 32, u16::MAX / 61, 1, 32, 1, 64, 2, 53288];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random2<T: Number>(v1: T, v2: T::Bits, #[or_scalar] v3: i64, #[or_scalar] v4: i64) -> T {
+    if T::IS_FLOAT {
+        let v5 = add_sat(T::Signed::from_bits(((v3.to_bits() & 64 == 0) as T::Bits)), (-8 >> ctz(T::Bits::MIN)));
+        let mut v6 = T::Bits::ZERO.clamp(op_select(op_logical_not((v4.to_bits() & 1 == 0)), (v2 << v5), (-T::Bits::MIN)), (-(!T::Bits::ZERO)));
+        let v7: i64 = 5430586626666050345;
+        T::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + v6 * 11 + (v7 as T::Bits) * 13 + rotate(v2, v6))
+    } else {
+        if unlikely(((if (v1.to_bits() & 2 == 0) { v1 } else { v1 }) < (v1 >> v1))) {
+            let mut v8 = (if (!T::IS_FLOAT) { v2 } else { v2 });
+            return max((if (v2.to_bits() & 64 == 0) { T::ZERO } else { (!8) }), 27);
+        }
+        let mut v9 = [(v1 <= max(v1, v1)); 3];
+        if true {
+            let mut v10 = [(v2 ^ v2), (v2 >> T::Bits::ZERO), v2, v2.div_ceil(v2), convert_sat_rte::<T::Bits>(i64::MAX)];
+            return 8;
+        }
+        let mut v11 = T::from_bits((if true { 0 } else { 31 }));
+        for v12 in (0..35).rev() {
+            v9[v11.to_bits()] = (v2.to_bits() & 2 == 0);
+        }
+        T::from_bits((v1 as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v9[0] as T::Bits) * 9 + (v9[1] as T::Bits) * 11 + (v9[2] as T::Bits) * 13 + (v11 as T::Bits) * 15 + (RANDOM2_0[(T::IS_SIGNED as T::Signed)] as T::Bits))
+    }
+}
+
+static RANDOM3_0: [(u8, u16); 4] = [(0, 1), (1, 1), (2, 3), (3, u16::MAX / 75)];
+const RANDOM3_1: [i8; 4] = [127, 1, i8::MAX / 91, 1];
+#[builtin]
+pub fn random3<T: Int>(mut v1: T, v2: bool, #[or_scalar] v3: T) -> (T::Signed, T::Bits) {
+    let mut v3 = (RANDOM3_0[(127 ^ 0)].1 as T::Signed);
+    if T::Bits::IS_SIGNED {
+        v3 <<= (37 + (T::ZERO as T::Signed));
+    } else if (!T::IS_FLOAT) {
+        let mut v2 = (v3.to_bits() as T::Bits);
+        v3 |= (if i32::IS_SIGNED { -1 } else { (max(-33, convert(v2)) & v3) });
+    }
+    if unlikely(((v1 >> v1) <= v1.abs())) {
+        let mut v6 = (v3 as T);
+        return (((!-2) & -5), T::BITS);
+    }
+    if ((RANDOM3_1[v1] as T) != (v1 >> (v3.to_bits() as T::Bits))) {
+        v3 *= ((v1 as T::Signed) >> (v3 / (if unlikely(v2) { 127 } else { (!convert(v3)) })));
+    } else {
+        v1 -= (v1 ^ (7 * 119));
+    }
+    let mut v7 = ((0 ^ ((v1.to_bits() as T::Bits) << v3)) % (((v3.to_bits() as T::Bits) >> T::ONE) * (2 as T::Bits)));
+    (T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v7 * 7 + ((v7 * v7) << (T::Bits::BITS as T))), T::BITS)
+}
+
+const RANDOM4_0: i32 = 8;
+const RANDOM4_1: [i32; 8] = [64, -8, 64, 2147483647, -2147483648, i32::MAX / 80, 2124891011, i32::MAX / 77];
+#[builtin]
+#[inline(never)]
+pub fn random4(mut v1: bool, #[or_scalar] v2: i32) -> i32 {
+    let mut v4 = [({ let mut v3 = (v2.to_bits() as u64); if (u8::BITS != 32) { v3 = (v2.to_bits() as u64); (-2i32) } else { 1 << v3 } }), RANDOM4_0, (v2 + (if v1 { -9 } else { (!convert(v2)) })), RANDOM4_1[u64::ONE], i32::from_bits((v2.to_bits() as u32))];
+    let (mut v5, mut v6) = v2.overflowing_add((!v2));
+    let mut v8 = (if (if unlikely((!(!({ let mut v7 = v5; if v1 { v6 } else { v7 = (1737295602i32); v6 } })))) { (!v1) } else { v6 }) { ((v2.to_bits() as u64).swap_bytes() == (if v6 { u64::ZERO } else { (v5.to_bits() as u64) })) } else { op_u_greater_than_equal((v1 as u64), (v2.to_bits() as u64)) });
+    for v9 in 0..33 {
+        v8 = (max3((v9.to_bits() as u8), u8::MIN, (v5.to_bits() as u8)) != (v2 as u8));
+    }
+    v1 |= (if u64::IS_SIGNED { (18875944 >= v5) } else { (u8::ONE >= (255 * convert(v2))) });
+    i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v4[0] as u32) * 5 + (v4[1] as u32) * 7 + (v4[2] as u32) * 9 + (v4[3] as u32) * 11 + (v4[4] as u32) * 13 + (v5 as u32) * 15 + (v6 as u32) * 17 + (v8 as u32) * 19 + max((v2.to_bits() as u32).abs(), ((v2.to_bits() as u32) >> 3090325220)))
+}
+
+const RANDOM5_0: [bool; 1] = [false];
+#[builtin]
+pub fn random5<T: Float>(v1: T, #[or_scalar] v2: u16, #[scalar] v3: T) -> (u16, T) {
+    let mut v4 = T::from_bits(7);
+    for v5 in 5..=40 {
+        let mut v6: T::Bits = (v5.to_bits() as T::Bits);
+        (v6, v4) = (((T::Signed::ONE != (v3.to_bits() as T::Signed)) as T::Bits), 0.1);
+        if (RANDOM5_0[v6] == (1 <= T::Signed::ZERO)) { continue; }
+    }
+    (u16::from_bits((v1.to_bits() as u16) * 1 + v2 * 3 + (v3.to_bits() as u16) * 5 + (v4.to_bits() as u16) * 7 + (v2.reverse_bits() | ((v4.to_bits() as T::Bits) as u16))), v1)
+}
+
+const RANDOM6_0: [u32; 13] = [1, u32::MAX / 54, 31, u32::MAX / 55, 3, 3076203479, 32, 0, 0, 3498630767, u32::MAX / 38, 3, u32::MAX / 23];
+#[builtin]
+#[inline(never)]
+pub fn random6<T: Unsigned, const N: usize>(mut v1: T, v2: T::Signed, #[or_scalar] v3: bool, v4: [T::Signed; N]) -> T {
+    for v5 in (0..35).rev() {
+        let (mut v7, v8) = if unlikely(v4.map(|v6| op_s_greater_than((v1.to_bits() as i8), (v2.to_bits() as i8)))[((v5.to_bits() as T::Bits) as T)]) { ((v3 || v3), (v1 as T)) } else { ((v3 == v3), v1) };
+        v7 |= (!(v2 > (if (!T::Bits::IS_FLOAT) { 127 } else { (!convert((v8 | v8))) })));
+    }
+    for v9 in 0..N {
+        v1 += T::ONE;
+    }
+    if ((!0) < v4[v1]) {
+        let mut v2: bool = (((v1.to_bits() as T::Bits) + (v2.to_bits() as T::Bits)) != convert_rtn::<T::Bits>(v2));
+        return 127;
+    }
+    if (T::BITS <= 32) {
+        v1 /= (if (v1 != 0) { 0 } else { 0 });
+        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v2 as T::Bits))
+    } else {
+        v1 *= (RANDOM6_0[(127 << (v2.to_bits() as i8))] as T);
+        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (({ let mut v11 = v1; if v3 { 1 << v11 } else { v11 = v1; T::Signed::ZERO } }) as T::Bits))
+    }
+}
+
+const RANDOM7_0: [f32; 4] = [f32::from_bits(0x3c180597), f32::from_bits(0xa3b1cf71), core::f32::consts::PI / 51.0, f32::from_bits(0xae2a0a03)];
+const RANDOM7_1: i32 = 1;
+#[builtin]
+pub fn random7<T: Float, U: Int>(v1: T, v2: U, v3: T::Signed, v4: U::Bits, mut v5: [bool; 4]) -> [U::Signed; 3] {
+    if (op_i_equal(v3, 127) || (v4 >= v4)) {
+        let (mut v6, mut v7) = frexp((RANDOM7_0[0] as T));
+        return [(((v4.to_bits() & 1 == 0) as T::Bits) as U::Signed), ((v7.to_bits() as U::Signed) >> -1), ((v6.to_bits() as U::Signed) << T::Bits::ZERO)];
+    }
+    let mut v8: T = -0.0;
+    if (!T::IS_FLOAT) {
+        v8 = T::from_bits(v1.to_bits());
+        [U::Signed::from_bits((v1.to_bits() as U::Bits) * 1 + (v2 as U::Bits) * 3 + (v3 as U::Bits) * 5 + v4 * 7 + (v5[0] as U::Bits) * 9 + (v5[1] as U::Bits) * 11 + (v5[2] as U::Bits) * 13 + (v5[3] as U::Bits) * 15 + (v8.to_bits() as U::Bits) * 17 + (((v2.to_bits() as U::Signed) as U::Bits) >> 0)), (if U::Bits::IS_SIGNED { (v1.to_bits() as U::Signed) } else { -1 }), ((v2.to_bits() as U::Signed) + U::Signed::ZERO)]
+    } else {
+        v8 = T::from_bits(31);
+        [U::Signed::from_bits((v1.to_bits() as U::Bits) * 1 + (v2 as U::Bits) * 3 + (v3 as U::Bits) * 5 + v4 * 7 + (v5[0] as U::Bits) * 9 + (v5[1] as U::Bits) * 11 + (v5[2] as U::Bits) * 13 + (v5[3] as U::Bits) * 15 + (v8.to_bits() as U::Bits) * 17 + ((RANDOM7_1 as U::Bits) >> (i64::BITS | 0))), bitfield_insert((v2.to_bits() as U::Signed), T::MANTISSA_BITS, (!7), (1u32)), (U::Signed::MIN | 1)]
     }
 }
 
 #[builtin(bools)]
-pub fn random1(v1: u32, #[or_scalar] mut v2: f16, #[or_scalar] v3: f16) -> bool {
-    let v4 = sign(f16::from_bits((v1 as u16)));
-    let v5: bool = ((v1 / (if u32::IS_SIGNED { 3 } else { (!convert(v1)) })) < (!0));
-    v2 = convert::<f16>((if false { v3 } else { v3 }));
-    let v7 = ((if islessgreater(v4, v2) { (!v5) } else { ({ let mut v6 = v2; if v5 { f16::IS_FLOAT } else { v6 = v4; v5 } }) }) & ((v1 - (if v5 { 2 } else { (!convert(v1)) })) >= med3(v1, v1, u32::MIN)));
-    let mut v8 = v1;
-    if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3.to_bits() as u64) * 5 + (v4.to_bits() as u64) * 7 + (v5 as u64) * 9 + (v7 as u64) * 11 + (v8 as u64) * 13 + bitfield_insert(((if v5 { 16694058628266338488 } else { (!convert(v8)) }) + (v8.to_bits() as u64)), (9019295104479575400 >> v1), 0, 4294967295)) % 3 == 0 { ((if (!u32::IS_FLOAT) { v7 } else { v5 }) || (v8 <= v1)) } else { ((1 >> v8) > v8) }
+pub fn random8<T: FloatBits>(v1: T, v2: T::Float, v3: u16, v4: T::Float) -> T::Signed {
+    let v5: T::Signed = (-((v2.to_bits() as T::Signed) - (v3.to_bits() as T::Signed)));
+    let mut v6 = T::from_bits((if (!(v4.to_bits() & 2 == 0)) { ((v4.to_bits() & 1 == 0) as T::Bits) } else { abs(v1) }));
+    v6 %= (32 | 0);
+    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v6 as T::Bits) * 11 + ((v1.to_bits() as T::Bits).abs() * (1 | convert(max(T::Signed::MAX, v5)))))
+}
+
+#[builtin(bools)]
+pub fn random9<T: Float>(v1: T, #[scalar] mut v2: T::Bits, #[scalar] mut v3: T::Signed) -> (T::Signed, i64) {
+    let (mut v4, mut v5) = convert_sat_rtp::<T::Signed>(v1).overflowing_add((!64));
+    let mut v6 = [op_f_ord_greater_than_equal(v1, T::from_bits(v2)); 1];
+    (T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v6[0] as T::Bits) * 11 + (if (v5 & T::IS_SIGNED) { (v4 as T::Bits) } else { (v4 as T::Bits) })), (i64::ZERO + 3).wrapping_abs())
+}
+
+static RANDOM10_0: [(u8, i16); 1] = [(0, -8)];
+#[builtin]
+pub fn random10(v1: i16, mut v2: i16, #[or_scalar] mut v3: bool) -> i64 {
+    if ((v1.to_bits() as i64) <= ((32i64) >> (v2.to_bits() as i64))) {
+        v2 += v2;
+    }
+    if ((1 + convert(ctz(v1))) <= v1) {
+        v2 *= RANDOM10_0[bit_reverse((v2.to_bits() as i64))].1;
+        return (v2.to_bits() as i64);
+    }
+    for v4 in -2..=1 {
+        (v2, v3) = (((v3 as i16) - (v3 as i16)), (-3 >= (v1.to_bits() as i64)));
+    }
+    i64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + ({ let mut v5 = (!v1); if (i64::BITS <= 32) { 1 << v5 } else { v5 = -3; (v5.to_bits() as i64).to_bits() } }))
 }
 
 #[builtin]
-pub fn random2(v1: bool, v2: u64, #[or_scalar] v3: u64) -> f64 {
-    let v4 = v1;
-    let v5 = (((v2 + v3) & (v2 + v3)) / (2u64));
-    return if op_f_unord_greater_than(f64::from_bits((!13817544816886993092)), -1.0) {
-        let mut v7 = med3(popcount(bit_reverse(v2)), (convert_sat_rtn::<u64>(f64::from_bits(v2.to_bits() as u64)) * (1 % convert(({ let mut v6 = v3; if v1 { v6 = v2; } (v5.to_bits() as u16) })))), ((if (!u16::IS_FLOAT) { v1 } else { v4 }) as u64));
-        f64::from_bits((v1 as u64) * 1 + v2 * 3 + v3 * 5 + (v4 as u64) * 7 + v5 * 9 + v7 * 11 + (if (!f64::IS_FLOAT) { v7 } else { v7 }).to_bits())
+pub fn random11<T: Word>(v1: T, v2: T, v3: bool) -> T::Signed {
+    let (mut v4, v5) = if T::Bits::IS_SIGNED { ((!(v2.to_bits() as T::Bits)), op_u_less_than_equal((v2.to_bits() as T::Wide), (v1.to_bits() as T::Wide))) } else { ((T::Bits::ZERO as T::Bits), ((v1.to_bits() as T::Wide) < (v1.to_bits() as T::Wide))) };
+    v4 -= v4;
+    let mut v6 = [((v1.to_bits() as T::Wide) - (v4.to_bits() as T::Wide)), (v4.to_bits() as T::Wide), ((v1.to_bits() as T::Wide) - T::Wide::ONE)];
+    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v5 as T::Bits) * 9 + (v6[0] as T::Bits) * 11 + (v6[1] as T::Bits) * 13 + (v6[2] as T::Bits) * 15 + (add_sat(v4, v4) / (7 / convert(T::Signed::from_bits(v4)))))
+}
+
+const RANDOM12_0: [i8; 8] = [31, 64, -1, 1, -2, -33, 3, 1];
+const RANDOM12_1: [i8; 64] = [1, i8::MAX / 58, 21, i8::MAX / 80, 3, 64, i8::MAX / 18, i8::MAX / 84, 1, i8::MAX / 50, 32, i8::MAX / 51, -8, 32, 31, 2, 31, -128, 31, -1, i8::MAX / 52, -2, i8::MAX / 37, i8::MAX / 85, -65, i8::MAX / 96, 2, i8::MAX / 18, i8::MAX / 15, i8::MAX / 11, -1, 0, i8::MAX / 42, -2, 8, 0, 90, 32, 127, -2, i8::MAX / 48, 45, 127, 3, 127, -32, i8::MAX / 46, -128, 8, 8, 1, -1, i8::MAX / 22, 0, 31, -9, 1, 8, 2, 0, i8::MAX / 50, 1, -128, 1];
+const RANDOM12_2: [bool; 1] = [true];
+#[builtin]
+#[inline(never)]
+pub fn random12<T: Number>(v1: T, v2: T, v3: T::Bits) -> T {
+    if T::IS_FLOAT {
+        let v4 = T::from_bits(3);
+        let mut v5 = (RANDOM12_0[(RANDOM12_1[T::Signed::from_bits(v3)] as T::Signed)] as T::Signed);
+        if RANDOM12_2[v5] {
+            v5 = ((v5 + v5) >> ((v3.to_bits() as u64) ^ (v3.to_bits() as u64)));
+            T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4.to_bits() as T::Bits) * 7 + (v5 as T::Bits) * 9 + (-convert_sat_rte::<T::Bits>(v3)))
+        } else {
+            v5 >>= (if op_u_greater_than(v3, T::Bits::ONE) { 8 } else { 31 });
+            T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4.to_bits() as T::Bits) * 7 + (v5 as T::Bits) * 9 + v3)
+        }
     } else {
-        let mut v8: bool = op_is_finite(f64::from_bits(v3));
-        f64::from_bits((v1 as u64) * 1 + v2 * 3 + v3 * 5 + (v4 as u64) * 7 + v5 * 9 + (v8 as u64) * 11 + max(clamp(v5, u64::ONE, 1), (3 | (1u64))))
+        let v6: T::Signed = (((v2.to_bits() as T::Signed) >> 95) >> (v3.to_bits() as u64));
+        let mut v7 = v2;
+        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v6 as T::Bits) * 7 + (v7 as T::Bits) * 9 + ((-v3) >> T::BITS))
+    }
+}
+
+#[builtin]
+pub fn random13(v1: i32, #[scalar] v2: i32, v3: u64) -> i32 {
+    let mut v1 = f64::from_bits(v3.to_bits() as u64);
+    let v5 = f64::from_bits(1);
+    v1 = settled((settled((v5 - v1)) + f64::from_bits(v3)));
+    v1 = -2.75;
+    return i32::from_bits((v2 as u32) * 1 + (v3 as u32) * 3 + (v1.to_bits() as u32) * 5 + (v5.to_bits() as u32) * 7 + ((if (v2.to_bits() & 64 == 0) { i32::MAX } else { (1 % convert(v3)) }) as u32));
+}
+
+#[builtin]
+pub fn random14<T: FloatBits, U: Float>(v1: T, v2: U, #[scalar] v3: T, v4: T::Signed, #[or_scalar] v5: T::Bits) -> T::Float {
+    let v6: U = v2;
+    let v7 = 31;
+    if ((v1 ^ v3) != T::MIN) {
+        let mut v8 = (-U::Bits::ZERO).rotate_right((v1.to_bits() as u32)).abs();
+        return 3.0e4;
+    }
+    let v9 = sub_sat(((if T::IS_SIGNED { v3 } else { v3 }) + 1), T::Float::MANTISSA_BITS);
+    let mut v10 = ((if (v5.to_bits() & 1 == 0) { v5 } else { v5 }).swap_bytes() < (!(T::Bits::ONE % v5)));
+    if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v5 as u64) * 9 + (v6.to_bits() as u64) * 11 + (v9 as u64) * 13 + (v10 as u64) * 15 + (3u64)) % 3 == 0 { bitselect(fminimum(T::Float::ZERO, T::Float::NAN), (T::Float::MAX as T::Float), T::Float::ONE) } else { T::Float::NAN }
+}
+
+#[builtin]
+pub fn random15(v1: i32, #[scalar] v2: i64) -> (i32, bool, bool) {
+    let mut v3 = ((v2.to_bits() & 1 == 0) as u64);
+    match (v1 << (!-32)) & 7 { 0 => {
+        v3 /= (-({ let mut v4 = v3; if (v1.to_bits() & 64 == 0) { v4 = 8; } v4 }));
+    }, _ => {
+        v3 >>= (((v3.to_bits() & 2 == 0) as u64) >> 31);
+    } }
+    v3 >>= (!v3);
+    return (i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v2.to_bits() as u32).min(0)), (!({ let mut v5 = v1; if (v3.to_bits() & 2 == 0) { v5 = v1.saturating_add(7); (v2 == v2) } else { (!(v3 >= (0 - convert(v3)))) } })), op_logical_not((u64::MAX != 0)));
+}
+
+const RANDOM16_0: [bool; 8] = [false, true, true, true, true, false, true, true];
+#[builtin]
+pub fn random16<T: Signed>(v1: T, v2: bool, v3: T::Signed) -> T {
+    let mut v4 = (((true | v2) as T::Bits) + (RANDOM16_0[(7 << v1)] as T::Bits));
+    v4 >>= ({ let mut v5 = convert::<T>(v1); if op_s_less_than(v1, v5) { v5 = v1; } v4 });
+    return T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v4.saturating_add(v4) * (8 - convert((v4 >> v3)))));
+}
+
+const RANDOM17_0: [bool; 2] = [false, false];
+const RANDOM17_1: [u64; 1] = [31];
+#[builtin(bools)]
+pub fn random17<T: Float>(mut v1: T, #[or_scalar] v2: T::Bits, v3: u16) -> T::Signed {
+    if unlikely((1.0 >= (if (v3.to_bits() & 1 == 0) { v1 } else { v1 }))) {
+        let v5 = (match (RANDOM17_1[(1 | 17)] as T::Signed) & 7 { ..3 if RANDOM17_0[(v2.to_bits() as T::Signed)] => ({ let mut v4 = v3; if unlikely((v2.to_bits() & 1 == 0)) { (v3.to_bits() & 1 == 0) } else { v4 = 8612; (v1.to_bits() & 2 == 0) } }), _ => (v2 != v2) });
+        return (1 << (90 >> T::Bits::ONE));
+    }
+    v1 = settled((floor(v1) + settled((v1 * v1) + T::ZERO)));
+    T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + v2)
+}
+
+const RANDOM18_0: [f32; 13] = [f32::from_bits(0x222b84f6), f32::from_bits(0x89f0e2f4), f32::from_bits(0xc93be7e6), core::f32::consts::PI / 38.0, f32::from_bits(0xd33bc7e1), f32::from_bits(0xbbcd6937), f32::from_bits(0x4e76e58e), f32::from_bits(0x92d1620), f32::from_bits(0x5b82cdd6), core::f32::consts::PI / 41.0, f32::from_bits(0xb9cd0a04), f32::from_bits(0x80b20610), f32::from_bits(0x93c62a78)];
+const RANDOM18_1: [u8; 8] = [2, u8::MAX / 74, 1, u8::MAX / 8, 2, 1, 64, 0];
+const RANDOM18_2: bool = true;
+const RANDOM18_3: [u8; 64] = [0, u8::MAX / 20, u8::MAX / 25, 64, 255, 255, u8::MAX / 55, 1, u8::MAX / 91, 2, 188, 32, u8::MAX / 97, 202, u8::MAX / 54, 7, 0, 1, 3, 2, 1, 64, u8::MAX / 14, 31, 1, 1, 2, 186, 105, 70, u8::MAX / 18, u8::MAX / 6, 159, 1, 31, 0, 1, 32, 64, 255, u8::MAX / 26, 161, 64, 3, 0, u8::MAX / 83, 3, 1, 1, 2, 64, 7, 3, 32, 4, 1, 1, 31, 32, 7, 1, u8::MAX / 19, 64, 1];
+const RANDOM18_4: [u8; 8] = [32, 0, u8::MAX / 43, 0, 1, 255, 64, 32];
+#[builtin]
+#[inline(never)]
+pub fn random18<T: Float>(v1: T, v2: bool, v3: u64, mut v4: [bool; 2]) -> (T, T::Bits) {
+    let v5: bool = v2;
+    let v6 = 15437171189012378312;
+    let v7 = settled((T::MAX - T::from_bits(((v3.to_bits() as T::Bits) * (v3.to_bits() as T::Bits)))));
+    if (((v3.to_bits() as T::Signed) < (v3.to_bits() as T::Signed)) & (if T::Signed::IS_SIGNED { v5 } else { v5 })) {
+        let mut v8 = (RANDOM18_0[(v7.to_bits() as T::Bits)] as T);
+        return (v8, (v8.to_bits() as T::Bits));
+    }
+    let v9: T = 1.0;
+    if ((if v5 { 31 } else { -65 }) < (RANDOM18_1[(!64)] as T::Signed)) {
+        v4[(T::Bits::MAX ^ 2)] = RANDOM18_2;
+        (T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4[0] as T::Bits) * 7 + (v4[1] as T::Bits) * 9 + (v5 as T::Bits) * 11 + (v7.to_bits() as T::Bits) * 13 + (v9.to_bits() as T::Bits) * 15 + ((v1.to_bits() as T::Bits) as T::Bits)), (((v1.to_bits() as T::Bits) + (v9.to_bits() as T::Bits)) * (v1.to_bits() as T::Bits)))
+    } else {
+        let mut v10 = (((T::Signed::ONE & (if (T::Bits::BITS <= 32) { 1 } else { (!convert((v1.to_bits() as T::Signed))) })) - (v2 as T::Signed)) >> ((v9.to_bits() as T::Bits) as T::Bits));
+        (T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4[0] as T::Bits) * 7 + (v4[1] as T::Bits) * 9 + (v5 as T::Bits) * 11 + (v7.to_bits() as T::Bits) * 13 + (v9.to_bits() as T::Bits) * 15 + (v10 as T::Bits) * 17 + ((RANDOM18_3[v10] as T::Bits) / ((v9.to_bits() as T::Bits) * (v10.to_bits() as T::Bits)))), (RANDOM18_4[v3] as T::Bits))
+    }
+}
+
+const RANDOM19_0: [bool; 13] = [true, true, true, true, true, false, false, true, true, false, false, true, true];
+static RANDOM19_1: [(u8, i8); 3] = [(0, 32), (1, 31), (2, 127)];
+#[builtin(bools)]
+pub fn random19<T: Int>(v1: T, #[or_scalar] v2: u16, #[scalar] mut v3: T::Bits, #[scalar] v4: T::Bits, mut v5: [u16; 2]) -> T::Bits {
+    let mut v6 = [(T::Bits::ZERO ^ v4), ((v2.to_bits() & 2 == 0) as T::Bits), ((v2.to_bits() as T::Signed) as T::Bits), (v3 & v3)];
+    if op_u_greater_than((v1.to_bits() as T::Signed), popcount((v3.to_bits() as T::Signed))) {
+        let mut v7 = (if RANDOM19_0[(RANDOM19_1[T::Signed::MIN].1 as T)] { (v2 >> 3) } else { (v2.to_bits() >> 7) });
+        return v6[2];
+    }
+    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + v4 * 7 + (v5[0] as T::Bits) * 9 + (v5[1] as T::Bits) * 11 + v6[0] * 13 + v6[1] * 15 + v6[2] * 17 + v6[3] * 19 + (if op_logical_and((v1.to_bits() & 64 == 0), (v3.to_bits() & 2 == 0)) { (v3 | v3) } else { (v3 as T::Bits) }))
+}
+
+const RANDOM20_0: i32 = i32::MAX / 81;
+#[builtin]
+#[inline(never)]
+pub fn random20(v1: f16, mut v2: i32, mut v3: [i32; 3]) -> bool {
+    v2 ^= med3(v2.saturating_sub(v2), RANDOM20_0, (if unlikely((v1.to_bits() & 64 == 0)) { v2 } else { (0i32) }));
+    let v4 = (i32::from_bits((!2693589162)) as i32);
+    let mut v5 = [f64::from_bits(v4.to_bits() as u64), settled(((-2.75f64) - f64::from_bits(v4.to_bits() as u64)) - f64::NAN), convert_rtz::<f64>(v1), f64::from_bits(v4.to_bits() as u64)];
+    if (i32::BITS >= 32) {
+        v2 &= ((if (!i32::IS_FLOAT) { (v1.to_bits() & 64 == 0) } else { (v1.to_bits() & 64 == 0) }) as i32);
+    } else if (v4 <= convert_sat::<i32>((-32i32))) {
+        v2 %= v4;
+    }
+    let mut v6 = minmag(trunc((-v1)), f16::from_bits((if (v2.to_bits() & 1 == 0) { (v1.to_bits() as u16) } else { (v4.to_bits() as u16) })));
+    return if ((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3[0] as u64) * 5 + (v3[1] as u64) * 7 + (v3[2] as u64) * 9 + (v4 as u64) * 11 + (v5[0].to_bits() as u64) * 13 + (v5[1].to_bits() as u64) * 15 + (v5[2].to_bits() as u64) * 17 + (v5[3].to_bits() as u64) * 19 + (v6.to_bits() as u64) * 21 + (f64::from_bits(v1.to_bits() as u64).to_bits() >> 3)) % 3 == 0 { i32::IS_SIGNED } else { isfinite(f64::from_bits(1)) };
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random21<T: Int>(v1: T, #[scalar] v2: u8, v3: T::Bits) -> T::Bits {
+    let v4: u8 = v2;
+    let v5 = ((v1.to_bits() as T::Signed) > (if (v3.to_bits() & 1 == 0) { 23 } else { (!convert((v1 * v1))) }));
+    let mut v6 = (if unlikely(op_u_less_than_equal(((v3.to_bits() as T::Signed) >> v2), mad_sat(T::Signed::MIN, T::Signed::ZERO, (v1.to_bits() as T::Signed)))) { v5 } else { ((v1 >> T::Bits::MAX) < v1) });
+    v6 |= op_s_less_than(v3.abs(), ({ let mut v7 = v3; if v5 { convert(v7) } else { v7 = 99; v3 } }));
+    return T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v6 as T::Bits) * 11 + (if (!T::IS_FLOAT) { (-v3) } else { (-v3) }));
+}
+
+const RANDOM22_0: [bool; 5] = [true, true, true, false, true];
+#[builtin]
+pub fn random22<T: Int>(v1: T, mut v2: i64, v3: T, mut v4: [T; 2]) -> [T::Bits; 2] {
+    for v5 in 0..u8::BITS / 4 {
+        let mut v6 = 105;
+        if (v2.to_bits() & 64 == 0) { v6 = (mad_hi(v1, v3, v3) - (v3 >> (v2.to_bits() as T::Bits))); }
+        v6 -= (match ((v3.to_bits() as T::Bits) | (v5.to_bits() as T::Bits)) & 7 { 5.. => (v3 << v3), _ => bitfield_insert(v6, v1, (!3), v5) });
+    }
+    let (mut v7, v8) = if RANDOM22_0[(v2 as T)] { (v1, (v1 < v1)) } else { (v1, (if (!T::IS_FLOAT) { (v1.to_bits() & 2 == 0) } else { (v3.to_bits() & 1 == 0) })) };
+    [T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4[0] as T::Bits) * 7 + (v4[1] as T::Bits) * 9 + (v7 as T::Bits) * 11 + (v8 as T::Bits) * 13 + sub_sat((v3.to_bits() as T::Bits), ((v3.to_bits() as T::Bits) | (v3.to_bits() as T::Bits)))), bitselect((v3.to_bits() as T::Bits), (v1.to_bits() as T::Bits), (v1.to_bits() as T::Bits))]
+}
+
+const RANDOM23_0: [u16; 5] = [1, 2, 65535, 2, 5067];
+static RANDOM23_1: [(u8, u16); 2] = [(0, 32), (1, u16::MAX / 68)];
+#[builtin]
+pub fn random23(mut v1: bool, mut v2: f64, mut v3: u16) -> (f64, u16) {
+    let (mut v4, mut v5) = frexp(v2);
+    if unlikely((!((!(v4.to_bits() as i16)) == mul_hi((v4.to_bits() as i16), 31)))) {
+        let (mut v6, mut v7) = frexp(f64::from_bits((v2.to_bits() as u64)));
+        return (v2, (8 << RANDOM23_0[32]));
+    }
+    let v8 = ((((v3.to_bits() as i16) as u16) << (!7)) as u16);
+    if unlikely(op_is_finite(v4)) {
+        let (mut v9, v10) = if (!f64::IS_FLOAT) { (isinf(v2), (-v4)) } else { ((i16::ONE == convert(v8)), f64::from_bits((v8.to_bits() as u64))) };
+        (v1, v3) = (v1, RANDOM23_1[i16::ZERO].1);
+    }
+    for v11 in (-40..0).rev() {
+        for v12 in 1..=3 {
+            let mut v15 = ({ let mut v14 = i16::from_bits((v3 * u16::ZERO)); if u16::IS_SIGNED { v14 = ({ let mut v13 = (match (v3 as i16) & 7 { 1 | 6 if op_i_equal(v8, v8) => v8, ..3 => u16::ONE, _ => v8 }); if (v3 == v3) { v13 = 11434; } (!(v2.to_bits() as i16)) }); v14 } else { convert(v14) } });
+            v1 = v1;
+            if v1 { break; }
+        }
+        if v1 { continue; }
+        v2 = 0.0;
+    }
+    (f64::from_bits((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + (v4.to_bits() as u64) * 7 + (v5 as u64) * 9 + (v8 as u64) * 11 + (v4.to_bits() as u64)), (if (u16::BITS <= 32) { (7 - convert(v8)) } else { v8 }).to_bits())
+}
+
+const RANDOM24_0: [f32; 64] = [core::f32::consts::PI / 55.0, f32::from_bits(0x84af2906), f32::from_bits(0xa23fd26e), f32::from_bits(0x75f16c06), core::f32::consts::PI / 79.0, f32::from_bits(0x8c16b553), core::f32::consts::PI / 64.0, core::f32::consts::PI / 10.0, core::f32::consts::PI / 88.0, core::f32::consts::PI / 21.0, f32::from_bits(0x9dd84ec2), f32::from_bits(0xce932796), f32::from_bits(0x64a68212), f32::from_bits(0xa7298fd4), f32::from_bits(0x13dcbce5), core::f32::consts::PI / 9.0, core::f32::consts::PI / 84.0, f32::from_bits(0x4e27e4e1), core::f32::consts::PI / 34.0, f32::from_bits(0x8aa19b5d), core::f32::consts::PI / 5.0, f32::from_bits(0xd758c8dd), f32::from_bits(0x2c0cde45), f32::from_bits(0x174841c7), f32::from_bits(0xf6e292bd), f32::from_bits(0x9df306c2), f32::from_bits(0x8ac08011), f32::from_bits(0xc60a02cf), f32::from_bits(0xb23771ff), f32::from_bits(0xb25ccaa4), f32::from_bits(0x97287245), f32::from_bits(0x848664d2), f32::from_bits(0xc505a927), f32::from_bits(0x68206189), f32::from_bits(0x836c0bee), f32::from_bits(0xda735029), f32::from_bits(0xa812848c), core::f32::consts::PI / 97.0, core::f32::consts::PI / 13.0, core::f32::consts::PI / 62.0, f32::from_bits(0x73641c04), core::f32::consts::PI / 23.0, f32::from_bits(0x33cf8319), f32::from_bits(0xfa77064a), f32::from_bits(0x29c93c53), f32::from_bits(0xe7776c63), f32::from_bits(0xafd4ad38), f32::from_bits(0x55f4587), f32::from_bits(0x7f7907ba), f32::from_bits(0xabb05de9), f32::from_bits(0x567a8ccc), core::f32::consts::PI / 83.0, f32::from_bits(0x19861664), f32::from_bits(0xda23c76a), f32::from_bits(0x5d3bb0dc), core::f32::consts::PI / 72.0, f32::from_bits(0xe9d2b605), core::f32::consts::PI / 56.0, core::f32::consts::PI / 47.0, f32::from_bits(0x50d9082e), f32::from_bits(0x6a34767c), f32::from_bits(0xeb95326a), f32::from_bits(0xb2a18896), f32::from_bits(0xb71a3aba)];
+#[builtin]
+#[inline(never)]
+pub fn random24<T: Float>(v1: T, v2: bool, #[or_scalar] mut v3: i32) -> (bool, T, i32) {
+    for v4 in 5..=40 {
+        v3 %= (((v1.to_bits() as T::Signed) as T::Bits) as i32);
+        v3 ^= 1;
+    }
+    for v5 in 7..9 {
+        v3 %= -2;
+        if (((v3.to_bits() as T::Bits) as i32) == (convert(T::Signed::ONE) - v3)) { break; }
+        v3 -= ((v3 as i32) % v3);
+    }
+    let mut v6 = [(v3 | v3)];
+    (if ((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v6[0] as u64) * 7 + (((v3.to_bits() as u64) - (v3.to_bits() as u64)) - (max(18446744073709551615, convert(T::Bits::ONE)) - (v3.to_bits() as u64)))) % 3 == 0 { op_logical_and((v2 == v2), (v2 | v2)) } else { ((0 != T::Signed::ZERO) != ((v3.to_bits() as T::Signed) <= 2)) }, (RANDOM24_0[i32::BITS] as T), (!(if v2 { (0i32) } else { 64 })))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random25<T: Float>(v1: T, #[scalar] v2: T, #[scalar] v3: T::Bits, v4: T::Bits, mut v5: [T::Signed; 3]) -> T {
+    let mut v6 = v4;
+    if (v3.to_bits() & 2 == 0) {
+        let v7: bool = (settled((v2 * v1)) >= (-v1));
+        return (-settled((v2 * T::INFINITY) * v1));
+    }
+    T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + v4 * 7 + (v5[0] as T::Bits) * 9 + (v5[1] as T::Bits) * 11 + (v5[2] as T::Bits) * 13 + v6 * 15 + (if ((v4.to_bits() & 64 == 0) ^ (v1.to_bits() & 2 == 0)) { ((v6.to_bits() & 64 == 0) as T::Bits) } else { (if (v2.to_bits() & 64 == 0) { 3 } else { (!convert(((v4.to_bits() as u8) & max(1, convert(v3))))) }) }))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random26<T: Int>(v1: T, v2: u64, v3: bool, #[scalar] v4: u64) -> (T::Signed, T::Signed) {
+    let mut v5 = ((max(0, convert((if unlikely(v3) { (v1.to_bits() as T::Signed) } else { 44 }))) != (v1 % T::BITS)) == ((T::IS_SIGNED as T::Bits) < clz((v1.to_bits() as T::Bits))));
+    let v6 = 1841107124244599535;
+    (T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v4.to_bits() as T::Bits)), (((v2.to_bits() as T::Signed) & (v4.to_bits() as T::Signed)) / -65))
+}
+
+const RANDOM27_0: [i8; 64] = [i8::MAX / 85, i8::MAX / 53, -2, -2, -4, -3, i8::MAX / 81, 32, i8::MAX / 20, -2, -128, -32, 0, i8::MAX / 16, i8::MAX / 84, 1, i8::MAX / 1, 7, -1, 8, -38, -78, 2, -8, 7, -13, -33, i8::MAX / 23, 31, 2, 37, 0, i8::MAX / 73, 1, 9, i8::MAX / 29, 119, i8::MAX / 49, 64, -33, 32, 7, 3, i8::MAX / 47, -128, 1, i8::MAX / 2, 32, -1, 64, i8::MAX / 55, -82, -3, i8::MAX / 58, i8::MAX / 38, i8::MAX / 22, i8::MAX / 31, 7, i8::MAX / 36, 81, -128, -33, i8::MAX / 12, i8::MAX / 68];
+const RANDOM27_1: [u8; 2] = [31, 31];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random27<T: Narrow>(mut v1: T, v2: bool, #[or_scalar] v3: T) -> T {
+    if (T::Bits::BITS > 32) {
+        let mut v4 = (convert((v1.to_bits() as T::Signed).min((v1.to_bits() as T::Signed))) & ((RANDOM27_0[(v3.to_bits() as i8)] as T::Signed) >> (match (v3.to_bits() as T::Signed) & 7 { 0 => v3, ..3 if op_i_not_equal(v3, v1) => v1, _ => T::MAX })));
+        v4 = ((v1 as T::Bits) as T::Signed);
+    }
+    let mut v5 = (v3 as T::Bits);
+    let (mut v6, v7) = if T::IS_SIGNED { (max((v5.to_bits() as T::Wide), 127), (if v2 { v3 } else { v3 })) } else { ((v1.to_bits() as T::Wide), (T::MAX & max(2, convert(v5)))) };
+    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v5 * 7 + (v6 as T::Bits) * 9 + (v7 as T::Bits) * 11 + (match (RANDOM27_1[v6] as T) & 7 { 2..=4 => (v5 / convert(v1)), 7 | 0..2 => (v5 * v5), _ => v5 }))
+}
+
+const RANDOM28_0: bool = false;
+const RANDOM28_1: [bool; 8] = [true, true, true, false, true, false, true, true];
+const RANDOM28_2: [i64; 2] = [9223372036854775807, -9];
+#[builtin(bools)]
+pub fn random28<const N: usize>(v1: i64, v2: bool, v3: [i8; N]) -> ([bool; 2], i8) {
+    let mut v4: i64 = convert_sat_rte::<i64>(((v1.to_bits() as i8) as i8));
+    v4 += (({ let mut v5 = v1; if v2 { v5 = v4; } v2 }) as i64);
+    let v7 = v3.map(|v6| v6.saturating_sub(32));
+    let mut v8: i64 = N;
+    let (mut v9, mut v10) = random1(RANDOM28_0, (if v2 { -0.0 } else { -2.75 }));
+    if (i8::BITS != 32) {
+        v8 /= ((v8 + v1) - (v8 / (1i64)));
+        ([if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v4 as u64) * 5 + (v8 as u64) * 7 + (v9 as u64) * 9 + (v10 as u64) * 11 + (N - ((v1.to_bits() as u64) % convert(v8)))) % 3 == 0 { i8::IS_FLOAT } else { (if op_logical_not_equal(v9, v9) { (i64::ZERO > -2) } else { ((v1.to_bits() as i8) >= (v4.to_bits() as i8)) }) }, (v10 ^ i8::IS_FLOAT)], (if i8::IS_SIGNED { bitfield_insert((v8.to_bits() as i8), (!127), (v1.to_bits() as u32), u32::MIN) } else { (v4 as i8) }))
+    } else {
+        v4 *= 0;
+        ([if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v4 as u64) * 5 + (v8 as u64) * 7 + (v9 as u64) * 9 + (v10 as u64) * 11 + (v4.to_bits() as u64)) % 3 == 0 { ((i8::MIN == convert((v1.to_bits() as i8))) == (i8::BITS >= v1)) } else { RANDOM28_1[RANDOM28_2[(v1.to_bits() as i8)]] }, op_s_greater_than_equal((v1.to_bits() as i8), (v1.to_bits() as i8))], rhadd(((v1.to_bits() as i8) | (v4.to_bits() as i8)), -8))
+    }
+}
+
+const RANDOM29_0: [u64; 64] = [0, 0, 18446744073709551615, 32, 4379924555678504129, u64::MAX / 61, 2, 18446744073709551615, 7, u64::MAX / 50, 1, u64::MAX / 73, 64, 1, u64::MAX / 98, 7, 1, u64::MAX / 52, 18446744073709551615, 32, 1, 18446744073709551615, u64::MAX / 10, 7, 1, 1, 1, 2, 32, 1, 10396403563058250239, 17251970213072701325, 6597483793887193558, u64::MAX / 82, 3, 3, u64::MAX / 30, 2, 32, 1, 32, 18446744073709551615, u64::MAX / 89, u64::MAX / 55, u64::MAX / 98, 0, 1, u64::MAX / 82, u64::MAX / 87, u64::MAX / 92, 12129812502998893157, 4557570825817890515, 64, 1, u64::MAX / 2, 32, 32, u64::MAX / 43, 1, u64::MAX / 10, 0, 31, 8, u64::MAX / 77];
+#[builtin]
+pub fn random29<T: Unsigned>(v1: T, mut v2: u32, v3: T::Signed, v4: bool) -> T::Bits {
+    if (u32::BITS == 32) {
+        match v3.rem_euclid(32) & 7 { 5.. => {
+            v2 = v2;
+        }, _ => {
+            v2 += v2;
+            v2 *= 8;
+        } }
+        v2 %= ((v1 as u32) << v1);
+    } else {
+        v2 += med3(v2, 197055176, v2).to_bits();
+    }
+    let mut v5 = convert_rtp::<u32>((((v2.to_bits() as T::Bits) + T::Bits::ONE) >> v1));
+    let v6 = 0;
+    let v7 = 0;
+    let mut v8: T = v7;
+    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v8 as T::Bits) * 11 + (RANDOM29_0[(-v3)] as T::Bits))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random30<T: Float>(v1: T, #[or_scalar] v2: T::Bits, #[or_scalar] mut v3: u32) -> (T, T, bool) {
+    for mut v4 in (0..35).rev() {
+        if ((!2) != ((v2.to_bits() as T::Signed) as u32)) { break; }
+        v4 += max3((v3 << 64), (if (v3.to_bits() & 64 == 0) { u32::MAX } else { v4 }), (v4 >> 1));
+    }
+    let v5: u32 = 1;
+    (T::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v5 as T::Bits) * 7 + ((T::Bits::MAX & T::Bits::MAX) ^ (T::Bits::ZERO >> (v1.to_bits() as T::Signed)))), fmaximum(v1, T::from_bits(v2)), ((v5 ^ 7) == ({ let mut v6 = (v1.to_bits() as T::Signed); if (u32::BITS >= 32) { convert(v6) } else { v6 = (v5.to_bits() as T::Signed); v3 } })))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random31<T: Narrow>(mut v1: T, v2: u8, v3: bool) -> (bool, u8) {
+    for mut v4 in (0..35).rev() {
+        if (convert_sat_rtp::<T::Wide>((v1.to_bits() as T::Wide)) <= (v4.to_bits() as T::Wide)) { continue; }
+        v4 >>= ((v1.to_bits() as T::Bits).reverse_bits() as u32);
+    }
+    let v5 = 7;
+    return (if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + sub_sat(((v1.to_bits() as u64) / (v1.to_bits() as u64)), ((v2.to_bits() as u64) - (v2.to_bits() as u64)))) % 3 == 0 { op_u_greater_than(((v1.to_bits() as T::Signed) as T::Bits), (v2 as T::Bits)) } else { ((v3 || v3) == v3) }, (random12(v2, v2, 1) % (v2 as u8)));
+}
+
+const RANDOM32_0: [bool; 1] = [true];
+const RANDOM32_1: [bool; 1] = [false];
+const RANDOM32_2: [bool; 4] = [true, true, false, true];
+const RANDOM32_3: [i8; 1] = [-3];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random32<T: Number>(mut v1: T, #[or_scalar] v2: T, mut v3: bool, #[or_scalar] v4: T) -> bool {
+    if T::IS_FLOAT {
+        let mut v5 = [(v3 as T::Signed), (v4.to_bits() as T::Signed), (v2.to_bits() as T::Signed).rem_euclid((v4.to_bits() as T::Signed)), ((v4.to_bits() as i8) as T::Signed)];
+        v3 |= v3;
+        let mut v2 = T::from_bits((if unlikely(((v1.to_bits() as i8) <= (v1.to_bits() as i8))) { ctz((v1.to_bits() as T::Bits)) } else { (match ((!-1) + T::Signed::ONE) & 7 { 7 | 0..2 => (v4.to_bits() as T::Bits), 1 | 6 => (v1.to_bits() as T::Bits), _ => T::Bits::ONE }) }));
+        let mut v7 = [T::Signed::from_bits(T::Bits::MIN), bitfield_extract_signed((v2.to_bits() as T::Signed), (v1.to_bits() as u32), (v1.to_bits() as u32)), ((v1.to_bits() as T::Signed) as T::Signed), ((v4.to_bits() as T::Signed) >> (v1.to_bits() as i8)), (T::Signed::MIN | (3 ^ convert((v4.to_bits() as T::Signed))))];
+        if v3 {
+            let v8 = islessgreater(maxmag(T::from_bits((v4.to_bits() as T::Bits)), T::MIN_POSITIVE), T::from_bits((T::Signed::ZERO as T::Bits)));
+            return RANDOM32_0[((v1.to_bits() as T::Bits) * (v1.to_bits() as T::Bits))];
+        }
+        if ((v1.to_bits() as u64) * 1 + (v3 as u64) * 3 + (v4.to_bits() as u64) * 5 + (v5[0] as u64) * 7 + (v5[1] as u64) * 9 + (v5[2] as u64) * 11 + (v5[3] as u64) * 13 + (v2.to_bits() as u64) * 15 + (v7[0] as u64) * 17 + (v7[1] as u64) * 19 + (v7[2] as u64) * 21 + (v7[3] as u64) * 23 + (v7[4] as u64) * 25 + (u64::ZERO + convert((i8::MIN as i8)))) % 3 == 0 { ((v1.to_bits() as T::Signed).signum() > (v1.to_bits() as T::Signed)) } else { RANDOM32_1[(if unlikely(v3) { (v2.to_bits() as T::Signed) } else { (v1.to_bits() as T::Signed) })] }
+    } else {
+        if unlikely(v3) {
+            let (mut v9, mut v10) = random23((7 > (v2.to_bits() as i8)), f64::from_bits((v1.to_bits() as u64)), (if v3 { (v2.to_bits() as u16) } else { (v4.to_bits() as u16) }));
+            return RANDOM32_2[(v9.to_bits() as T::Bits)];
+        }
+        let mut v11 = (if T::Signed::IS_SIGNED { ((v1.to_bits() as i8) << T::Bits::ONE.rotate_left((v2.to_bits() as u32))) } else { min3(((v2.to_bits() as i8) >> v2), RANDOM32_3[T::MIN], i8::from_bits((v2.to_bits() as u8))) });
+        let v12 = 1;
+        let mut v13 = [v3; 3];
+        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v11 as u64) * 9 + (v13[0] as u64) * 11 + (v13[1] as u64) * 13 + (v13[2] as u64) * 15 + (-((v2.to_bits() as u64) >> v2))) % 3 == 0 { v3 } else { v13[bitfield_insert((-50i8), v11, 2, (!32))] }
+    }
+}
+
+const RANDOM33_0: [bool; 2] = [true, true];
+const RANDOM33_1: [u64; 13] = [u64::MAX / 32, u64::MAX / 45, 1, 0, u64::MAX / 22, u64::MAX / 99, 623199407228776190, 3, u64::MAX / 65, u64::MAX / 11, 7, 17846863613059969405, 7];
+const RANDOM33_2: [i32; 4] = [-1584527665, -33, 3, -1];
+#[builtin]
+pub fn random33<T: Int>(v1: T, v2: T, v3: T::Bits, mut v4: [bool; 2]) -> T {
+    if unlikely(RANDOM33_0[random12(T::MIN, v2, v3)]) {
+        let mut v5: u8 = (223 << (RANDOM33_1[v3] as T::Signed));
+        return T::from_bits((64 - 64));
+    }
+    let mut v6 = (((v3.to_bits() as T::Signed) / (-2 * convert((v2 % v2)))) != ((v1.to_bits() as T::Signed) >> 0));
+    if unlikely(((v6 as T::Signed) != convert((u8::ZERO - (v2.to_bits() as u8))))) {
+        v4[((v3.to_bits() as u8) << v3)] = op_logical_and(op_s_greater_than_equal(v3, v3), v6);
+    } else {
+        v6 ^= (({ let mut v7 = T::Signed::ONE; if v6 { v7 = 31; } v3 }) != (v3 >> (v2.to_bits() as u8)));
+    }
+    v6 ^= (op_s_greater_than_equal(v3, v3) == ((255 - convert(v2)) != u8::MIN));
+    if ((RANDOM33_2[v2] as T) <= (v1 + T::ZERO)) {
+        for v8 in -2..=1 {
+            v6 = ({ let mut v9 = (if v6 { v2 } else { v1 }); if v6 { (v6 == v6) } else { v9 = (if (!T::Signed::IS_FLOAT) { v2 } else { (100 - convert(v1)) }); (if true { v6 } else { u8::IS_SIGNED }) } });
+        }
+        v6 ^= v4[(if (T::BITS >= 32) { v3 } else { v3 })];
+    }
+    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v4[0] as T::Bits) * 7 + (v4[1] as T::Bits) * 9 + (v6 as T::Bits) * 11 + ({ let mut v10 = (v2 | v2); if v4[(v1.to_bits() as u8)] { v10 = v1.saturating_sub(3); } ({ let mut v11 = v2; if v6 { v11 = v2; } v3 }) }))
+}
+
+static RANDOM34_0: [(u8, u16); 5] = [(0, 43795), (1, 65535), (2, 0), (3, 0), (4, 1)];
+const RANDOM34_1: [i16; 4] = [i16::MAX / 16, -32768, -2, -25343];
+#[builtin]
+#[inline(never)]
+pub fn random34<T: FloatBits, const N: usize>(v1: T, v2: T::Bits, mut v3: T::Bits, v4: [u64; N]) -> T {
+    let v5 = -4;
+    let v6 = (RANDOM34_0[T::Signed::from_bits((v2 >> 37))].1 as T);
+    let mut v7: bool = (v3.to_bits() & 2 == 0);
+    T::from_bits((v1 as T::Bits) * 1 + v2 * 3 + v3 * 5 + (v6 as T::Bits) * 7 + (v7 as T::Bits) * 9 + (RANDOM34_1[(!(v2.to_bits() as T::Signed))] as T::Bits))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random35<T: FloatBits, const N: usize>(mut v1: T, #[or_scalar] mut v2: T::Signed, #[or_scalar] mut v3: T, v4: bool, v5: [T::Bits; N]) -> i64 {
+    if op_unordered((if v4 { T::Float::ONE } else { T::Float::ONE }), T::Float::MIN) {
+        let mut v6: bool = ((!2) <= ((v2.to_bits() as i64) % max(31, convert(v3))));
+        return i64::ZERO;
+    }
+    v1 ^= T::ZERO;
+    let (mut v8, mut v9) = random3(({ let mut v7 = v3; if v4 { v7 = (!127); } v3 }), op_f_ord_less_than(T::Float::EPSILON, T::Float::MAX), (N / v3));
+    let mut v10 = [(v8 >= -50)];
+    if (T::Signed::BITS < 32) {
+        v8 -= 1;
+    } else if ((v4 as T::Signed) <= T::Signed::ZERO) {
+        v8 >>= (if (!i64::IS_FLOAT) { (v2 + (-1 * convert((v3.to_bits() as i64)))) } else { (v1 as T::Signed) });
+    }
+    i64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v8 as u64) * 9 + (v9 as u64) * 11 + (v10[0] as u64) * 13 + v5.map(|v11| random19((v8.to_bits() as i64), (v2.to_bits() as u16), (1u64), (v9.to_bits() as u64), [(v8.to_bits() as u16), u16::MIN]))[v1])
+}
+
+const RANDOM36_0: [u64; 4] = [8, 5066021684759325930, 1, 31];
+const RANDOM36_1: [i64; 8] = [i64::MAX / 59, i64::MAX / 86, 9223372036854775807, 31, 0, 31, 5464809020534868599, 9223372036854775807];
+const RANDOM36_2: u64 = 0;
+#[builtin]
+pub fn random36<T: Word, U: Number>(v1: T, v2: U, #[or_scalar] mut v3: U::Signed, v4: T) -> [bool; 3] {
+    v3 *= (RANDOM36_0[(0 << v4)] as U::Signed);
+    let v5 = 0;
+    match (if T::Bits::IS_SIGNED { (7i64) } else { (v3.to_bits() as i64) }) & 7 { 7 | 0..2 => {
+        let mut v1 = (U::Bits::BITS as T::Wide);
+        v3 += random2(clamp(v3, v3, 10), ((v4.to_bits() as U::Bits) << T::Wide::ONE), ((v3.to_bits() as i64) >> v3), (-3 << U::Signed::ONE));
+    }, 7 | 0..2 => {
+        v3 ^= -9;
+        v3 >>= (if op_s_greater_than_equal(U::Bits::MAX, U::Bits::ZERO) { -3 } else { 0 });
+    }, _ => {
+        v3 |= (U::Signed::from_bits((v1.to_bits() as U::Bits)) % (31 - convert((v1 >> v4))));
+    } }
+    if (((v2.to_bits() as U::Bits) - (v2.to_bits() as U::Bits)) < ((v3.to_bits() as U::Bits) | (v3.to_bits() as U::Bits))) {
+        let mut v8: i64 = RANDOM36_1[({ let mut v7 = (v1.to_bits() as T::Signed); if (v1.to_bits() & 1 == 0) { v7 = (v2.to_bits() as T::Signed); } (v2.to_bits() as U::Bits) })];
+        return [(v3.to_bits() & 64 == 0), ((if (v1.to_bits() & 64 == 0) { 2410164802597227360 } else { (!convert(v4)) }) == v8), ((v2.to_bits() as T::Signed) != (64 ^ convert(v4)))];
+    }
+    let (mut v9, mut v10) = ((v1.to_bits() as T::Bits) + (v3.to_bits() as T::Bits)).overflowing_sub((v3.to_bits() as T::Bits));
+    [if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v9 as u64) * 9 + (v10 as u64) * 11 + RANDOM36_2) % 3 == 0 { v10 } else { v10 }, ((v1.to_bits() as T::Wide) == max(3, convert((v3.to_bits() as T::Wide)))), (match (if T::Wide::IS_FLOAT { v4 } else { v4 }) & 7 { ..3 => v10, _ => v10 })]
+}
+
+const RANDOM37_0: [bool; 1] = [false];
+#[builtin]
+pub fn random37<T: Float, const N: usize>(v1: T, #[scalar] v2: T::Bits, #[scalar] v3: T, v4: [T::Bits; N]) -> u32 {
+    let v5 = 0;
+    let v3 = (convert_rtz::<T::Bits>(v4[v2]) as T::Signed);
+    if op_f_ord_equal(v1, 0.0) {
+        let (mut v7, mut v8, mut v9) = random24(T::from_bits(v2), T::Bits::IS_SIGNED, i32::from_bits((v1.to_bits() as u32)));
+        return (v3 as u32);
+    }
+    let mut v11 = RANDOM37_0[({ let mut v10 = (v1.to_bits() as u32); if T::IS_SIGNED { v10 = T::Signed::BITS; v3 } else { 1 << v10 } }).rotate_left((u32::MIN ^ 555664069))];
+    if T::Bits::IS_SIGNED {
+        let v13: T = v4.map(|v12| (match (-v3) & 7 { 7 | 0..2 if v11 => v1, 5.. => v1, _ => v1 }))[v4[v2]];
+        v11 = (v2 >= v5);
+    }
+    u32::from_bits((v1.to_bits() as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v11 as u32) * 7 + ({ let mut v15 = (v3 as T::Signed); if T::Signed::IS_SIGNED { 1 << v15 } else { v15 = v4.map(|v14| v3)[(v3.to_bits() as u32)]; ((v3.to_bits() as u32) << (!3)) } }))
+}
+
+const RANDOM38_0: [u8; 64] = [u8::MAX / 24, 0, 32, 64, 8, 2, 1, 7, u8::MAX / 15, 255, 185, 64, 32, u8::MAX / 36, u8::MAX / 69, 252, 3, 7, u8::MAX / 94, u8::MAX / 88, 0, 1, 64, 64, 2, 8, 1, 31, 32, 240, 32, u8::MAX / 51, 64, u8::MAX / 14, u8::MAX / 6, 1, 7, u8::MAX / 26, 7, 3, u8::MAX / 29, 255, 1, 64, 32, 64, u8::MAX / 28, 64, 197, 120, 50, u8::MAX / 72, 0, u8::MAX / 1, 0, 0, u8::MAX / 72, 1, 32, 7, 8, 140, 1, 1];
+const RANDOM38_1: [u8; 64] = [206, 32, 168, u8::MAX / 26, u8::MAX / 26, 173, u8::MAX / 89, 0, 7, 8, 2, u8::MAX / 24, 1, 8, u8::MAX / 22, 31, 1, 32, 44, 150, 155, u8::MAX / 92, u8::MAX / 10, 1, 2, 229, 31, u8::MAX / 54, 0, 64, 0, u8::MAX / 7, 1, 2, u8::MAX / 10, 0, 2, u8::MAX / 36, 32, 0, 0, 156, 2, 255, 0, u8::MAX / 71, 57, 0, 1, 7, u8::MAX / 14, 32, 32, 8, 255, 8, u8::MAX / 46, u8::MAX / 49, 82, 3, u8::MAX / 71, 255, 7, 31];
+#[builtin]
+#[inline(never)]
+pub fn random38<T: Float, const N: usize>(v1: T, v2: T, #[or_scalar] v3: T, #[or_scalar] v4: T, v5: [T; N]) -> (T, T::Signed) {
+    if T::IS_SIGNED {
+        let v6 = (!bitselect(((8i8) << (v4.to_bits() as T::Bits)), random2((v3.to_bits() as i8), (v2.to_bits() as u8), 0, (v2.to_bits() as i64)), random16((v1.to_bits() as i8), (v1.to_bits() & 64 == 0), i8::ZERO)));
+        return (2.0, (v2.to_bits() as T::Signed));
+    }
+    let mut v7 = T::from_bits(((v4.to_bits() & 64 == 0) as T::Bits));
+    let mut v9 = [(RANDOM38_0[(v1.to_bits() as T::Bits)] as T::Signed), v5.map(|v8| (v1.to_bits() as T::Signed))[(7 >> (v3.to_bits() as T::Bits))], ((v1.to_bits() as i8) as T::Signed)];
+    v7 = settled((v2 + settled((v3 * v3))) - (-v3));
+    match v5.map(|v10| (v2.to_bits() as i8))[(v4.to_bits() as T::Signed)] & 7 { 1 | 6 => {
+        v7 = v3;
+    }, _ => {
+        v9[bitselect(T::Signed::ONE, (v7.to_bits() as T::Signed), (v4.to_bits() as T::Signed))] = 32;
+    } }
+    (T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3.to_bits() as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (v7.to_bits() as T::Bits) * 9 + (v9[0] as T::Bits) * 11 + (v9[1] as T::Bits) * 13 + (v9[2] as T::Bits) * 15 + mad_hi(((v4.to_bits() as i8) as T::Bits), v4.to_bits(), (RANDOM38_1[(v2.to_bits() as T::Signed)] as T::Bits))), (v4.to_bits() as T::Signed))
+}
+
+#[builtin]
+pub fn random39<T: Float>(v1: T, v2: T, mut v3: i8) -> ([bool; 4], T::Bits) {
+    let v4 = (convert_rte::<T::Signed>(random12(v1, v1, (v2.to_bits() as T::Bits))) >= ((v1 as T::Signed) << v1.to_bits()));
+    let (mut v6, v7) = if i8::IS_SIGNED { (v4, ({ let mut v5 = T::Bits::ZERO; if (!T::Signed::IS_FLOAT) { 1 << v5 } else { v5 = 127; (v5.to_bits() as T::Signed) } })) } else { (((1i8) != 1), random12((v2.to_bits() as T::Signed), -9, (v1.to_bits() as T::Bits))) };
+    ([if ((v1.to_bits() as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v6 as u64) * 9 + (v7 as u64) * 11 + (((-86i8) / (-86i8)) as u64)) % 3 == 0 { (64 >= ({ let mut v8 = v7; if v6 { v8 = -1; } (v2.to_bits() as T::Bits) })) } else { ((match (v7 * v7) & 7 { ..3 => T::Signed::ZERO, _ => v7 }) >= (v7 | T::Signed::MIN)) }, isfinite(v2), ((v7.to_bits() as T::Bits) == (v1.to_bits() as T::Bits)), v1.is_normal()], 7)
+}
+
+const RANDOM40_0: [u8; 4] = [1, 3, 31, 113];
+#[builtin]
+pub fn random40<T: Int>(v1: T, v2: u8, v3: T, #[scalar] mut v4: bool) -> bool {
+    if unlikely(v4) {
+        let v5 = v2;
+        return (({ let mut v6 = v3; if v4 { v6 = v3; } true }) || (convert(v3) != (v5.to_bits() as T::Signed)));
+    }
+    for v7 in -2..=1 {
+        v4 ^= ((T::ONE as T::Signed) < (v3 as T::Signed));
+        v4 &= ((v3 ^ v3) != v1.rem_euclid(v1));
+    }
+    return if op_s_less_than_equal(v1.max(v1), (v1 - T::MAX)) {
+        v4 = ((v2 as T) <= (v2 as T));
+        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + min((v1.to_bits() as u64), ((v3.to_bits() as T::Bits) as u64))) % 3 == 0 { ((64 as T::Bits) == (v4 as T::Bits)) } else { op_s_less_than_equal(v1, 127) }
+    } else {
+        v4 = op_u_less_than_equal(convert::<u8>(v3), RANDOM40_0[T::Bits::ONE]);
+        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v2.to_bits() as u64)) % 3 == 0 { v4 } else { op_logical_not(((v2.to_bits() as T::Bits) < (v3.to_bits() as T::Bits))) }
     };
 }
 
+const RANDOM41_0: [u16; 4] = [64, 31, u16::MAX / 97, 1422];
 #[builtin]
-pub fn random3<T: Int, U: FloatBits>(v1: T, v2: U, #[or_scalar] v3: bool, v4: U::Float) -> T::Signed {
-    let v5 = (if (((v4.to_bits() as U::Signed) - (v1.to_bits() as U::Signed)) >= (convert((v2.to_bits() as T::Bits)) & (v1.to_bits() as U::Signed))) { (1 * convert(mul_hi((v4.to_bits() as T::Bits), (v1.to_bits() as T::Bits)))) } else { v2 });
-    if isnotequal(v4, v4) {
-        let mut v6 = ((!U::Signed::MIN) >= (convert_sat_rtz::<U::Signed>(v4) * (107 % 8)));
-        return (31 + ((v1.to_bits() as T::Signed) - max(-4, convert((v1.to_bits() as U::Signed)))));
+#[inline(never)]
+pub fn random41<T: Float, U: Float>(v1: T, v2: U, v3: T, v4: T::Signed, #[or_scalar] v5: T::Signed) -> (U::Signed, T::Signed, T::Signed) {
+    let mut v6 = (settled(mad(settled((v1 / 0.0) / v1), fabs(v1), T::from_bits(T::Bits::MAX))) as U);
+    let mut v7 = 0.1;
+    if (v6.to_bits() & 64 == 0) { v7 = settled((fmin(v6, v6) - U::from_bits((v6.to_bits() as U::Bits))) + 3.0e4); }
+    if signbit(settled((v1 * v3))) {
+        v6 = -0.0;
+        return (64, (v4 >> ((v5.to_bits() as U::Signed) as U::Bits)), (-1 & -128));
     }
-    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (v5 as T::Bits) * 9 + op_select((v2 < v5), ((v2.to_bits() as T::Bits) ^ (v2.to_bits() as T::Bits)), ((v1.to_bits() as T::Signed) as T::Bits)))
+    (U::Signed::from_bits((v1.to_bits() as U::Bits) * 1 + (v2.to_bits() as U::Bits) * 3 + (v3.to_bits() as U::Bits) * 5 + (v4 as U::Bits) * 7 + (v5 as U::Bits) * 9 + (v6.to_bits() as U::Bits) * 11 + (v7.to_bits() as U::Bits) * 13 + (v6.to_bits() as U::Bits)), (if (!U::Signed::IS_FLOAT) { convert_rtn::<T::Signed>((v4.to_bits() as U::Bits)) } else { convert((v1.to_bits() as U::Signed)) }), ((RANDOM41_0[(v1.to_bits() as U::Bits)] as T::Signed) + (T::Signed::MAX >> 1)))
 }
 
+const RANDOM42_0: [i8; 5] = [i8::MAX / 48, 3, -1, 2, i8::MAX / 12];
 #[builtin]
-pub fn random4<T: Float>(v1: T, v2: T, #[scalar] v3: T) -> bool {
-    let v4 = (v1.to_bits() as u64);
-    let v5 = ((if ((!64) == (v3.to_bits() as T::Bits)) { (if T::Bits::IS_SIGNED { v4 } else { (10768435831120986285u64) }) } else { bitfield_insert(v4, 18446744073709551615, 0, (v4.to_bits() as u32)) }) % (if ((!64) == (v3.to_bits() as T::Bits)) { (if T::Bits::IS_SIGNED { v4 } else { (10768435831120986285u64) }) } else { bitfield_insert(v4, 18446744073709551615, 0, (v4.to_bits() as u32)) }));
-    let v6: T::Bits = (((v2.to_bits() as T::Bits) ^ T::Bits::MAX) ^ ((v2.to_bits() as T::Bits) << 1));
-    let mut v7 = settled(((if (if (!T::Signed::IS_FLOAT) { (v3.to_bits() & 2 == 0) } else { (v3.to_bits() & 1 == 0) }) { 1.0 } else { v2 }) + v2) * settled(((if (v5.to_bits() & 2 == 0) { T::MIN } else { v1 }) / convert_rtp::<T>(v1)) / T::from_bits(v6)));
-    if (!T::IS_FLOAT) {
-        v7 = settled((settled((v7 - v3)) * T::from_bits(v6)));
+#[inline(never)]
+pub fn random42<T: Int>(v1: T, v2: i16, #[scalar] v3: i16, #[or_scalar] v4: T::Signed) -> T::Bits {
+    let mut v5 = T::from_bits((RANDOM42_0[(32 ^ 3)] as T::Bits));
+    if unlikely((if T::IS_FLOAT { ((v4.to_bits() as T::Bits) >= (v2.to_bits() as T::Bits)) } else { (v1.to_bits() & 2 == 0) })) {
+        let v6: i16 = 8286;
+        return ((v5 >> v3) as T::Bits);
+    }
+    let v5 = sub_sat(((v4.to_bits() & 1 == 0) as T), 2);
+    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v5.to_bits() as T::Bits))
+}
+
+static RANDOM43_0: [(u8, i8); 1] = [(0, 64)];
+const RANDOM43_1: [bool; 1] = [false];
+#[builtin]
+#[inline(never)]
+pub fn random43(mut v1: bool, v2: u8, #[scalar] mut v3: i8) -> bool {
+    for v4 in 0..33 {
+        if ((v2 <= v2) ^ v1) { break; }
+        v1 &= (if v1 { (v1 & v1) } else { (v2 <= (64u8)) });
+    }
+    let mut v5 = 0;
+    if v1 { v5 = (-v3); }
+    let mut v6 = [((v2 * v2) as u8); 1];
+    for v7 in 2..2 {
+        v5 %= mul_hi(RANDOM43_0[v2].1, (-v3));
+        if (if RANDOM43_1[v2] { (v1 != v1) } else { v1 }) { break; }
+    }
+    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v5 as u64) * 7 + (v6[0] as u64) * 9 + (v3 as u64)) % 3 == 0 { (match (v1 as i8) & 7 { 7 | 0..2 => (v2 < v2), _ => ((!-2) != v5) }) } else { op_i_not_equal(v5, (v5 << v2)) }
+}
+
+const RANDOM44_0: [u64; 8] = [3, 8, 5342838264700114988, u64::MAX / 96, 0, u64::MAX / 63, 0, u64::MAX / 42];
+#[builtin]
+pub fn random44<T: Word>(v1: T, v2: i8, mut v3: bool) -> [T::Wide; 3] {
+    if (i8::BITS >= 32) {
+        let mut v4 = (v2.to_bits() as T::Wide);
+        v3 |= (((v4.to_bits() as T::Signed) ^ 64) != (T::Signed::MIN & (v1.to_bits() as T::Signed)));
     } else {
-        let mut v8: T = settled((minmag(v3, -0.0) * (if (T::BITS >= 32) { v1 } else { v2 })) / v2);
-        v8 = settled(((if (v7.to_bits() & 64 == 0) { 0.5 } else { 0.1 }) / settled((v3 / v1))));
+        v3 &= (max(v1, v1) < (v1 + (if i8::IS_SIGNED { 3 } else { (!convert(v1)) })));
     }
-    if ((v1.to_bits() as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3.to_bits() as u64) * 5 + v4 * 7 + v5 * 9 + (v6 as u64) * 11 + (v7.to_bits() as u64) * 13 + (!v4)) % 3 == 0 { ((v1.to_bits() & 2 == 0) & ({ let mut v9 = v6; if (v2.to_bits() & 64 == 0) { (v3.to_bits() & 64 == 0) } else { v9 = v6; u64::IS_FLOAT } })) } else { (v6.to_bits() & 64 == 0) }
+    if unlikely((if unlikely(((v2.to_bits() as T::Wide) != (v1.to_bits() as T::Wide))) { (v2 >= (!-2)) } else { (T::ONE >= T::ONE) })) {
+        let v5 = (if (((v1.to_bits() as T::Bits) << 0) != ((v1.to_bits() as T::Bits) << 1)) { (if (v3 && v3) { v3 } else { ((v1.to_bits() as T::Wide) > (v2.to_bits() as T::Wide)) }) } else { (!((if (!T::IS_FLOAT) { 31 } else { (!convert(clz((v2.to_bits() as T::Bits)))) }) == (if v3 { (v2.to_bits() as T::Bits) } else { (v2.to_bits() as T::Bits) }))) });
+        return [((v1 as T::Wide) - 37), (v1 as T::Wide), (if (!T::Signed::IS_FLOAT) { (v1.to_bits() as T::Wide) } else { (v2.to_bits() as T::Wide) })];
+    }
+    if op_i_equal(v1, (v1 + 88)) {
+        v3 ^= v3;
+        v3 = ((v1 - v1) > (RANDOM44_0[1] as T));
+    }
+    let mut v6 = [v2; 2];
+    let v7: bool = op_s_greater_than_equal(T::from_bits(61), med3(v1, v1, v1));
+    return [if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v6[0] as u64) * 7 + (v6[1] as u64) * 9 + (v7 as u64) * 11 + (((v1.to_bits() as u64) >> 0) >> 32)) % 3 == 0 { rhadd((if T::Wide::IS_SIGNED { (v2.to_bits() as T::Wide) } else { (v2.to_bits() as T::Wide) }), (!7)) } else { (if (!(v1 <= 3)) { max((v2.to_bits() as T::Wide), (v2.to_bits() as T::Wide)) } else { (!(v1.to_bits() as T::Wide)) }) }, (T::Wide::ZERO >> v1), T::Wide::BITS];
 }
 
 #[builtin]
-pub fn random5(v1: i8, #[scalar] mut v2: i32, #[or_scalar] v3: u64) -> u64 {
-    v2 &= (v2 ^ (v2 - v2));
-    for v4 in 0..2 {
-        v2 ^= convert_sat::<i32>(v1);
+#[inline(never)]
+pub fn random45<T: Word>(v1: T, #[or_scalar] mut v2: T::Signed, mut v3: T::Wide) -> [u16; 4] {
+    if (((v3.to_bits() as u16) == (v1.to_bits() as u16)) & (if (v3.to_bits() & 64 == 0) { (v3.to_bits() & 1 == 0) } else { (v3.to_bits() & 1 == 0) })) {
+        let v4 = 64;
+        return [(if (T::Bits::BITS == 32) { (v3.to_bits() as u16) } else { (10076 ^ convert((v1 * v1))) }), (v1.to_bits() as u16), (match random12(T::MIN, 0, (v2.to_bits() as T::Bits)) & 7 { 7 | 0..2 => u16::MIN, _ => (v1.to_bits() as u16) }), (convert((v3.to_bits() as u16)) | (v2.to_bits() as u16))];
     }
-    for v5 in 0..2 {
-        v2 ^= v2;
+    if (v2.to_bits() & 2 == 0) {
+        v2 /= ((v2 >> 127) >> u16::BITS);
+    } else {
+        v2 *= (!convert_rtn::<T::Signed>((v3.to_bits() as u16)));
     }
-    if ((if u64::IS_FLOAT { 3 } else { -65 }) != convert_sat_rte::<i32>(v3)) {
-        let mut v6 = (!((v2 >> 1798786610) == (v2 >> 1798786610)));
-        return (if v6 { (31u64) } else { v3 });
+    if unlikely(((1 as T) >= (match v1.saturating_mul(v1) & 7 { 7 | 0..2 => T::ZERO, _ => v1 }))) {
+        v3 = v3;
+        [u16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + clz((v1.to_bits() as u16)).saturating_sub(((v1.to_bits() as u16) - (v2.to_bits() as u16)))), (v2.to_bits() as u16), ((v2.to_bits() as u16) - (v2.to_bits() as u16)), T::BITS]
+    } else {
+        v2 = v2;
+        [u16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + ((v2.to_bits() & 2 == 0) as u16)), ((v2.to_bits() & 64 == 0) as u16), ((v3.to_bits() as u16) >> v1), (v2.to_bits() as u16)]
     }
-    return u64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + v3 * 5 + (v3 ^ v3).to_bits());
 }
 
+const RANDOM46_0: i32 = -8;
+const RANDOM46_1: [u16; 5] = [u16::MAX / 63, 0, 7, 32, u16::MAX / 10];
+const RANDOM46_2: [f32; 4] = [f32::from_bits(0xf272e351), f32::from_bits(0x17edfac7), f32::from_bits(0x71e86ea9), core::f32::consts::PI / 39.0];
 #[builtin]
-pub fn random6(v1: f32, v2: i64) -> bool {
-    let v1 = (-settled((v1 + settled((f32::MIN_POSITIVE / v1) * f32::NAN)) + convert_rtp::<f32>(v2)));
-    let mut v4 = v1;
-    if ((v2 as u64) * 1 + (v1.to_bits() as u64) * 3 + (v4.to_bits() as u64) * 5 + (mad_sat((v1.to_bits() as u64), (v2.to_bits() as u64), (v2.to_bits() as u64)) | convert_sat_rte::<u64>(v2))) % 3 == 0 { ((v2 as i64) < (v2 as i64)) } else { ((v2 * v2) == (-9 >> v2)) }
-}
-
-#[builtin(bools)]
-pub fn random7<T: Scalar, U: Float>(v1: T, v2: U, v3: U, v4: T) -> U::Signed {
-    let v5: T = v1;
-    let mut v8 = ({ let mut v6 = (((v3.to_bits() as U::Signed) << (v2.to_bits() as U::Bits)) - -8); if ({ let mut v7 = (v6 != U::Signed::ZERO); if (U::Bits::MAX >= max(0, convert((v3.to_bits() as U::Bits)))) { v7 = ((7 + convert((v3.to_bits() as i16))) >= (v6.to_bits() as U::Bits)); (v7 | v7) } else { v7 } }) { v6 = sub_sat((v2.to_bits() as U::Signed), (if (v2.to_bits() & 2 == 0) { 31 } else { -33 })); } (((88 ^ convert(U::Signed::MAX)) ^ v6) ^ -2) });
-    for v9 in 2..2 {
-        v8 -= 127;
-        v8 = (((v9.to_bits() & 64 == 0) as U::Signed) >> -128);
-    }
-    if ((convert((v2.to_bits() as i16)) != v8) || (if (v3.to_bits() & 64 == 0) { (v8.to_bits() & 64 == 0) } else { (v8.to_bits() & 64 == 0) })) {
-        v8 <<= v8;
-    }
-    let v10: bool = isgreater(min(v3, v3), convert::<U>(U::Bits::MAX));
-    U::Signed::from_bits((v2.to_bits() as U::Bits) * 1 + (v3.to_bits() as U::Bits) * 3 + (v8 as U::Bits) * 5 + (v10 as U::Bits) * 7 + (v8.to_bits() as U::Bits))
-}
-
-#[builtin]
-pub fn random8(v1: i32, #[scalar] v2: u16) -> u64 {
-    let mut v3 = (min(min3(v1, v1, 112962058), bit_reverse(v1)) + 1);
-    for v4 in 0..2 {
-        v3 &= (convert_rtz::<i32>((v3.to_bits() as u64)) << (!1));
-    }
-    let mut v5: i32 = (32 as i32);
-    let mut v6 = ((if op_logical_not((v5.to_bits() & 64 == 0)) { op_logical_not((v2.to_bits() & 64 == 0)) } else { op_logical_not((v2.to_bits() & 64 == 0)) }) & (((v1.to_bits() as u64) >> (v2.to_bits() as u64)) == (!(v2.to_bits() as u64))));
-    let v7 = (rhadd(v2, v2) / (v2 ^ v2)).to_bits();
-    u64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v5 as u64) * 7 + (v6 as u64) * 9 + (v7 as u64) * 11 + (v1.to_bits() as u64))
-}
-
-#[builtin]
-pub fn random9<T: Unsigned>(v1: T, #[or_scalar] v2: T, #[or_scalar] mut v3: T) -> i8 {
-    let v4 = 3;
-    for mut v5 in 7..9 {
-        v3 += med3((v1 / T::MAX), (T::MAX >> 1), (v3 + T::Signed::BITS));
-    }
-    let mut v7: bool = ({ let mut v6 = (T::Bits::MAX + (v2.to_bits() as T::Bits)); if ((v1.to_bits() & 1 == 0) == (v3.to_bits() & 1 == 0)) { ((-32 + convert(T::MIN)) != (v1.to_bits() as i8)) } else { v6 = (0 & 31); ((1 / convert(T::MIN)) >= v2) } });
-    return i8::from_bits((v1 as u8) * 1 + (v2 as u8) * 3 + (v3 as u8) * 5 + (v7 as u8) * 7 + popcount(((v2.to_bits() as u8) + (v3.to_bits() as u8))));
-}
-
-#[builtin]
-pub fn random10<T: Int>(v1: T, v2: T, #[scalar] mut v3: bool) -> T::Bits {
-    let v4 = convert_rtp::<i8>((if op_u_greater_than_equal(v2, 0) { ctz(T::Bits::MIN) } else { (T::Signed::IS_FLOAT as T::Bits) }));
-    if T::Bits::IS_SIGNED {
-        if T::Signed::IS_SIGNED {
-            let v5 = (8 != (v2.to_bits() as T::Bits));
-            v3 = v5;
-        } else {
-            v3 ^= ((v4.to_bits() as T::Signed).to_bits() >= ((v2.to_bits() as T::Bits) << v4));
+pub fn random46<T: Number>(v1: T, #[or_scalar] v2: T, #[scalar] v3: T) -> (u16, T::Signed, T) {
+    if T::IS_FLOAT {
+        let (mut v4, mut v5, mut v6) = random24(T::from_bits((v1.to_bits() as T::Bits)), (v3.to_bits() & 64 == 0), RANDOM46_0);
+        for v7 in 0..u8::BITS / 4 {
+            v6 >>= T::EXPONENT_BIAS;
         }
-        v3 = op_i_not_equal(T::ONE, max(v2, v1));
-    } else if ((3 << v2) <= (if T::Signed::IS_SIGNED { v4 } else { v4 })) {
-        let mut v6: i8 = bitselect(bit_reverse(v4), (v3 as i8), (if true { -8 } else { -1 }));
-        v6 /= (if (if v3 { v3 } else { v3 }) { v4 } else { v6 });
+        let v8: T = T::from_bits((!(v2.to_bits() as T::Bits)));
+        if (0 == (v3.to_bits() as T::Bits)) {
+            v6 *= 3;
+            (u16::from_bits((v1.to_bits() as u16) * 1 + (v2.to_bits() as u16) * 3 + (v3.to_bits() as u16) * 5 + (v4 as u16) * 7 + (v5.to_bits() as u16) * 9 + (v6 as u16) * 11 + (v8.to_bits() as u16) * 13 + RANDOM46_1[(v5.to_bits() as T::Signed).signum()]), (((v5.to_bits() as T::Signed) / (v5.to_bits() as T::Signed)) as T::Signed), (RANDOM46_2[(match (v8.to_bits() as T::Signed) & 7 { 5.. => (v6.to_bits() as T::Bits), ..3 => (v5.to_bits() as T::Bits), _ => T::Bits::MAX })] as T))
+        } else {
+            v4 &= (((v2.to_bits() as u16) > (v1.to_bits() as u16)) | signbit(v3));
+            (u16::from_bits((v1.to_bits() as u16) * 1 + (v2.to_bits() as u16) * 3 + (v3.to_bits() as u16) * 5 + (v4 as u16) * 7 + (v5.to_bits() as u16) * 9 + (v6 as u16) * 11 + (v8.to_bits() as u16) * 13 + convert_sat::<u16>((v3.to_bits() as u16))), T::Signed::BITS, T::from_bits(((v6.to_bits() as T::Bits) << T::Signed::MIN)))
+        }
     } else {
-        let mut v8 = ((op_i_equal(i8::MAX, -33) as i8) | (if ({ let mut v7 = T::ZERO; if T::IS_SIGNED { v3 } else { v7 = 32; T::IS_FLOAT } }) { (v4 ^ v4) } else { (v3 as i8) }));
-        v3 |= ((!(v3 ^ T::Signed::IS_FLOAT)) ^ ((v1.to_bits() as T::Signed) != 1));
+        let mut v10 = (-({ let mut v9 = (if unlikely((v3.to_bits() & 1 == 0)) { u16::MIN } else { (v2.to_bits() as u16) }); if (convert((v1.to_bits() as T::Signed)) == v9) { v9 = u16::ZERO; } (v9.to_bits() as T::Bits) }));
+        let v11 = 8;
+        let v12: u16 = (((v1.to_bits() as u16) + (v1.to_bits() as u16)) & ((v10.to_bits() as u16) - (v3.to_bits() as u16)));
+        let v13: T = v11;
+        let (mut v14, v15) = if (T::Bits::BITS == 32) { (((v10.to_bits() & 64 == 0) as T::Bits), convert_sat_rte::<T>(v2)) } else { ((v10 << v12), (if (v3.to_bits() & 64 == 0) { v13 } else { T::MAX })) };
+        return (u16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v10 as u16) * 7 + v12 * 9 + (v13 as u16) * 11 + (v14 as u16) * 13 + (v15 as u16) * 15 + ((7 ^ convert(T::ZERO)) - v12).to_bits()), (clz((v1.to_bits() as T::Signed)) - med3((v10.to_bits() as T::Signed), T::Signed::ONE, 0)), random12((if (!T::Signed::IS_FLOAT) { v1 } else { v1 }), (v2 >> v11), v14));
     }
-    if op_logical_or((i8::ONE > v4), ((v2.to_bits() as T::Signed) <= (v2.to_bits() as T::Signed))) {
-        let v9 = v1;
-        return (v4.to_bits() as T::Bits);
+}
+
+const RANDOM47_0: [u8; 64] = [64, 32, 45, 0, 8, u8::MAX / 51, 62, u8::MAX / 67, 64, 177, 7, u8::MAX / 81, 68, 255, 255, u8::MAX / 62, 64, u8::MAX / 20, 3, u8::MAX / 12, 3, 1, 31, u8::MAX / 89, 2, 7, 1, u8::MAX / 8, u8::MAX / 71, 1, 32, u8::MAX / 50, 57, 3, 8, 2, 189, 1, 255, 172, 71, 1, 7, 7, 8, 31, 7, u8::MAX / 95, 7, 3, 0, 1, 114, 0, u8::MAX / 38, u8::MAX / 70, u8::MAX / 15, 1, 0, 255, 0, 64, u8::MAX / 51, 2];
+#[builtin]
+pub fn random47(v1: i8, v2: i16, #[scalar] mut v3: i8) -> i8 {
+    if (!(if (i8::IS_FLOAT || (v2.to_bits() & 1 == 0)) { (!(!(v1.to_bits() & 64 == 0))) } else { op_u_greater_than(i16::ZERO, v2) })) {
+        v3 <<= 64;
+        return (-2 >> ((v3.to_bits() & 64 == 0) as i8));
     }
-    return T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (if (v2 <= 8) { convert_rte::<T::Bits>(T::MIN) } else { convert(v2) }));
+    let mut v5 = [v2, (v2 / i16::MAX), v2, ({ let mut v4 = v1; if unlikely((v3.to_bits() & 1 == 0)) { v2 } else { v4 = v3; v2 } }), v2.saturating_add(v2)];
+    i8::from_bits((v1 as u8) * 1 + (v2 as u8) * 3 + (v3 as u8) * 5 + (v5[0] as u8) * 7 + (v5[1] as u8) * 9 + (v5[2] as u8) * 11 + (v5[3] as u8) * 13 + (v5[4] as u8) * 15 + RANDOM47_0[2])
 }
 
 #[builtin]
-pub fn random11<T: Float>(v1: T, v2: T::Signed, v3: i8) -> T::Bits {
-    let mut v4 = ((if op_f_ord_greater_than_equal(v1, v1) { convert(v2) } else { mul_hi(v3, v3) }) as T::Bits);
-    let mut v5 = (((v4 as T::Bits) / abs_diff(v2, v2)) < (if (if (v1.to_bits() & 2 == 0) { (v1.to_bits() & 2 == 0) } else { (v3.to_bits() & 2 == 0) }) { v4 } else { 31 }));
-    if (!T::IS_FLOAT) {
-        v5 ^= op_less_or_greater(settled((v1 / v1) - v1), v1);
+pub fn random48<T: Float>(v1: T, #[or_scalar] v2: u32, #[scalar] v3: T, mut v4: [T::Bits; 3]) -> (u32, T, u32) {
+    let (mut v6, v7) = if ((v2 + 8) < (if (v3.to_bits() & 2 == 0) { (3 - convert((v1.to_bits() as T::Signed))) } else { v2 })) { ((!(v3.to_bits() & 1 == 0)), (match T::Signed::from_bits(T::Bits::ZERO) & 7 { 0 => v3, _ => v1 })) } else { (({ let mut v5 = v1; if (v1.to_bits() & 64 == 0) { v5 = v1; } (v5.to_bits() & 1 == 0) }), T::from_bits(1)) };
+    v6 ^= (((v7.to_bits() as T::Signed) as u32) <= ((v2.to_bits() as T::Bits) as u32));
+    let mut v8 = -0.0;
+    if v6 { v8 = (if u32::IS_SIGNED { T::from_bits((v1.to_bits() as T::Bits)) } else { T::from_bits((v1.to_bits() as T::Bits)) }); }
+    (u32::from_bits((v1.to_bits() as u32) * 1 + v2 * 3 + (v3.to_bits() as u32) * 5 + (v4[0] as u32) * 7 + (v4[1] as u32) * 9 + (v4[2] as u32) * 11 + (v6 as u32) * 13 + (v7.to_bits() as u32) * 15 + (v8.to_bits() as u32) * 17 + (if (v6 ^ v6) { (v3.to_bits() as T::Signed).ilog2() } else { v2 })), T::from_bits(((v1.to_bits() as T::Bits) as T::Bits)), (v2 as u32))
+}
+
+const RANDOM49_0: [u64; 8] = [1449434723390614573, u64::MAX / 98, 32, u64::MAX / 3, 3, 1, 14407389915035799603, 537289048066715734];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random49<T: Narrow, U: Float>(mut v1: T, v2: U, v3: T::Wide, v4: T::Signed, mut v5: [U::Signed; 2]) -> (bool, T::Bits, T::Signed) {
+    for v6 in (0..35).rev() {
+        let v7 = (bitselect((!(v1.to_bits() as i32)), U::EXPONENT_BIAS, ((v4.to_bits() as i32) + (v6.to_bits() as i32))) ^ ((v1 - T::MAX) as i32));
+        v5[(if (v6.to_bits() & 64 == 0) { 1 } else { 64 })] = 0;
     }
-    let mut v3 = (if (if ({ let mut v6 = T::ZERO; if v5 { v6 = 0.1; v5 } else { v5 } }) { (true || v5) } else { (v2 > T::EXPONENT_BIAS) }) { max(settled((-0.0 - T::EPSILON) * 3.0e4), max3(v1, v1, v1)) } else { fminimum(v1, settled((v1 + 0.0) / v1)) });
-    T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + v4 * 5 + (v5 as T::Bits) * 7 + (v3.to_bits() as T::Bits) * 9 + T::Bits::MAX)
+    v5[(if unlikely((v3.to_bits() & 2 == 0)) { v4 } else { v4 })] = (match ((v3.to_bits() as U::Signed) >> T::BITS) & 7 { 5.. => ((v1.to_bits() as U::Signed) + max(-65, convert(v1))), 1 | 6 => (if unlikely((v4.to_bits() & 64 == 0)) { (v2.to_bits() as U::Signed) } else { (v4.to_bits() as U::Signed) }), _ => ({ let mut v8 = (v3.to_bits() as U::Bits); if (i32::BITS == 32) { v8 = U::Signed::BITS; (v8.to_bits() as U::Signed) } else { 1 << v8 } }) });
+    let (mut v9, v10) = if (v1.max(T::MAX) > v1.max(T::MAX)) { ((-v2), ((v4.to_bits() as i32) as T::Signed)) } else { (U::NAN.floor(), v4) };
+    let mut v11 = [(!v10), (if unlikely(false) { 1 } else { v4 }), min(v4, 1), (v4 >> 2), T::Signed::from_bits((v4.to_bits() as T::Bits))];
+    (if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v5[0] as u64) * 9 + (v5[1] as u64) * 11 + (v9.to_bits() as u64) * 13 + (v10 as u64) * 15 + (v11[0] as u64) * 17 + (v11[1] as u64) * 19 + (v11[2] as u64) * 21 + (v11[3] as u64) * 23 + (v11[4] as u64) * 25 + (((v2.to_bits() & 2 == 0) as u64) | (v2.to_bits() as u64))) % 3 == 0 { (v4.to_bits() & 2 == 0) } else { U::from_bits((v10.to_bits() as U::Bits)).is_infinite() }, (v10.to_bits() as T::Bits), (RANDOM49_0[v1.max(1)] as T::Signed))
+}
+
+#[builtin]
+pub fn random50<const N: usize>(v1: f16, #[scalar] v2: f16, v3: [f16; N]) -> [bool; 4] {
+    if unlikely((v3.map(|v4| (v4.to_bits() as i32))[(v2.to_bits() as u32)] == N)) {
+        let v5 = 0.1;
+        return [v3.map(|v6| ((v2.to_bits() & 2 == 0) & false))[u32::ONE], ((v2.to_bits() as u32) > (64u32)), (if (v2.to_bits() & 1 == 0) { (v1.to_bits() & 64 == 0) } else { true }), (v1.to_bits() & 1 == 0)];
+    }
+    let mut v8 = (({ let mut v7 = (v2.to_bits() as i32); if f16::IS_SIGNED { v7 = (v2.to_bits() as i32); (v7.to_bits() as u32) } else { convert(v7) } }) * ((v2.to_bits() as u32) >> i32::MAX)).trailing_ones();
+    let mut v10 = [(v3.map(|v9| (v1.to_bits() & 64 == 0))[v8] as u32); 2];
+    [if ((v1.to_bits() as u64) * 1 + (v2.to_bits() as u64) * 3 + (v8 as u64) * 5 + (v10[0] as u64) * 7 + (v10[1] as u64) * 9 + v3.map(|v11| ({ let mut v12 = (v2.to_bits() as i32); if i32::IS_SIGNED { convert(v12) } else { v12 = -1355868075; (v1.to_bits() as u64) } }))[((v2.to_bits() as i32) >> v8)]) % 3 == 0 { true } else { ((!2147483647) == ((v2.to_bits() as i32) as i32)) }, ((v1.to_bits() as i32) > (0i32)), ((v8.to_bits() as i32) != (v1.to_bits() as i32)), ((v1.to_bits() & 2 == 0) || (v8.to_bits() & 1 == 0))]
+}
+
+const RANDOM51_0: u8 = u8::MAX / 58;
+#[builtin]
+#[inline(never)]
+pub fn random51<T: Word>(v1: T, #[scalar] v2: T::Wide, v3: T, v4: T) -> T {
+    let v5 = v2;
+    let v5 = (((T::Bits::ZERO as T) + (RANDOM51_0 as T)) as u8);
+    let mut v7 = [(v2.to_bits() as T::Bits).rem_euclid((v1.to_bits() as T::Bits)), ((v4.to_bits() & 2 == 0) as T::Bits), (true as T::Bits), popcount((v5.to_bits() as T::Bits))];
+    if ({ let mut v9 = ({ let mut v8 = (v3.to_bits() as T::Signed); if unlikely(T::IS_FLOAT) { (v3.to_bits() & 2 == 0) } else { v8 = -33; (v4.to_bits() & 64 == 0) } }); if (v2 != v2) { v9 = op_i_equal(v2, v2); } (v3 == v4) }) {
+        let mut v10 = [((v4 >= v3) != (false || T::Bits::IS_FLOAT)); 5];
+        return (v1 + 0);
+    }
+    let mut v11 = (match v7[u8::MIN] & 7 { ..3 => ((v5.to_bits() as T::Bits) as T::Wide), 5.. => (v4 as T::Wide), _ => (T::Wide::ONE + max(1, convert((v3.to_bits() as T::Signed)))) });
+    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + v7[0] * 11 + v7[1] * 13 + v7[2] * 15 + v7[3] * 17 + (v11 as T::Bits) * 19 + ((v11 % 127) as T::Bits))
 }
 
 #[builtin(bools)]
-pub fn random12(v1: bool, #[scalar] v2: f16, v3: bool) -> f16 {
-    let v4 = ((v1 as u64) << min(((v2.to_bits() as u64) >> (v2.to_bits() as u64)), (u64::ZERO - (v2.to_bits() as u64))));
-    let mut v5 = (15918340236853367567u64).to_bits();
-    if (if (u64::ONE >= 3) { (!(v3 & false)) } else { op_ordered(v2, v2) }) {
-        let mut v6 = f16::from_bits((((v4.to_bits() as u16) + (v4.to_bits() as u16)) - (!32)));
-        return f16::from_bits((if v1 { (v2.to_bits() as u16) } else { (v5.to_bits() as u16) }));
-    }
-    return f16::from_bits((v1 as u16) * 1 + (v2.to_bits() as u16) * 3 + (v3 as u16) * 5 + (v4 as u16) * 7 + (v5 as u16) * 9 + ((u16::MIN | u16::MIN) << op_select(i32::IS_FLOAT, v5, (0u64))));
-}
-
-#[builtin]
-pub fn random13<T: FloatBits>(mut v1: T, mut v2: T::Float, mut v3: T::Signed, v4: bool) -> T {
-    for v5 in 7..9 {
-        v2 = settled((v2 - v2) + settled((v2 + T::Float::EPSILON) + 2.0));
-    }
-    let v6 = 64;
-    let v7 = (((if v4 { v1 } else { v1 }) ^ (v1 / v1)) - convert((false as T::Signed)));
-    if (v4 & v4) {
-        v2 = settled((settled((v2 / v2) * v2) + v2));
-        T::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + (min((v7.to_bits() as T::Bits), (v1.to_bits() as T::Bits)) - max((v3.to_bits() as T::Bits), (v7.to_bits() as T::Bits))))
+pub fn random52(v1: i64, v2: f64) -> [i64; 4] {
+    let mut v3 = f64::from_bits((v1.to_bits() as u64));
+    v3 = f64::from_bits((!1));
+    v3 = convert::<f64>(f64::from_bits((v3.to_bits() as u64)));
+    v3 = -1.0;
+    let mut v4 = v3;
+    if (!i32::IS_FLOAT) {
+        v3 = f64::from_bits(bit_reverse((v4.to_bits() as u64)));
+        [i64::from_bits((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3.to_bits() as u64) * 5 + (v4.to_bits() as u64) * 7 + (!(v3.to_bits() as u64))), mul_hi(v1, v1), (if i64::IS_SIGNED { v1 } else { v1 }), i64::from_bits((v4.to_bits() as u64))]
     } else {
-        v1 %= ((76 % convert(T::from_bits((v2.to_bits() as T::Bits)))) ^ convert_sat_rtz::<T>(v3));
-        T::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + convert_rtp::<T::Bits>((v7 ^ T::MAX)))
+        v3 = -2.75;
+        [i64::from_bits((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3.to_bits() as u64) * 5 + (v4.to_bits() as u64) * 7 + ((v2 as i64) as u64)), (if (v3.to_bits() & 1 == 0) { v1 } else { convert((v1.to_bits() as i32)) }), 1, (-2i64)]
     }
 }
 
+const RANDOM53_0: [bool; 4] = [true, false, false, true];
 #[builtin]
-pub fn random14<T: Int, const N: usize>(v1: T, mut v2: i16, v3: bool, v4: [T; N]) -> T::Signed {
-    if (max3(v1, v1, T::BITS) > (v1 ^ 64)) {
-        v2 = (if op_i_not_equal((v2.to_bits() as T::Signed), 8) { v4.map(|v5| v2)[T::Signed::ONE] } else { convert((v2 as i16)) });
+pub fn random53<T: Narrow, const N: usize>(v1: T, #[scalar] mut v2: T, v3: T, v4: T::Wide, v5: [T; N]) -> (T, u16) {
+    v2 += T::Wide::BITS;
+    for v6 in 0..33 {
+        let v8 = v5.map(|v7| mad_sat(v1, v3, v3));
+        v2 += ((v3 as T) << N);
+    }
+    let mut v9 = [((!2) == (v1 as T)); 3];
+    let mut v11 = [((match ({ let mut v10 = T::Bits::ONE; if (v4.to_bits() & 1 == 0) { v10 = (v4.to_bits() as T::Bits); u16::MAX } else { 1 << v10 } }) & 7 { 2..=4 => (v3.to_bits() as T::Signed), ..3 => (v3.to_bits() as T::Signed), _ => (v3.to_bits() as T::Signed) }) << (v1 >> v2)); 5];
+    let v12: u16 = ((v3.to_bits() as u16) >> (v1.to_bits() as T::Bits)).div_ceil(((v3.to_bits() as u16) | u16::MAX));
+    (T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v9[0] as T::Bits) * 9 + (v9[1] as T::Bits) * 11 + (v9[2] as T::Bits) * 13 + (v11[0] as T::Bits) * 15 + (v11[1] as T::Bits) * 17 + (v11[2] as T::Bits) * 19 + (v11[3] as T::Bits) * 21 + (v11[4] as T::Bits) * 23 + (v12 as T::Bits) * 25 + (((v4.to_bits() as T::Bits) * 8) / (if (v4.to_bits() & 64 == 0) { (v1.to_bits() as T::Bits) } else { 3 }))), (RANDOM53_0[(v3.to_bits() as T::Bits)] as u16))
+}
+
+const RANDOM54_0: [i64; 2] = [2, i64::MAX / 89];
+#[builtin]
+pub fn random54<T: Signed, const N: usize>(v1: T, #[scalar] v2: bool, #[scalar] mut v3: bool, #[or_scalar] v4: T::Bits, v5: [u16; N]) -> (T, T) {
+    for v6 in v5 {
+        if false { break; }
+        v3 |= op_logical_and((v2 == v3), (!op_logical_not_equal(v3, v3)));
+    }
+    for v7 in 5..=40 {
+        v3 ^= ((v1 - (1 | convert((v1.to_bits() as T::Signed)))) >= (-38 & convert(T::Bits::ZERO)));
+    }
+    v3 ^= (v2 == v2);
+    for v8 in 7..9 {
+        v3 = ((max(1, convert((v4.to_bits() as u16))) ^ v1) < (RANDOM54_0[v1] as T));
+    }
+    (T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (((v4.to_bits() as T::Signed) == convert(v1)) as T::Bits)), sub_sat(((v4.to_bits() as u16) as T), -9))
+}
+
+const RANDOM55_0: [bool; 5] = [false, true, true, false, false];
+const RANDOM55_1: [bool; 64] = [false, false, false, true, false, false, false, false, false, false, true, false, false, true, true, false, false, false, true, true, false, true, true, false, true, false, false, true, false, false, true, false, false, true, false, true, true, true, true, false, true, false, true, true, false, false, true, false, false, true, true, false, false, true, true, true, true, false, false, false, true, false, false, false];
+const RANDOM55_2: [i8; 64] = [0, -34, 31, -80, 0, 1, 0, 127, -2, 2, 3, i8::MAX / 86, -33, -1, i8::MAX / 92, -1, 1, 1, 96, i8::MAX / 9, 0, 31, 2, i8::MAX / 92, 2, i8::MAX / 74, -33, 127, 2, -4, 2, 1, 64, 1, -2, i8::MAX / 59, 3, 17, 3, 0, 3, 75, i8::MAX / 22, i8::MAX / 14, 7, i8::MAX / 73, 3, i8::MAX / 71, -51, -2, 32, i8::MAX / 63, -9, i8::MAX / 14, -108, 2, 9, 1, i8::MAX / 91, -3, 74, -2, i8::MAX / 62, -1];
+const RANDOM55_3: bool = false;
+#[builtin]
+pub fn random55<T: Float>(v1: T, #[or_scalar] v2: T::Bits, v3: bool, #[or_scalar] v4: T) -> bool {
+    let (mut v5, mut v6) = random1(v3, f16::from_bits(v4.to_bits() as u16));
+    for v7 in 0..2 {
+        let v8 = ((v2.to_bits() as T::Signed) >> -65);
+        v5 ^= RANDOM55_0[(v6 as T::Signed)];
+        if (RANDOM55_1[v2] != ((89i8) < (v7.to_bits() as i8))) { break; }
+    }
+    if (T::Signed::BITS == 32) {
+        v6 ^= (settled(rsqrt(v1)) > v1.round_ties_even());
     } else {
-        v2 ^= (-2 << v1);
+        if ((!(v5 || v3)) || (v6 != v6)) {
+            let mut v9 = rhadd((convert_rtz::<T::Signed>((v4.to_bits() as i8)) & convert_rtz::<T::Signed>((v4.to_bits() as i8))), (RANDOM55_2[((v1.to_bits() as T::Signed) as T::Bits)] as T::Signed));
+            (v6, v9) = (((if (!T::Bits::IS_FLOAT) { T::Signed::ZERO } else { v9 }) >= v9.rem_euclid(v9)), (v4 as T::Signed));
+        } else if (!i8::IS_FLOAT) {
+            v6 |= (settled((v1 * v1) / T::INFINITY) > settled((v1 * v1) / T::INFINITY));
+        }
+        (v6, v5) = ((if (T::BITS < 32) { v5 } else { RANDOM55_3 }), v6);
     }
-    for mut v6 in 0..N / 2 {
-        v6 /= (v4.map(|v7| v6)[81] >> ((v6.to_bits() as T::Bits) << v1));
-    }
-    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + ({ let mut v8 = max(v1, v1); if T::IS_SIGNED { convert(v8) } else { v8 = (if (!T::IS_FLOAT) { v1 } else { v1 }); (v8.to_bits() as T::Bits) } }))
+    if ((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4.to_bits() as u64) * 7 + (v5 as u64) * 9 + (v6 as u64) * 11 + ((u64::MAX | (v2.to_bits() as u64)) | convert_sat_rtn::<u64>(v1))) % 3 == 0 { v3 } else { v5 }
 }
 
 #[builtin]
-pub fn random15<T: FloatBits>(v1: T, v2: i8, mut v3: bool, #[scalar] v4: bool) -> T::Signed {
-    if op_logical_equal(op_f_ord_equal(T::Float::EPSILON, 3.0e4), (v2 >= 28)) {
-        v3 = islessequal(T::Float::ONE, T::Float::NEG_INFINITY);
-    }
-    v3 &= ((v1.to_bits() as T::Bits) != ((v2.to_bits() as T::Bits) ^ (v2.to_bits() as T::Bits)));
-    v3 ^= (!(((v1.to_bits() as T::Signed) ^ (v2.to_bits() as T::Signed)) != T::Signed::MIN));
-    return T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + ((v1.to_bits() as T::Bits) & (v1.to_bits() as T::Bits)).to_bits());
-}
-
-#[builtin(bools)]
-pub fn random16<T: Narrow>(mut v1: T, v2: T, #[or_scalar] v3: T::Bits) -> i16 {
-    v1 &= min(((v3.to_bits() as T::Wide) as T), (127 ^ 1));
-    if (((v3.to_bits() as i16) == i16::ONE) ^ op_i_not_equal(v3, v3)) {
-        v1 -= ((v2 >> (v2.to_bits() as T::Wide)) + (v2 & v1));
-    }
-    if ((T::Wide::ONE | (v1.to_bits() as T::Wide)) != (T::Wide::ONE | (v1.to_bits() as T::Wide))) {
-        v1 /= (-(if (v2.to_bits() & 1 == 0) { v2 } else { v1 }));
+pub fn random56(v1: i64, mut v2: bool, mut v3: u64) -> f16 {
+    let (mut v4, v5) = if unlikely(v2) { (random16(v1, v2, v1), i64::MAX) } else { ((v1 as i64), (-4 * v1)) };
+    let mut v6 = (v1 % v4);
+    let v7 = rint((-f16::from_bits(v6.to_bits() as u16)));
+    let mut v8: f16 = 1.0e-7;
+    if v2 {
+        v4 = (!4857959568325164820);
     } else {
-        v1 ^= (v2 / (64 + 8));
+        v2 ^= ((if (i64::BITS == 32) { v3 } else { (if unlikely(v2) { 1 } else { (!convert(v3)) }) }) != (7 / convert((v5 ^ (-2159612820600889887i64)))));
     }
-    for v4 in 31..33 {
-        let mut v5: T::Wide = (64 >> (i16::ONE - i16::ONE));
-        v5 = 8;
-    }
-    for mut v6 in 1..4 {
-        v6 -= mad_sat(({ let mut v7 = (v3.to_bits() as T::Wide); if (v7.to_bits() & 64 == 0) { v7 = 2; } v6 }), (-v6), (!(31u32)));
-        v6 >>= (!4294967295);
-    }
-    i16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + ((v1.to_bits() as u16) >> 0))
+    f16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v4 as u16) * 7 + (v5 as u16) * 9 + (v6 as u16) * 11 + (v7.to_bits() as u16) * 13 + (v8.to_bits() as u16) * 15 + ((v1 as u16) ^ (u16::MAX | (v1.to_bits() as u16))))
 }
 
+const RANDOM57_0: [u32; 8] = [828024370, 0, 31, 1986804611, 32, u32::MAX / 53, u32::MAX / 15, u32::MAX / 11];
+const RANDOM57_1: [i32; 2] = [8, 286527272];
 #[builtin]
-pub fn random17(v1: bool, v2: bool, #[or_scalar] v3: u64) -> u16 {
-    let v4: bool = ((v3 % v3) < (v3 - (0 - convert(v3))));
-    let v6 = clz((({ let mut v5 = v3; if (u64::BITS <= 32) { v5 = v3; (v5.to_bits() as u16) } else { (v3.to_bits() as u16) } }) >> (v3 - v3)));
-    let v7 = 31;
-    let mut v8 = v6;
-    u16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v4 as u16) * 7 + v6 * 9 + v8 * 11 + (med3(v6, v8, u16::ONE) ^ v7))
+pub fn random57<T: Int, const N: usize>(v1: T, #[or_scalar] v2: bool, v3: bool, v4: [T::Bits; N]) -> (T, u32, u32) {
+    if (v4.map(|v5| v3)[v1] && (T::Bits::ONE <= (v1.to_bits() as T::Bits))) {
+        let v6 = ((v3 == v2) as T).rotate_right((8 | u32::ONE).abs());
+        return ((v1 ^ v6).rem_euclid(random12(v1, v6, (v6.to_bits() as T::Bits))), (RANDOM57_0[(v6.to_bits() as T::Signed)] * (T::Signed::MIN as u32)), (v1.to_bits() as u32));
+    }
+    let mut v7 = ((RANDOM57_1[(v1.to_bits() as T::Bits)] as T::Bits) as T);
+    if (if unlikely(v2) { (v1 <= v7) } else { v2 }) {
+        v7 /= ((!(v1.to_bits() as T::Signed)) as T);
+    } else {
+        v7 *= (3 as T);
+        v7 <<= (v4.map(|v8| v1)[v1] as T);
+    }
+    let mut v10 = [((v1.to_bits() as u32) * convert(v7)), mad24((v1.to_bits() as u32), (v1.to_bits() as u32), 0), ((v1.to_bits() as u32) >> v1), v4.map(|v9| (v7.to_bits() as u32))[32]];
+    (T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v7 as T::Bits) * 7 + (v10[0] as T::Bits) * 9 + (v10[1] as T::Bits) * 11 + (v10[2] as T::Bits) * 13 + (v10[3] as T::Bits) * 15 + ({ let mut v11 = (v1 as T); if unlikely(((v1.to_bits() as u32) <= (v1.to_bits() as u32))) { v11 = (T::ONE >> 32); (if (u32::BITS <= 32) { (v1.to_bits() as T::Bits) } else { (v7.to_bits() as T::Bits) }) } else { 1 << v11 } })), (v7.to_bits() as u32).saturating_add(({ let mut v12 = (v1.to_bits() as T::Signed); if v3 { v12 = (v7.to_bits() as T::Signed); } (v12.to_bits() as u32) })), v10[(v1.to_bits() as u32).swap_bytes()])
 }
 
+const RANDOM58_0: [bool; 3] = [false, false, false];
+const RANDOM58_1: [u64; 8] = [31, 2, 2, 32, 0, 10215340894480932680, 0, 3];
 #[builtin]
-pub fn random18(v1: u8, mut v2: bool, #[or_scalar] v3: i32) -> i32 {
-    let mut v1 = ((v2 != (if i32::IS_SIGNED { v2 } else { v2 })) ^ ((i64::IS_FLOAT || v2) & v2));
-    if (if (!((v3.to_bits() as i64) > max(1, convert((v3.to_bits() as u8))))) { (v3 == v3) } else { ((v3.to_bits() as i64) <= (v3.to_bits() as i64)) }) {
-        v2 &= (mul_hi((v3.to_bits() as i64), i64::MIN) > ((v3.to_bits() as i64) >> i64::BITS));
+pub fn random58(v1: u8, #[or_scalar] v2: i16, mut v3: [u8; 4]) -> u64 {
+    let v4 = (((v2.to_bits() as u64) + (v1.to_bits() as u64)) ^ ((v2.to_bits() as u64) + (v1.to_bits() as u64)));
+    if (((v1.to_bits() & 1 == 0) && (v1.to_bits() & 2 == 0)) != (!RANDOM58_0[v2])) {
+        let v2 = (((if (u64::BITS < 32) { v2 } else { v2 }) as u8) > 64);
+        return (-RANDOM58_1[v1]);
     }
-    v1 &= (if op_u_greater_than_equal((v3.to_bits() as u8), (v3.to_bits() as u8)) { op_u_greater_than((-32i32), v3) } else { ({ let mut v5 = (v3.to_bits() as i64); if v2 { v1 } else { v5 = (v3.to_bits() as i64); v1 } }) });
-    for mut v6 in 7..9 {
-        let v7 = (v3.to_bits() as i64);
-        v1 |= op_select((if v1 { v2 } else { v1 }), ((!8) == (8i32)), (v7 < convert(v7)));
-    }
-    if ((if (!i32::IS_FLOAT) { v3 } else { v3 }) >= v3) {
-        v1 ^= (((62u8) == (v3.to_bits() as u8)) ^ op_logical_not_equal(v1, v2));
-    } else if op_logical_not((v2 || v1)) {
-        let v8 = (i32::MAX as i32);
-        v2 = (if v2 { (false ^ true) } else { ((v3.to_bits() as i64) >= (v3.to_bits() as i64)) });
-    }
-    i32::from_bits((v2 as u32) * 1 + (v3 as u32) * 3 + (v1 as u32) * 5 + (convert_rte::<u32>((v3.to_bits() as i64)) * max(32, convert(max((v3.to_bits() as i64), -32)))))
-}
-
-#[builtin]
-pub fn random19<T: Float>(v1: T, #[scalar] mut v2: bool, mut v3: T::Bits) -> u16 {
-    for v4 in 0..u8::BITS / 4 {
-        let mut v5 = ((select(u16::ONE, (v4.to_bits() as u16), v2) & (v1.to_bits() as u16)) % (if v2 { (if v2 { (v3.to_bits() as u16) } else { (v3.to_bits() as u16) }) } else { (7 + u16::MIN) }));
-        v2 |= v2;
-    }
-    v2 &= (settled((v1 + v1) + v1) != v1);
-    for v6 in 2..2 {
-        v2 ^= (!(settled((-0.0 / T::ONE)) == (if false { v1 } else { v1 })));
+    if ((v4 >= v4) | ((v2.to_bits() & 2 == 0) != (v4.to_bits() & 1 == 0))) {
+        let mut v6 = ((if (v4 != u64::BITS) { (v4 as u8) } else { v1 }) | max(v3[v2], (!v1)));
+        return i16::BITS;
     }
     let v7 = 2;
-    let mut v8: T::Bits = v3;
-    if (settled((v1 * v1)) <= minmag(T::EPSILON, v1)) {
-        v8 &= ({ let mut v9 = (!(v3.to_bits() as T::Signed)); if (!v2) { v9 = (v1.to_bits() as T::Signed); (v3 - 1) } else { 1 << v9 } });
-        u16::from_bits((v1.to_bits() as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v8 as u16) * 7 + rhadd((u16::ZERO % u16::MIN), ((v3.to_bits() as u16) * convert(v8))))
-    } else {
-        v8 += clamp((!T::Bits::ZERO), v8, (v8 & T::Bits::MAX));
-        u16::from_bits((v1.to_bits() as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v8 as u16) * 7 + (convert_rtz::<u16>(v1) + add_sat((v8.to_bits() as u16), (v1.to_bits() as u16))))
-    }
+    u64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3[0] as u64) * 5 + (v3[1] as u64) * 7 + (v3[2] as u64) * 9 + (v3[3] as u64) * 11 + v4 * 13 + (((v2.to_bits() & 64 == 0) as i16) as u64))
 }
 
+const RANDOM59_0: [bool; 13] = [true, true, false, true, false, false, true, false, false, true, true, false, false];
 #[builtin(bools)]
-pub fn random20(v1: bool, v2: bool, #[scalar] v3: bool) -> bool {
-    let v4 = (if (isordered((3.0e4f32), f32::EPSILON) && op_logical_not(v1)) { ((max(95, convert((18446744073709551615u64))) & (-2i8)) <= (64i8)) } else { ((i8::MAX | (-9 + convert((17231326753257391037u64)))) != (2 as i8)) });
-    if op_f_unord_greater_than(f32::from_bits((31u32)), -1.0) {
-        let mut v6 = (add_sat(({ let mut v5 = i8::ZERO; if v4 { convert(v5) } else { v5 = i8::MAX; i8::ONE } }), (-33i8)) % (31 % convert(sub_sat(i8::ZERO, (3i8)))));
-        return v3;
-    }
-    let v7 = convert_rtz::<f32>((-1i8));
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v7.to_bits() as u64) * 9 + convert_rtz::<u64>(convert_rtn::<f32>(v7))) % 3 == 0 { isnan((if v4 { v7 } else { 1.0 })) } else { ({ let mut v8 = ((v7.to_bits() as u64) & (v7.to_bits() as u64)); if v3 { v8 = (if v4 { 18446744073709551615 } else { 0 }); } (v3 ^ v4) }) }
-}
-
-#[builtin]
-pub fn random21<T: Signed>(v1: T, v2: T::Signed, v3: T::Signed) -> bool {
-    let mut v4: bool = ((v3 / v3) == -9);
-    let v5 = 0;
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v3.to_bits() as u64)) % 3 == 0 { ((-i8::ZERO) <= (if v4 { -2 } else { (!convert((T::Signed::ZERO >> v2))) })) } else { (((v1.to_bits() as T::Bits) == (if (!T::Signed::IS_FLOAT) { 31 } else { (!convert(T::Signed::ONE)) })) | (i8::IS_SIGNED & v4)) }
-}
-
-#[builtin]
-pub fn random22<T: Signed, U: Int>(v1: T, v2: U, mut v3: U, v4: U::Bits, #[scalar] v5: U::Signed) -> T::Bits {
-    for v6 in 0..u8::BITS / 4 {
-        v3 >>= (if (!U::Signed::IS_FLOAT) { (v5 as U) } else { (if (v6.to_bits() & 1 == 0) { U::ONE } else { v2 }) });
-    }
-    let v7 = 50;
-    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + ((v4.to_bits() as T::Bits) << v1).to_bits())
-}
-
-#[builtin]
-pub fn random23<T: Int>(mut v1: T, #[scalar] v2: i64, #[or_scalar] mut v3: i64) -> T::Signed {
-    let v4 = 31;
-    v3 |= v3;
-    v1 ^= (if op_logical_not(i64::IS_SIGNED) { 2 } else { T::BITS });
-    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (if (!T::Signed::IS_FLOAT) { ((v3.to_bits() & 64 == 0) as T::Bits) } else { (v4 ^ 7) }))
-}
-
-#[builtin]
-pub fn random24<T: Word>(v1: T, #[or_scalar] v2: T::Wide, v3: T::Bits) -> T::Wide {
-    if ((v1 >> u64::ONE) <= (v1 >> u64::ONE)) {
-        let mut v4 = (!(convert_sat_rte::<T>(v1) as T::Signed));
-        return max3(v2, T::Wide::ZERO, v2);
-    }
-    let v5 = 2;
-    let mut v6: T::Wide = v2;
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v6 as u64) * 7 + (v1.to_bits() as u64)) % 3 == 0 { rhadd(v2, (v6 | 86)) } else { v6 }
-}
-
-#[builtin]
-pub fn random25<T: Int>(v1: T, v2: T::Signed, #[or_scalar] v3: i16, mut v4: T) -> i16 {
-    let v5 = 31;
-    let mut v6 = (!(v3.to_bits() & 64 == 0));
-    i16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v4 as u16) * 7 + (v6 as u16) * 9 + (popcount((v1.to_bits() as u16)) % (!36267)))
-}
-
-#[builtin]
-pub fn random26<T: Float>(v1: T, mut v2: T::Bits, v3: u32) -> u32 {
-    let v4: T = max(settled((v1 * -1.0) - 2.0), (-v1));
-    for v5 in 0..2 {
-        let v6 = settled((0.0 - settled((v4 / (-v1)) / settled((v1 / v4) * T::ONE))) + rint(settled((v1 - v4))));
-        v2 += (v5 as T::Bits);
-    }
-    if op_logical_and((v3.to_bits() & 2 == 0), (v1 >= v4)) {
-        v2 += mad_sat(({ let mut v7 = u32::MIN; if (v2.to_bits() & 1 == 0) { v7 = v3; T::Bits::ZERO } else { 1 << v7 } }), v2, (v2 % v2));
-        return ctz(v3);
-    }
-    for v8 in 7..9 {
-        let v9 = 0.0;
-        v2 |= ((if (v3.to_bits() & 1 == 0) { (v3.to_bits() & 1 == 0) } else { (v2.to_bits() & 64 == 0) }) as T::Bits);
-    }
-    u32::from_bits((v1.to_bits() as u32) * 1 + (v2 as u32) * 3 + v3 * 5 + (v4.to_bits() as u32) * 7 + ((!v3) as u32))
-}
-
-#[builtin]
-pub fn random27(v1: bool, v2: bool) -> i8 {
-    let v4: f64 = (if (i8::MAX <= i8::MIN) { (3.0e4f64) } else { ({ let mut v3 = v2; if v2 { v3 = v1; } (-1.0f64) }) });
-    let v5 = (-4i8);
-    if ((v2 & false) != isgreaterequal(f64::NAN, 0.1)) {
-        let v6 = 0.5;
-        return v5;
-    }
-    i8::from_bits((v1 as u8) * 1 + (v2 as u8) * 3 + (v4.to_bits() as u8) * 5 + (v5 as u8) * 7 + ((v4.to_bits() as u8) & add_sat((v4.to_bits() as u8), 7)))
-}
-
-#[builtin(bools)]
-pub fn random28<T: Word>(mut v1: T, v2: T, v3: T::Signed, mut v4: T) -> T::Bits {
-    if (!i16::IS_FLOAT) {
-        v4 %= 0;
-    } else {
-        for v5 in 31..33 {
-            v1 *= (!31);
-            v4 &= (if ((v5.to_bits() as T::Bits) >= (v3.to_bits() as T::Bits)) { 7 } else { (!1) });
+#[inline(never)]
+pub fn random59<T: Number>(v1: T, mut v2: T::Signed, v3: T::Signed, #[or_scalar] v4: u64) -> (T::Signed, T) {
+    if T::IS_FLOAT {
+        for mut v5 in 5..=40 {
+            v2 |= op_select(((v1.to_bits() & 2 == 0) && (v4.to_bits() & 1 == 0)), (v2 << -113), v3.min(v3));
         }
-        v4 -= op_select((v1 == 64), T::from_bits(T::Bits::MAX), (1 & 7));
-    }
-    for mut v6 in 0..2 {
-        v4 %= 1;
-        v4 <<= 3;
-    }
-    if (v4.to_bits() & 1 == 0) {
-        let mut v7: T::Wide = (v4.to_bits() as T::Wide);
-        return T::Bits::MAX;
-    }
-    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + bitselect((if (v1.to_bits() & 2 == 0) { (v2.to_bits() as T::Bits) } else { (v1.to_bits() as T::Bits) }), ({ let mut v8 = (v3.to_bits() as T::Bits); if (v2.to_bits() & 1 == 0) { v8 = (v4.to_bits() as T::Bits); v8 } else { convert(v8) } }), (10 << (v3.to_bits() as i16))))
-}
-
-#[builtin(bools)]
-pub fn random29<T: Narrow>(v1: T, #[scalar] v2: u32, v3: T::Bits, mut v4: T::Wide) -> T {
-    v4 /= ((2 ^ v1) as T::Wide);
-    for mut v5 in 0..3 {
-        let mut v6: bool = (op_i_equal(v5, v2) & op_s_less_than((v1.to_bits() as T::Signed), (v5.to_bits() as T::Signed)));
-        v6 ^= op_logical_equal((v4 == 7), (v5 == (31u32)));
-    }
-    let mut v7 = (v2 >> bitselect((v3 as T), (if u32::IS_SIGNED { v1 } else { v1 }), convert::<T>((v4.to_bits() as T::Signed))));
-    for v8 in 2..2 {
-        v4 %= (127 << select(v4, 2, (v1.to_bits() & 64 == 0)));
-    }
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + v3)
-}
-
-#[builtin(bools)]
-pub fn random30<T: Float, const N: usize>(v1: T, v2: T::Signed, #[scalar] mut v3: T::Bits, v4: [T::Signed; N]) -> T::Signed {
-    v3 %= 1;
-    if (!op_select(v4.map(|v5| (v2.to_bits() & 64 == 0))[v3], (v3.to_bits() & 2 == 0), (i8::MIN == (v1.to_bits() as i8)))) {
-        v3 = ({ let mut v7 = ({ let mut v6 = v3; if (!T::IS_FLOAT) { v6 = v3; v3 } else { (!32) } }); if (T::Bits::BITS > 32) { v7 = (v3 >> 1); v3 } else { (v7 as T::Bits) } });
-        return i8::BITS;
-    }
-    if ({ let mut v8 = ((v2.to_bits() & 1 == 0) | (v3.to_bits() & 64 == 0)); if (v8 || v8) { v8 = op_less_or_greater(v1, v1); } ((v2.to_bits() as i8) <= (v1.to_bits() as i8)) }) {
-        let mut v9 = v3;
-        return 122;
-    }
-    let mut v10: bool = op_u_less_than(select(T::Signed::MAX, v2, (v2.to_bits() & 1 == 0)), mad_sat(v2, v2, v2));
-    if (if (v10 || T::Bits::IS_FLOAT) { (v3 == T::Bits::MIN) } else { (v3 == T::Bits::MIN) }) {
-        let v11 = ((max(v2, v2) as i8) - convert_sat_rtz::<i8>(T::from_bits(v3)));
-        v10 ^= ({ let mut v12 = (-v11); if ({ let mut v14 = v1; if (i8::BITS > 32) { v10 } else { v14 = v1; v10 } }) { v12 = v11; (v3 > v3) } else { ({ let mut v13 = v3; if v10 { v13 = v3; v10 } else { T::IS_SIGNED } }) } });
-    } else {
-        v10 ^= ({ let mut v15 = op_select(v10, v2, v2); if v10 { v15 = T::Signed::from_bits(64); (v2 > v15) } else { (v10 != v10) } });
-    }
-    T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v10 as T::Bits) * 7 + v4[v2].to_bits())
-}
-
-#[builtin(bools)]
-pub fn random31<T: Int>(v1: T, mut v2: T::Bits, #[or_scalar] mut v3: T::Bits, v4: T::Bits) -> T::Bits {
-    let v5 = v3;
-    v3 += (convert_rtz::<T::Bits>(v1) / (1 + convert(hadd((v1.to_bits() as i32), (v4.to_bits() as i32)))));
-    let mut v7 = (({ let mut v6 = ((v2.to_bits() as i32) >> 2); if T::Signed::IS_SIGNED { v6 = i32::from_bits((v4.to_bits() as u32)); (v1 * v1) } else { 1 << v6 } }) % (((v3.to_bits() & 1 == 0) as T) ^ (0 as T)));
-    T::Bits::from_bits((v1 as T::Bits) * 1 + v2 * 3 + v3 * 5 + v4 * 7 + v5 * 9 + (v7 as T::Bits) * 11 + ((if (T::Bits::BITS >= 32) { (124 ^ convert((v3.to_bits() as i32))) } else { v5 }) % 100))
-}
-
-#[builtin]
-pub fn random32<T: Word>(v1: T, v2: T::Signed, v3: T) -> T {
-    let mut v4: T::Bits = (if (v1 > 127) { ((v3.to_bits() as u8) as T::Bits) } else { ((v2.to_bits() as T::Bits) | (v3.to_bits() as T::Bits)) });
-    if (if u8::IS_SIGNED { (if T::IS_SIGNED { (v2.to_bits() & 1 == 0) } else { (v1.to_bits() & 1 == 0) }) } else { ((v1.to_bits() & 64 == 0) != (v3.to_bits() & 2 == 0)) }) {
-        v4 = mad_hi(abs_diff(v3, v3), (1 >> (2 >> v3)), 17);
-        v4 %= (if (T::Wide::IS_FLOAT | (v2.to_bits() & 1 == 0)) { convert_sat_rte::<T::Bits>(v1) } else { (v4 + v4) });
-    }
-    for v5 in 31..33 {
-        let v6: bool = (v5.to_bits() & 1 == 0);
-        v4 += 8;
-    }
-    let mut v7: T = (convert_rtz::<T>(v1) & (!8));
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v7 as T::Bits) * 9 + (v4.to_bits() - (if (!u8::IS_FLOAT) { T::Bits::ZERO } else { T::Bits::ZERO })))
-}
-
-#[builtin(bools)]
-pub fn random33<T: Scalar, U: Signed>(v1: T, v2: U, #[scalar] v3: T, v4: U) -> U::Signed {
-    let mut v5 = v1;
-    let mut v6 = (!v4);
-    if (v4.to_bits() & 2 == 0) {
-        let mut v5 = (v4.to_bits() & 1 == 0);
-        return hadd((v4.to_bits() as U::Signed), (U::Signed::ZERO as U::Signed));
-    }
-    if (med3((v2.to_bits() as U::Signed), (v4.to_bits() as U::Signed), (v6.to_bits() as U::Signed)) >= (if (v2.to_bits() & 64 == 0) { 32 } else { (!1) })) {
-        let v8 = v1;
-        return ((v6.to_bits() & 1 == 0) as U::Signed);
-    }
-    U::Signed::from_bits((v2 as U::Bits) * 1 + (v4 as U::Bits) * 3 + (v6 as U::Bits) * 5 + ((!(v6.to_bits() as U::Bits)) + clz((v4.to_bits() as U::Bits))))
-}
-
-#[builtin]
-pub fn random34(mut v1: i32, mut v2: i32, #[or_scalar] v3: bool) -> i32 {
-    let mut v4 = ceil(f32::from_bits((if f32::IS_SIGNED { (v1.to_bits() as u32) } else { 4294967295 })));
-    let mut v5 = ((if (v3 & v3) { mad_hi((3i32), v1, v2) } else { convert_sat_rtn::<i32>(v1) }) + i32::ZERO);
-    if (if isordered(v4, v4) { ({ let mut v6 = v1; if (i32::BITS != 32) { v3 } else { v6 = 64; v3 } }) } else { v3 }) {
-        let v7 = 1.0;
-        v1 %= (-(v5 | v5));
-    } else if (!i32::IS_FLOAT) {
-        let mut v1 = (v3 ^ isnotequal((-v4), 0.1));
-        v5 = ((v1 != v1) as i32);
-    } else {
-        let mut v9: f32 = f32::from_bits((v3 as u32));
-        v2 |= clamp((v2 ^ v1), (-v2), (v5 & (-2 - convert(v5))));
-    }
-    i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v4.to_bits() as u32) * 7 + (v5 as u32) * 9 + op_select(op_logical_or(v3, v3), (if (!f32::IS_FLOAT) { (v1.to_bits() as u32) } else { (v5.to_bits() as u32) }), bit_reverse((1u32))))
-}
-
-#[builtin(bools)]
-pub fn random35(mut v1: bool, #[scalar] v2: bool) -> bool {
-    for v3 in 0..u8::BITS / 4 {
-        v1 = ({ let mut v4 = fabs((2.0f64)); if v2 { (v2 | v2) } else { v4 = (if (u8::BITS != 32) { f64::from_bits(v3.to_bits() as u64) } else { f64::from_bits(v3.to_bits() as u64) }); op_ordered(v4, v4) } });
-        v1 ^= ({ let mut v5 = (-f64::from_bits(v3.to_bits() as u64)); if (max(3, convert((32i64))) != (v5.to_bits() as i64)) { ((v3.to_bits() as u8) >= (v5.to_bits() as u8)) } else { v5 = step(f64::from_bits(v3.to_bits() as u64), 0.0); op_is_normal(v5) } });
-    }
-    let mut v6: i64 = (if (!i64::IS_FLOAT) { convert_rtn::<i64>(u8::MIN) } else { convert_rtn::<i64>(u8::MIN) });
-    if isinf((-f64::INFINITY)) {
-        for v7 in 7..9 {
-            let v8 = 1;
-            v6 %= random7(add_sat((v6.to_bits() as u8), (v7.to_bits() as u8)), (-f64::from_bits(v6.to_bits() as u64)), f64::from_bits(3), ((v7.to_bits() as u8) - v8));
+        for v6 in 0..33 {
+            if false {
+                v2 += ((v4 as T::Signed) + (32 + convert((v3.to_bits() as T::Bits))));
+            } else {
+                if ((v6.to_bits() as T::Bits).signum() != ((v4.to_bits() as T::Bits) ^ (v1.to_bits() as T::Bits))) { break; }
+                v2 &= (!-8);
+            }
+            v2 ^= (-v3).reverse_bits();
         }
-        v6 ^= (-3 ^ 31);
+        (T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + ((v3 >> T::MANTISSA_BITS) as T::Bits)), (if (!((v4.to_bits() as T::Bits) == (0 % convert(v2)))) { 1.0e-7 } else { 0.0 }))
     } else {
-        v6 /= i64::from_bits(8);
-    }
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v6 as u64) * 5 + convert_sat_rtp::<u64>((2 as u8))) % 3 == 0 { (isequal(f64::from_bits(v6.to_bits() as u64), f64::from_bits(v6.to_bits() as u64)) || op_f_unord_greater_than(f64::from_bits(v6.to_bits() as u64), f64::from_bits(v6.to_bits() as u64))) } else { ((v6 << 4980521356478795365) > -3) }
-}
-
-#[builtin]
-pub fn random36<const N: usize>(v1: bool, #[or_scalar] mut v2: u16, v3: [bool; N]) -> u32 {
-    v2 += (({ let mut v4 = v2; if v1 { v4 = u16::ONE; } v2 }) * mad_hi(v2, v2, v2));
-    if v1 {
-        v2 += (if signbit(f32::from_bits(v2.to_bits() as u32)) { max(v2, v2) } else { (if u32::IS_SIGNED { 0 } else { (!convert(((8u32) >> (!0)))) }) });
-    } else {
-        v2 *= ((if v1 { u16::MAX } else { (32 % convert(v2)) }) / (if v1 { v2 } else { v2 }));
-    }
-    let v5 = ((!(v2.to_bits() as u32)) as u32);
-    if (op_select(v1, v2, v2) == 57994) {
-        let v6 = f32::from_bits(v2.to_bits() as u32);
-        return ((v5 ^ (if u16::IS_SIGNED { 4294967295 } else { (!convert(v5)) })) >> v3.map(|v7| v5)[7]);
-    }
-    if op_logical_not(islessgreater(f32::from_bits(v2.to_bits() as u32), f32::from_bits(v5.to_bits() as u32))) {
-        let mut v9 = settled((v3.map(|v8| settled((f32::from_bits(v5.to_bits() as u32) + f32::from_bits(v2.to_bits() as u32)) - f32::from_bits(v5.to_bits() as u32)))[u32::MAX.to_bits()] - 0.1));
-        return (v5 << (v5 as u32));
-    }
-    return u32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + v5 * 5 + v5);
-}
-
-#[builtin(bools)]
-pub fn random37<T: FloatBits, const N: usize>(mut v1: T, v2: bool, #[scalar] v3: T::Bits, v4: [T::Float; N]) -> T::Float {
-    for mut v5 in 1..N {
-        let v7 = (({ let mut v6 = (v3 as T); if (v1 != 78) { v6 = (v1 ^ v1); } clz(v6) }) >> ((v3 + T::Bits::ONE) << (8u8)));
-        v1 <<= convert_rtn::<T>(rotate((v1.to_bits() as u8), (v7.to_bits() as u8)));
-    }
-    if (T::BITS < 32) {
-        v1 >>= 64;
-        v1 ^= bitfield_insert(v4.map(|v8| v1)[v1], ({ let mut v9 = v3; if v2 { v9 = v3; } v1 }), (v3.to_bits() as u32), (if v2 { (v3.to_bits() as u32) } else { (v3.to_bits() as u32) }));
-    } else {
-        v1 &= ((v1 << v1) as T);
-    }
-    let v11 = v4.map(|v10| (true as T));
-    v1 >>= (if v2 { 3 } else { (!0) });
-    if ({ let mut v12 = (!(if v2 { v2 } else { v2 })); if op_unordered(T::Float::ONE, T::Float::NAN) { v12 = op_is_nan(T::Float::ZERO); } v4.map(|v13| v2)[v1] }) {
-        v1 = (if ((v3.to_bits() as T::Signed) >= (v1.to_bits() as T::Signed)) { convert_sat_rte::<T>((v3.to_bits() as u8)) } else { convert_sat_rte::<T>((v3.to_bits() as u8)) });
-        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + ((v3.to_bits() as u64) + (v3.to_bits() as u64))) % 3 == 0 { T::Float::MIN } else { fmaximum(T::Float::MIN_POSITIVE, (if v2 { -2.75 } else { 2.0 })) }
-    } else {
-        v1 -= ((1 >> v1) % 0);
-        if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v3.to_bits() as u64)) % 3 == 0 { T::Float::ONE } else { T::Float::MAX }
-    }
-}
-
-#[builtin(bools)]
-pub fn random38<T: Scalar>(v1: T, #[scalar] v2: bool, v3: T) -> T {
-    let v4 = v1;
-    if v2 {
-        let v5: bool = v2;
-        return v3;
-    }
-    let v6 = (((i8::ONE - -4) | (i8::ZERO | (2 - convert(i8::ZERO)))) > convert_sat_rtp::<i8>(((8i8) * (1i8))));
-    if ((v2 as u64) * 1 + (v6 as u64) * 3 + (({ let mut v7 = v4; if i8::IS_SIGNED { v7 = v4; v2 } else { v6 } }) as u64)) % 3 == 0 { v4 } else { v1 }
-}
-
-#[builtin(bools)]
-pub fn random39<T: Scalar, U: Scalar>(v1: T, v2: U, #[scalar] v3: T, v4: U, v5: U) -> T {
-    let mut v6: bool = (!(op_u_greater_than_equal(u16::MIN, (!32)) | u16::IS_SIGNED));
-    if (u16::BITS > 32) {
-        v6 ^= (!((if u16::IS_SIGNED { v6 } else { v6 }) != (u16::MAX <= u16::MIN)));
-        v6 |= op_s_greater_than_equal((u16::ZERO as u16), u16::MAX);
-    } else {
-        v6 &= v6;
-    }
-    let mut v7 = v2;
-    v6 |= ((-u16::ONE) > 2);
-    if ((u16::ZERO <= u16::ONE) & (u16::MIN < (if u16::IS_SIGNED { 21400 } else { (!convert(u16::ONE)) }))) {
-        v6 ^= op_i_not_equal(random17(v6, v6, (32u64)), u16::ZERO.to_bits());
-        if ((v6 as u64) * 1 + ((v6 as u64) - (u64::ZERO >> 3))) % 3 == 0 { v3 } else { (if (v6 & v6) { v3 } else { (if (u16::BITS >= 32) { v1 } else { v1 }) }) }
-    } else {
-        v6 ^= (bit_reverse(u16::ZERO) != (u16::ZERO >> u16::ONE));
-        if ((v6 as u64) * 1 + (-(if (!u16::IS_FLOAT) { (8u64) } else { max(3, convert(u16::MIN)) }))) % 3 == 0 { v3 } else { v3 }
-    }
-}
-
-#[builtin]
-pub fn random40<T: Float, U: Unsigned>(v1: T, v2: U, #[or_scalar] v3: T, v4: T::Bits) -> U {
-    let v5: u8 = ((v4 as u8) ^ 219);
-    let v7 = bitselect(T::from_bits((v4 + T::Bits::ZERO)), settled((settled((v3 - -2.75) * -1.0) / settled((v3 - -2.75) * -1.0)) + ({ let mut v6 = (v1.to_bits() as T::Signed); if (v1.to_bits() & 1 == 0) { 0.0 } else { v6 = (v1.to_bits() as T::Signed); v3 } })), v3);
-    let v8 = (med3(v5, 2, v5).to_bits() as T::Bits);
-    let v10 = (({ let mut v9 = convert::<T::Bits>(v2); if (!U::Bits::IS_FLOAT) { v9 = ((v4.to_bits() as T::Signed) as T::Bits); (if (v3.to_bits() & 1 == 0) { v8 } else { T::Bits::ONE }) } else { 127 } }) as U::Bits);
-    let v11 = (settled((settled((v1 / v3)) + min(v7, v1))) == settled((v3 - settled((v3 / v3))) - settled((v1 + T::MAX) * v3)));
-    return U::from_bits((v1.to_bits() as U::Bits) * 1 + (v2 as U::Bits) * 3 + (v3.to_bits() as U::Bits) * 5 + (v4 as U::Bits) * 7 + (v5 as U::Bits) * 9 + (v7.to_bits() as U::Bits) * 11 + (v8 as U::Bits) * 13 + v10 * 15 + (v11 as U::Bits) * 17 + v10);
-}
-
-#[builtin]
-pub fn random41<T: Float>(v1: T, v2: T::Bits, v3: T::Bits, #[or_scalar] v4: T::Bits) -> T {
-    if (v2.to_bits() & 64 == 0) {
-        let mut v3 = (-settled(smoothstep(v1, settled((v1 - v1) / v1), -2.75)));
-        return ceil(fmaximum(T::NAN, v3));
-    }
-    let mut v6 = (if (convert(((v1.to_bits() as u16) >> v2)) >= ((v3.to_bits() as u16) & u16::MIN)) { ((-v2) + random10((v3.to_bits() as T::Signed), (v1.to_bits() as T::Signed), (v3.to_bits() & 64 == 0))) } else { ((-v2) + random10((v3.to_bits() as T::Signed), (v1.to_bits() as T::Signed), (v3.to_bits() & 64 == 0))) });
-    v6 &= ((v2 / v3) + (v4 << 0));
-    return T::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + v3 * 5 + v4 * 7 + v6 * 9 + max3(bitselect(T::Bits::ONE, v2, 8), convert_rtp::<T::Bits>((v1.to_bits() as T::Signed)), clz(v6)));
-}
-
-#[builtin]
-pub fn random42<T: Unsigned>(v1: T, v2: T, #[or_scalar] mut v3: T, v4: T::Bits) -> T {
-    for v5 in 2..2 {
-        let mut v6 = ((!(v1.to_bits() as T::Signed)) as T::Signed);
-        v6 = 32;
-    }
-    if (((-2 | convert((v4.to_bits() as T::Signed))) * T::Signed::MIN) >= ((-2 | convert((v4.to_bits() as T::Signed))) * T::Signed::MIN)) {
-        let v7 = (if (T::Signed::BITS >= 32) { v1 } else { clz((v1 + 39)) });
-        v3 += (convert_sat_rte::<T>((v2.to_bits() as u8)) + (if (!T::Signed::IS_FLOAT) { v3 } else { v3 }));
-    } else {
-        v3 /= v2;
-    }
-    if (v2 != ((v1.to_bits() & 2 == 0) as T)) {
-        v3 += ({ let mut v8 = v4; if T::Signed::IS_SIGNED { convert(v8) } else { v8 = (v4 - v4); (v2 | v1) } });
-        return v3;
-    }
-    let v9 = rotate(med3((v1.to_bits() as T::Signed), 3, ((v3.to_bits() as T::Signed) + T::Signed::MAX)), (((8u8) / (v4.to_bits() as u8)) as T::Signed));
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v9 as T::Bits) * 9 + (if ((0 * convert(v1)) == v3) { (31 << (v4.to_bits() as u8)) } else { (T::Bits::ONE / v4) }))
-}
-
-#[builtin]
-pub fn random43(v1: i8, #[scalar] v2: i32, #[scalar] v3: i32) -> i8 {
-    let mut v4: u32 = 4294967295;
-    if (random15(v4, (96i8), (v4.to_bits() & 1 == 0), (v1.to_bits() & 64 == 0)) > v2) {
-        let mut v2 = v1;
-        return ((v1 ^ v2) - v1);
-    }
-    v4 <<= (if random1(v4, f16::NEG_INFINITY, 2.0) { 64 } else { 8 });
-    for mut v6 in 0..u8::BITS / 4 {
-        v6 |= (if (i32::BITS >= (32u32)) { (v6 | v6) } else { max(1, convert((-u32::MAX))) });
-    }
-    if (!i32::IS_FLOAT) {
-        v4 -= convert_rte::<u32>(convert::<i32>((8u32)));
-    } else {
-        for mut v7 in 2..2 {
-            v7 += rotate((if (!i32::IS_FLOAT) { v7 } else { 4294967295 }), v7);
-            v7 ^= u32::ONE;
+        for mut v7 in -2..=1 {
+            if T::IS_SIGNED {
+                let mut v8: T = T::Bits::BITS;
+                if (v4.to_bits() & 64 == 0) { break; }
+                (v8, v2) = (((match (v1 as T) & 7 { ..3 if (match (T::MIN ^ u64::BITS) & 7 { ..3 => (v4.to_bits() & 64 == 0), _ => T::IS_SIGNED }) => v1, _ => v1 }) + (if u64::IS_SIGNED { 3 } else { (!convert((T::Bits::ONE - (v4.to_bits() as T::Bits)))) })), (T::Signed::MIN >> v8));
+            } else if unlikely(op_u_greater_than(((v1.to_bits() as T::Bits) + (v3.to_bits() as T::Bits)), (if (v2.to_bits() & 64 == 0) { 0 } else { 125 }))) {
+                v7 ^= -65;
+            }
+            v7 /= (!1);
         }
-        v4 ^= ((-v4) as u32);
+        if op_logical_and(((v2.to_bits() as T::Bits) >= (v2.to_bits() as T::Bits)), (T::Bits::MIN == T::Bits::ZERO)) {
+            let (mut v9, v10) = if (!T::IS_FLOAT) { ((v1 as T::Bits), (v4 - v4)) } else { ((v2.to_bits() as T::Bits), convert_sat_rtz::<u64>((v2.to_bits() as T::Bits))) };
+            return (31, hadd(T::MIN, 3).max(T::from_bits(64)));
+        }
+        let (mut v11, v12) = if unlikely(u64::IS_SIGNED) { (((v4.to_bits() & 1 == 0) as T), (v4.to_bits() as T::Bits)) } else { ((7 + v1), v1.to_bits()) };
+        let v13 = 31;
+        let (mut v14, mut v15) = random3(T::ONE, (v12 <= v12), v1);
+        (T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v11 as T::Bits) * 9 + v12 * 11 + (v14 as T::Bits) * 13 + v15 * 15 + ((T::Bits::BITS / v15) << 0)), select(v1, convert_sat::<T>(v4), RANDOM59_0[v12]))
     }
-    return if (((v1.to_bits() & 2 == 0) & (v2.to_bits() & 2 == 0)) ^ op_s_greater_than(v1, v1)) {
-        v4 += ((-u32::ONE) << 4294967295);
-        i8::from_bits((v1 as u8) * 1 + (v2 as u8) * 3 + (v3 as u8) * 5 + (v4 as u8) * 7 + random22((!v1), (v2 - v2), i32::BITS, v4, (i32::ONE % (-2147483648 % convert(v1)))))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random60<T: FloatBits, const N: usize>(v1: T, v2: T::Float, v3: bool, v4: [T; N]) -> (T::Signed, T) {
+    let mut v5 = (match (T::MIN << 32) & 7 { 5.. => ((v1.to_bits() as T::Bits) >> T::ZERO), _ => ((v2.to_bits() as T::Bits) << 8) });
+    let mut v6: T::Float = (-settled(v2.recip()));
+    (T::Signed::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + v5 * 7 + (v6.to_bits() as T::Bits) * 9 + (v5.to_bits() as T::Signed).to_bits()), u32::BITS)
+}
+
+const RANDOM61_0: [i16; 5] = [8, 1, -29815, -32, -32768];
+#[builtin]
+#[inline(never)]
+pub fn random61(mut v1: u32, mut v2: bool, v3: u32, mut v4: [u32; 2]) -> u32 {
+    let mut v5 = [RANDOM61_0[((v3.to_bits() as i16) >> (30 << 84))]; 3];
+    let (mut v6, v7) = if unlikely(op_logical_not((v2 | v2))) { (((v3.to_bits() as i16) + (v3.to_bits() as i16)), v5[(v1.to_bits() as i16)]) } else { ((true as i16), ((v3.to_bits() as i16) / (v1.to_bits() as i16))) };
+    let (mut v9, v10) = if (i16::BITS < 32) { (({ let mut v8 = v6; if v2 { v8 = v6; } i16::ZERO }), v4[v3]) } else { (v6.wrapping_abs(), v4[v6]) };
+    if (clamp(v1, v3, v10) == clamp(v1, v3, v10)) {
+        let v11 = (select(v7, (32767 << v1), op_logical_and(v2, v2)) < (28783 % convert((u32::MIN as i16))));
+        v9 <<= ((v7 % v9) + (v7 >> -1));
     } else {
-        v4 = (random9(v4, v4, v4) as u32);
-        i8::from_bits((v1 as u8) * 1 + (v2 as u8) * 3 + (v3 as u8) * 5 + (v4 as u8) * 7 + ((v4 < 0) as u8))
-    };
+        for mut v12 in 0..2 {
+            v9 &= 3;
+        }
+        v1 /= (!(v3 >> 3));
+    }
+    u32::from_bits(v1 * 1 + (v2 as u32) * 3 + v3 * 5 + v4[0] * 7 + v4[1] * 9 + (v5[0] as u32) * 11 + (v5[1] as u32) * 13 + (v5[2] as u32) * 15 + (v6 as u32) * 17 + (v7 as u32) * 19 + (v9 as u32) * 21 + v10 * 23 + ((v9 << v6) as u32))
 }
 
+const RANDOM62_0: i64 = -65;
 #[builtin]
-pub fn random44<const N: usize>(v1: i32, mut v2: i32, v3: [u64; N]) -> bool {
-    let v4 = 8;
-    for v5 in 1..N {
-        let v6 = (if ((v5 >> u32::BITS) != (8 + convert((v5 >> (0u64))))) { (((v2.to_bits() as u64) >> v4) << 0) } else { v3[1] });
-        v2 *= mad_hi(v2, (v1 | 1489215686), v3.map(|v7| i32::MIN)[v5]);
+pub fn random62(v1: i64, v2: f32, mut v3: [bool; 3]) -> bool {
+    let mut v4 = (v1.to_bits() & 1 == 0);
+    if signbit(f32::from_bits((v1.to_bits() as u32))) {
+        let v5 = (!v4);
+        return v3[(v1 as i64)];
     }
-    if (!i32::IS_FLOAT) {
-        v2 |= (if (u64::BITS <= 32) { (!v1) } else { v3.map(|v8| v1)[(v1.to_bits() as u64)] });
+    let v6 = v4;
+    if unlikely(((v1 - v1) == (1084837211570877409 % convert(((1i64) * v1))))) {
+        let mut v7 = (v1 + (bitselect(v1, 0, v1) >> (v1 as i64)));
+        return (v3[v7] ^ (v4 == v4));
+    }
+    v4 ^= ({ let mut v9 = RANDOM62_0; if v3[v9] { v9 = ({ let mut v8 = v1; if v4 { v8 = (!-4); } v8 }); } (v1 <= v9) });
+    if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3[0] as u64) * 5 + (v3[1] as u64) * 7 + (v3[2] as u64) * 9 + (v4 as u64) * 11 + (v6 as u64) * 13 + (v1.to_bits() as u64)) % 3 == 0 { (!((if i64::IS_SIGNED { v1 } else { i64::MIN }) > v1)) } else { islessequal((2.0f32), -0.0) }
+}
+
+#[builtin(bools)]
+#[inline(never)]
+pub fn random63<T: Float>(v1: T, v2: T, v3: T::Bits, v4: u64) -> T {
+    let (mut v5, mut v6) = random9((v2 as T), random2(v3, 31, (v2.to_bits() as i64), (v1.to_bits() as i64)), -2);
+    let v7 = convert_rtn::<T>(settled((v2 * 0.0))).to_bits();
+    let v3 = v5;
+    let v9 = (random12(v7, v7, v7) >> 1).min(v7);
+    T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v4 as T::Bits) * 5 + (v5 as T::Bits) * 7 + (v6 as T::Bits) * 9 + v7 * 11 + (v3 as T::Bits) * 13 + v9 * 15 + v7)
+}
+
+const RANDOM64_0: [f32; 5] = [core::f32::consts::PI / 63.0, f32::from_bits(0x28f9ac5e), f32::from_bits(0x56aa7a8c), core::f32::consts::PI / 28.0, f32::from_bits(0x150f03d5)];
+const RANDOM64_1: [i64; 8] = [i64::MAX / 35, 1, i64::MAX / 34, 1, 1, -3, -32, -9];
+const RANDOM64_2: f32 = f32::from_bits(0x55e2e8bf);
+#[builtin]
+pub fn random64<T: FloatBits, const N: usize>(v1: T, #[scalar] v2: bool, #[or_scalar] v3: bool, v4: [T::Float; N], mut v5: [T::Signed; 3]) -> T::Signed {
+    let mut v6: T::Float = (-T::Float::EPSILON);
+    if ((v1 as T::Signed) != ctz((v1.to_bits() as T::Signed))) {
+        v6 = settled(((RANDOM64_0[(v6.to_bits() as i64)] as T::Float) - (T::Signed::ONE as T::Float)) / v6.trunc());
+    } else if unlikely(v3) {
+        let mut v7: i64 = (-RANDOM64_1[v1]);
+        v6 = (RANDOM64_2 as T::Float);
+    }
+    for v8 in 5..=40 {
+        v6 = (if unlikely((!v6.is_normal())) { v4[v1] } else { settled((v6 / v6)) });
+    }
+    let (mut v10, mut v11, mut v12) = random24((T::MAX as T::Float), v4.map(|v9| v2)[(v6.to_bits() as T::Signed)], ((v1.to_bits() as i32) >> 1));
+    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v5[0] as T::Bits) * 7 + (v5[1] as T::Bits) * 9 + (v5[2] as T::Bits) * 11 + (v6.to_bits() as T::Bits) * 13 + (v10 as T::Bits) * 15 + (v11.to_bits() as T::Bits) * 17 + (v12 as T::Bits) * 19 + (v6.to_bits() as T::Bits))
+}
+
+const RANDOM65_0: [bool; 13] = [true, false, true, false, false, false, false, true, false, true, false, true, true];
+#[builtin]
+pub fn random65<T: Float>(mut v1: T, #[scalar] v2: T::Signed, #[scalar] v3: T) -> (bool, bool) {
+    v1 = -2.75;
+    if (if ((v3.to_bits() as T::Bits) >= (v3.to_bits() as T::Bits)) { (match (if (v1.to_bits() & 64 == 0) { (v2.to_bits() as T::Bits) } else { (v2.to_bits() as T::Bits) }) & 7 { ..3 => (v2.to_bits() & 2 == 0), 7 | 0..2 => (v1.to_bits() & 2 == 0), _ => (v2.to_bits() & 64 == 0) }) } else { op_i_equal(v2, v2) }) {
+        let v4: u64 = ((v2.to_bits() as u64) - ((v3.to_bits() as u64) ^ (v1.to_bits() as u64)));
+        return ((match (if unlikely((v1.to_bits() & 2 == 0)) { (1u64) } else { v4 }) & 7 { 5.. if ((v4.to_bits() & 1 == 0) != (v3.to_bits() & 64 == 0)) => (v2 >= (8 - convert((v1.to_bits() as T::Bits)))), _ => (match (v4 / v4) & 7 { 7 | 0..2 => (v3.to_bits() & 64 == 0), 0 => (v2.to_bits() & 64 == 0), _ => (v2.to_bits() & 64 == 0) }) }), isless(({ let mut v5 = (v3.to_bits() & 1 == 0); if T::IS_SIGNED { v3 } else { v5 = false; T::EPSILON } }), -1.0));
+    }
+    if (if (T::BITS > 32) { (v2 == v2) } else { (v2 == v2) }) {
+        let mut v6 = (((v2.to_bits() as u64).rem_euclid((v1.to_bits() as u64)) & select((v3.to_bits() as u64), (8u64), T::IS_FLOAT)) >= ((v2.to_bits() as u64).rem_euclid((v1.to_bits() as u64)) & select((v3.to_bits() as u64), (8u64), T::IS_FLOAT)));
+        return ((RANDOM65_0[(v3.to_bits() as u64)] != RANDOM65_0[(v3.to_bits() as u64)]), (T::Signed::MAX <= (if v6 { T::Signed::ONE } else { convert((8u64)) })));
+    }
+    if (((v2.to_bits() & 2 == 0) && (v2.to_bits() & 64 == 0)) | (false || T::IS_SIGNED)) {
+        let v7 = ((v1 as T::Bits) as T::Signed);
+        return ((v3.to_bits() & 64 == 0), (v7.to_bits() & 1 == 0));
+    }
+    let (mut v8, mut v9) = frexp(T::from_bits(0));
+    (if ((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3.to_bits() as u64) * 5 + (v8.to_bits() as u64) * 7 + (v9 as u64) * 9 + (v1.to_bits() as u64)) % 3 == 0 { op_u_greater_than_equal((v2 as u64), ({ let mut v10 = u64::ONE; if T::Bits::IS_SIGNED { convert(v10) } else { v10 = 10526361505887074531; v10 } })) } else { ((T::Bits::MAX ^ (v2.to_bits() as T::Bits)) >= 31) }, op_f_unord_less_than_equal(T::from_bits(T::Bits::MIN), 2.0))
+}
+
+const RANDOM66_0: i8 = i8::MAX / 78;
+#[builtin]
+pub fn random66<T: Narrow>(mut v1: T, v2: i64, #[or_scalar] v3: T::Bits, v4: i64, mut v5: [T; 4]) -> (T::Signed, T) {
+    if (!T::IS_FLOAT) {
+        v1 &= 9;
+        v1 %= ((v1 ^ T::BITS) << (if (!T::Wide::IS_FLOAT) { T::Bits::MIN } else { v3 }));
+    } else if T::Wide::IS_SIGNED {
+        v1 >>= ((!1) + 0);
+    }
+    let v6 = (((-v2) * (if (T::Signed::BITS != 32) { -9 } else { (!convert((v2 >> 7))) })) as i64);
+    if (v4.to_bits() & 64 == 0) {
+        let v7: T::Bits = op_select((!(v1.to_bits() & 1 == 0)), T::Signed::MAX.to_bits(), v3.to_bits());
+        return ((T::Bits::IS_SIGNED as T::Signed), ((v2 as T) << 49));
+    }
+    if (bitfield_insert(v1, v1, 3784127452, (v6.to_bits() as u32)) == (127 - 31)) {
+        let mut v8: bool = ((-T::Bits::MAX) > (if unlikely((v1.to_bits() & 64 == 0)) { 0 } else { T::Bits::ZERO }));
+        return ((RANDOM66_0 as T::Signed), ((if T::Wide::IS_SIGNED { v8 } else { v8 }) as T));
+    }
+    let (mut v9, v10) = if (!op_u_less_than_equal((T::Wide::MAX + (v1.to_bits() as T::Wide)), ((v4.to_bits() as T::Wide) - (v4.to_bits() as T::Wide)))) { (op_u_greater_than_equal(v6, v6), (v1 + v1)) } else { ((-38 < (v3.to_bits() as T::Signed)), max3(v1, v1, 2)) };
+    (T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (v5[0] as T::Bits) * 9 + (v5[1] as T::Bits) * 11 + (v5[2] as T::Bits) * 13 + (v5[3] as T::Bits) * 15 + (v6 as T::Bits) * 17 + (v9 as T::Bits) * 19 + (v10 as T::Bits) * 21 + bit_reverse(max3(v3, 31, T::Bits::MIN))), (if v9 { v10 } else { (if false { 3 } else { (!convert(v1)) }) }).saturating_sub(v10.abs()))
+}
+
+const RANDOM67_0: [i64; 1] = [i64::MAX / 13];
+#[builtin(bools)]
+pub fn random67<T: FloatBits, U: Unsigned, const N: usize>(v1: T, v2: U, #[scalar] v3: U::Bits, #[or_scalar] v4: u8, v5: [u8; N]) -> T::Signed {
+    let mut v7 = [convert_sat_rtn::<T::Bits>(T::Signed::MIN), (RANDOM67_0[64] as T::Bits), ({ let mut v6 = v3; if (v6.to_bits() & 2 == 0) { v6 = v3; } (v4.to_bits() as T::Bits) }), T::Bits::ONE, (v1 as T::Bits)];
+    let v8 = 3;
+    let (mut v9, v10) = if T::Float::IS_SIGNED { ((v3.to_bits() & 1 == 0), (v1.to_bits() as T::Signed)) } else { ((v2.to_bits() & 1 == 0), (!(v1.to_bits() as T::Signed))) };
+    let v11 = (!(v3.to_bits() as U::Signed));
+    let (mut v12, mut v13, mut v14) = random15((if v9 { (v11.to_bits() as i32) } else { -32 }), (if T::Bits::IS_SIGNED { (v11.to_bits() as i64) } else { (v2.to_bits() as i64) }));
+    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + v7[0] * 9 + v7[1] * 11 + v7[2] * 13 + v7[3] * 15 + v7[4] * 17 + (v9 as T::Bits) * 19 + (v10 as T::Bits) * 21 + (v11 as T::Bits) * 23 + (v12 as T::Bits) * 25 + (v13 as T::Bits) * 27 + (v14 as T::Bits) * 29 + (v12.to_bits() as T::Bits))
+}
+
+const RANDOM68_0: bool = false;
+#[builtin]
+pub fn random68(v1: f16, mut v2: u64) -> u64 {
+    if (f16::BITS == 32) {
+        let mut v3: f16 = v1;
+        v2 <<= (-((18446744073709551615 % convert(v2)) * v2));
+    } else if unlikely((if unlikely((if (v1.to_bits() & 64 == 0) { (v1.to_bits() & 1 == 0) } else { (v2.to_bits() & 64 == 0) })) { ({ let mut v4 = v2; if (v4.to_bits() & 1 == 0) { v4 = v2; } (v1.to_bits() & 1 == 0) }) } else { (!(if unlikely((v2.to_bits() & 1 == 0)) { (v2.to_bits() & 1 == 0) } else { (v1.to_bits() & 2 == 0) })) })) {
+        v2 <<= 2585978606160529303;
+    }
+    let v5 = -0.0;
+    if unlikely((settled((f32::from_bits(v2.to_bits() as u32) * f32::from_bits(v2.to_bits() as u32))) == v5)) {
+        let v6 = ((random12(v2, v2, 64) - f16::EXPONENT_BIAS) as u64);
+        return (-v2);
+    }
+    if ({ let mut v7 = v1.trunc(); if (!f32::IS_FLOAT) { (f32::from_bits(v2.to_bits() as u32) >= f32::from_bits(v7.to_bits() as u32)) } else { v7 = f16::from_bits(u16::MAX); RANDOM68_0 } }) {
+        let v8: bool = (v5 >= f32::from_bits(v2.to_bits() as u32));
+        return (!18446744073709551615);
+    }
+    let mut v2 = ((-({ let mut v9 = (31u64); if (v2.to_bits() & 1 == 0) { v9 = 0; v2 } else { 1 << v9 } })) ^ convert_sat_rtz::<u64>(clz(v2)));
+    u64::from_bits((v1.to_bits() as u64) * 1 + v2 * 3 + (if (u64::BITS < 32) { v2 } else { v2 }))
+}
+
+const RANDOM69_0: [bool; 5] = [true, true, false, true, true];
+const RANDOM69_1: bool = true;
+#[builtin]
+#[inline(never)]
+pub fn random69<T: FloatBits>(v1: T, #[scalar] v2: T, mut v3: T, #[scalar] mut v4: bool, mut v5: [i64; 3]) -> (bool, T) {
+    for v6 in (-40..0).rev() {
+        let mut v7 = (v3.to_bits() as T::Signed);
+        v4 &= (min(v7, v7) <= ((v7.to_bits() as T::Bits) as T::Signed));
+    }
+    if (max(2, convert(v1)) > random2((v2.to_bits() as T::Signed), T::Bits::ONE, (v3.to_bits() as i64), i64::MAX)) {
+        let v8 = 3;
+        return (v4, convert_sat_rte::<T>(med3((v3.to_bits() as T::Bits), (v2.to_bits() as T::Bits), T::Bits::MIN)));
+    }
+    (if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v5[0] as u64) * 9 + (v5[1] as u64) * 11 + (v5[2] as u64) * 13 + v5[v2].to_bits()) % 3 == 0 { RANDOM69_0[(-v1)] } else { RANDOM69_1 }, (!8))
+}
+
+const RANDOM70_0: [u64; 5] = [u64::MAX / 49, 32, u64::MAX / 43, 1, 7337982785303265023];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random70<T: Float, U: Float>(v1: T, v2: U, #[or_scalar] v3: i8, v4: T::Signed, v5: bool) -> (U::Bits, i8) {
+    let v2: T::Bits = (v4.to_bits() as T::Bits);
+    let mut v8 = 1;
+    if v5 { v8 = mad_sat((T::IS_FLOAT as U::Bits), 3, ({ let mut v7 = (v2.to_bits() as U::Bits); if v5 { v7 = (v3.to_bits() as U::Bits); } U::Bits::ZERO })); }
+    v8 = ((RANDOM70_0[31] as U::Bits) % (RANDOM70_0[31] as U::Bits));
+    (U::Bits::from_bits((v1.to_bits() as U::Bits) * 1 + (v3 as U::Bits) * 3 + (v4 as U::Bits) * 5 + (v5 as U::Bits) * 7 + (v2 as U::Bits) * 9 + v8 * 11 + (v8.rotate_right((v1.to_bits() as u32)) ^ max(127, convert(((v4.to_bits() as U::Signed) << -100))))), (v1.to_bits() as i8))
+}
+
+#[builtin(bools)]
+#[inline(never)]
+pub fn random71<T: FloatBits, U: Float>(v1: T, v2: U, v3: T::Signed, mut v4: T::Bits, mut v5: T) -> (U, bool) {
+    if isgreater(convert_rtn::<T::Float>(v4), (match ((v3.to_bits() as U::Bits) as T::Signed) & 7 { 0 => T::Float::MIN, 2..=4 => T::Float::NEG_INFINITY, _ => T::Float::NAN })) {
+        let mut v6 = (v5.to_bits() as U::Bits);
+        return ((if (T::Signed::BITS > 32) { v2 } else { v2 }), ((0 as T::Signed) == v3.reverse_bits()));
+    }
+    v5 >>= convert_rtp::<T>(fmax(T::Float::ONE, T::Float::MIN_POSITIVE));
+    for v7 in 1..=3 {
+        if (T::Float::BITS < 32) {
+            let v8 = (((3 ^ 0) | (v5 >> 0)) as U::Bits);
+            v4 <<= 3;
+        }
+        v5 ^= ((if (v4.to_bits() & 1 == 0) { 0 } else { T::BITS }) / 8);
+    }
+    (U::from_bits((v1 as U::Bits) * 1 + (v2.to_bits() as U::Bits) * 3 + (v3 as U::Bits) * 5 + (v4 as U::Bits) * 7 + (v5 as U::Bits) * 9 + (v2.to_bits() as U::Bits)), ((v3.to_bits() as U::Signed) != ((v3.to_bits() as U::Signed) ^ (v2.to_bits() as U::Signed))))
+}
+
+const RANDOM72_0: [f32; 1] = [f32::from_bits(0xf8d90619)];
+const RANDOM72_1: [i16; 8] = [0, 8, i16::MAX / 14, i16::MAX / 72, 0, 0, i16::MAX / 9, i16::MAX / 75];
+#[builtin]
+#[inline(never)]
+pub fn random72<T: Number, U: Number>(v1: T, v2: U, v3: T::Signed, v4: U::Bits) -> U::Bits {
+    if T::IS_FLOAT {
+        let (mut v5, mut v6) = random5(v1, ((v4.to_bits() as u16) | (v2.to_bits() as u16)), 1.0);
+        let mut v7 = (T::from_bits(mad_hi((v2.to_bits() as T::Bits), (v3.to_bits() as T::Bits), (v1.to_bits() as T::Bits))) as U);
+        for v8 in (-40..0).rev() {
+            let mut v9 = -0.0;
+            if (v1.to_bits() & 64 == 0) { v9 = (if (T::Bits::BITS <= 32) { T::from_bits((v4.to_bits() as T::Bits)) } else { step(T::INFINITY, T::ZERO) }); }
+            (v6, v9) = ((RANDOM72_0[(v5.to_bits() as U::Signed)] as T).abs(), v6);
+        }
+        U::Bits::from_bits((v1.to_bits() as U::Bits) * 1 + (v2.to_bits() as U::Bits) * 3 + (v3 as U::Bits) * 5 + v4 * 7 + (v5 as U::Bits) * 9 + (v6.to_bits() as U::Bits) * 11 + (v7.to_bits() as U::Bits) * 13 + (RANDOM72_1[32] as U::Bits))
     } else {
-        v2 ^= convert_sat_rte::<i32>(((v1.to_bits() as u64) as i32));
-        v2 &= -65;
+        let v10: U::Signed = convert_rtp::<U::Signed>(((v2.to_bits() & 64 == 0) as T));
+        let mut v11 = 8;
+        if false { v11 = (if (!(T::MIN <= v1)) { convert(random21(v4, 8, v4)) } else { (v10 & U::Signed::ONE) }); }
+        for v12 in 5..=40 {
+            let v13 = 1;
+            v11 |= v10;
+        }
+        if unlikely(op_logical_not_equal(op_s_greater_than(T::MAX, v1), ((v10.to_bits() & 2 == 0) | (v3.to_bits() & 64 == 0)))) {
+            let mut v14 = ((64 + v3.max(T::Signed::ONE)) ^ v3);
+            return (U::from_bits(T::BITS) as U::Bits);
+        }
+        U::Bits::from_bits((v1 as U::Bits) * 1 + (v2.to_bits() as U::Bits) * 3 + (v3 as U::Bits) * 5 + v4 * 7 + (v10 as U::Bits) * 9 + (v11 as U::Bits) * 11 + ((v3 % v3) as U::Bits))
     }
-    if op_select((v2.to_bits() & 1 == 0), (v1.to_bits() & 64 == 0), ((v1.to_bits() as u64) == v4)) {
-        let v9: i32 = (1 >> (v1.to_bits() as u32));
-        return (((v9.to_bits() as u64) < v4) && op_logical_not((v2.to_bits() & 1 == 0)));
-    }
-    let v11 = v3.map(|v10| random8(i32::BITS, (!2)));
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (((32u32) <= (1 | convert((v2.to_bits() as u64)))) as u64)) % 3 == 0 { ((v1.to_bits() & 64 == 0) | v11.map(|v12| (v2.to_bits() & 64 == 0))[117]) } else { (v2.to_bits() & 1 == 0) }
 }
 
 #[builtin]
-pub fn random45<T: Float>(v1: T, #[or_scalar] v2: T, v3: T) -> T {
-    let mut v4: T = (if (T::IS_FLOAT ^ (v1.to_bits() & 64 == 0)) { 3.0e4 } else { 1.0 });
-    let v5 = isunordered(settled((settled((v4 - v4) / v3) - settled((v4 - v4) / v3)) - v2), settled((settled((v2 / v1) * v1) + op_select((v2.to_bits() & 64 == 0), v1, v4)) * v3));
-    let v6 = ((((v2.to_bits() as T::Bits) as i64) >= ((v2.to_bits() as i64) % (v3.to_bits() as i64))) as i64);
-    let mut v7: T = 1.0e-7;
-    T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3.to_bits() as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v6 as T::Bits) * 11 + (v7.to_bits() as T::Bits) * 13 + ((7 + (v4.to_bits() as T::Bits)) as T::Bits))
+pub fn random73<T: Unsigned>(v1: T, v2: bool, v3: bool, v4: bool) -> (i16, T) {
+    let mut v6: T = ({ let mut v5 = (7 | v1); if (true & v4) { v5 = (T::ZERO ^ v1); v1.saturating_add(v5) } else { convert(v5) } });
+    let v7 = (-add_sat(add_sat((v6.to_bits() as T::Signed), 1), T::Signed::from_bits((!8))));
+    if ((T::Signed::MAX <= T::Signed::MAX) | ((v1.to_bits() as i16) > (!2))) {
+        let mut v6 = v7;
+        v6 ^= (select(T::Signed::ONE, -1, v3) / convert_rtp::<T::Signed>(T::Bits::MIN));
+    } else {
+        v6 ^= (popcount((v6.to_bits() as T::Bits)) as T);
+        v6 -= (-(!v1));
+    }
+    (i16::from_bits((v1 as u16) * 1 + (v2 as u16) * 3 + (v3 as u16) * 5 + (v4 as u16) * 7 + (v6 as u16) * 9 + (v7 as u16) * 11 + (!(v3 as u16))), v6)
 }
 
 #[builtin]
-pub fn random46<T: Float, const N: usize>(mut v1: T, #[scalar] mut v2: T::Bits, v3: T, v4: [T; N]) -> i64 {
-    let v6 = v4.map(|v5| convert_rtz::<i64>(v3));
-    if ((if (T::BITS != 32) { 0 } else { (!convert(v2)) }) < ({ let mut v7 = (v1.to_bits() as T::Signed); if (i64::BITS == 32) { v7 = T::Signed::MAX; T::Signed::MAX } else { v7 } })) {
-        v2 /= ((!(v3.to_bits() as i64)) as T::Bits);
-    } else if ((T::Bits::ZERO << v2) < (v2 - v2)) {
-        v1 = convert_rtz::<T>(v6.map(|v8| (v1.to_bits() as T::Signed))[(v1.to_bits() as i64)]);
-    } else if ((if i64::IS_SIGNED { 0 } else { (!convert((v3.to_bits() as T::Signed))) }) > (if (!T::Bits::IS_FLOAT) { T::Bits::ONE } else { v2 })) {
-        v1 = (-(-v1));
+#[inline(never)]
+pub fn random74(v1: f64, #[or_scalar] mut v2: bool, #[or_scalar] mut v3: u32) -> u32 {
+    if u8::IS_SIGNED {
+        v3 *= (if (u8::BITS <= 32) { (860960818u32).trailing_zeros() } else { ((v1.to_bits() as u8) as u32) });
+    } else {
+        let v5 = mad_hi(((v3 as u8) % ({ let mut v4 = (v3.to_bits() as u8); if v2 { v4 = u8::MIN; v4 } else { 31 } })), ((v1.to_bits() as u8) / ((v3.to_bits() as u8) * (v3.to_bits() as u8))), (match (0u32) & 7 { 1 | 6 => (v3.to_bits() as u8), _ => ((v1.to_bits() as u8) | (v1.to_bits() as u8)) }));
+        v3 |= 7;
     }
-    for v9 in 1..N {
-        let v11 = v6.map(|v10| v3);
-        v2 |= v2;
+    let mut v6 = [(((v3.to_bits() as u8) % (if u8::IS_SIGNED { 8 } else { (!convert((v1.to_bits() as u8))) })) >> 1); 2];
+    let mut v7 = hadd((convert_rtz::<u8>((v3.to_bits() as u8)) >> (!7)), (((v1.to_bits() as u8) % (v3.to_bits() as u8)) >> 3));
+    v6[v3.saturating_mul(v3)] = (-v7);
+    for v8 in (0..35).rev() {
+        v6[convert::<u32>(v1)] = (min3(v7, v7, v7) ^ (v7 & (89u8)));
     }
-    if op_f_ord_equal(T::from_bits(v2), T::from_bits(v2)) {
-        let v12: T = clamp(v4[(-2i64)], v1, T::from_bits(127));
-        return i64::from_bits((u64::ZERO * (v1.to_bits() as u64)));
-    }
-    v2 += mad_hi(v2, 32, v6.map(|v13| v2)[(v2.to_bits() as i64)]);
-    i64::from_bits((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3.to_bits() as u64) * 5 + (popcount((v3.to_bits() as u64)) & (64 | convert(((v1.to_bits() as T::Signed) & (if i64::IS_SIGNED { -32 } else { (!convert(v2)) }))))))
+    u32::from_bits((v1.to_bits() as u32) * 1 + (v2 as u32) * 3 + v3 * 5 + (v6[0] as u32) * 7 + (v6[1] as u32) * 9 + (v7 as u32) * 11 + rotate(v3, (v3 + v3)))
+}
+
+#[builtin(bools)]
+#[inline(never)]
+pub fn random75<T: Scalar, U: FloatBits>(v1: T, mut v2: U, mut v3: T, #[or_scalar] v4: u32) -> [bool; 2] {
+    let v5 = 96;
+    v3 = v3;
+    [if ((v2 as u64) * 1 + (v4 as u64) * 3 + (((0u64) - (!0)) << 18446744073709551615)) % 3 == 0 { op_f_ord_greater_than(settled((U::Float::NEG_INFINITY / U::Float::ZERO)), U::Float::ONE) } else { (if (convert(v2) > v2) { (U::Bits::MAX >= (v2.to_bits() as U::Bits)) } else { (v2 > v2) }) }, (v2 >= v2)]
+}
+
+#[builtin(bools)]
+pub fn random76<T: Scalar>(v1: T, v2: T, mut v3: bool, v4: T) -> u16 {
+    let v3 = v2;
+    let v6 = (if (u16::BITS >= 32) { true } else { (match u16::ONE.abs_diff(u16::ONE) & 7 { 1 | 6 if (u16::MIN != u16::ZERO) => (u16::MAX > u16::MIN), ..3 if (u16::ONE <= u16::MIN) => (true & true), _ => (!(true & false)) }) });
+    let mut v7 = [(if v6 { v3 } else { v2 }), v4, v2, v1, v2];
+    return u16::from_bits((v6 as u16) * 1 + ((v6 as u16) - max(7, convert((u16::MAX as u16)))));
 }
 
 #[builtin]
-pub fn random47<T: Float>(v1: T, v2: u16, v3: T::Signed) -> T::Bits {
-    let v4 = -0.0;
-    if isinf(T::from_bits((v2.to_bits() as T::Bits))) {
-        let v5 = v1;
-        return convert_rte::<T::Bits>(u16::MAX.to_bits());
+#[inline(never)]
+pub fn random77<T: Float>(v1: T, v2: bool, #[or_scalar] v3: T::Signed, #[or_scalar] v4: T::Bits) -> bool {
+    let mut v5 = clz(convert_rte::<T::Signed>((v1 as T::Signed)));
+    let (mut v6, mut v7, mut v8) = random15(0, ((v5.to_bits() as i64) * (v3.to_bits() as i64)));
+    for v9 in (0..3).rev() {
+        for mut v10 in (0..3).rev() {
+            let mut v11: T::Signed = ((v5 - v3) - (if unlikely(v2) { v3 } else { max(-111, convert(v5)) }));
+            (v7, v10) = (true, (if (!T::Signed::IS_FLOAT) { v10 } else { 0 }));
+            if (if ((!49111) < (v9.to_bits() as u16)) { ((v6.to_bits() as u16) > (v6.to_bits() as u16)) } else { (v7 | v2) }) { continue; }
+        }
+        v5 |= (-v5);
+        if (v3 > (if v2 { -83 } else { (!convert((v5 << -8))) })) { break; }
     }
-    let mut v6 = v1;
-    for v7 in 0..u8::BITS / 4 {
-        v6 = floor(fminimum(v1, v4));
-    }
-    T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v6.to_bits() as T::Bits) * 7 + (!add_sat(T::Bits::MIN, (!7))))
+    let v2: bool = (((v3.to_bits() as u16) != (v6.to_bits() as u16)) && (v7 ^ v8));
+    if ((v1.to_bits() as u64) * 1 + (v3 as u64) * 3 + (v4 as u64) * 5 + (v5 as u64) * 7 + (v6 as u64) * 9 + (v7 as u64) * 11 + (v8 as u64) * 13 + (v2 as u64) * 15 + ({ let mut v13 = ((v6.to_bits() as u16) - (v6.to_bits() as u16)); if (!T::Bits::IS_FLOAT) { 1 << v13 } else { v13 = (!0); sub_sat((v6.to_bits() as u64), (v5.to_bits() as u64)) } })) % 3 == 0 { v7 } else { ((v7 && v7) || (v7 && v7)) }
 }
 
-#[builtin]
-pub fn random48<T: Float, const N: usize>(v1: T, mut v2: T::Bits, v3: i8, v4: T, v5: [T; N]) -> T::Bits {
-    for v6 in 1..N {
-        let v7 = -1.0;
-        v2 *= (8 / 1);
+const RANDOM78_0: [u16; 5] = [2, u16::MAX / 11, 31, 31, 38088];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random78<T: Int, U: Narrow, const N: usize>(v1: T, mut v2: U, #[or_scalar] v3: bool, v4: U::Bits, v5: [U::Bits; N]) -> U {
+    let v6 = rotate(((T::Bits::MAX as U) + (v2 + v2)), ((if v3 { (v1.to_bits() as T::Bits) } else { 31 }) as U));
+    if (op_logical_not(T::IS_SIGNED) && (v1 > T::MIN)) {
+        let v8 = ((RANDOM78_0[v2] - RANDOM78_0[v2]) >> ({ let mut v7 = (v2 << v1); if (u16::BITS <= 32) { (v1.to_bits() as u16).rotate_left((v6.to_bits() as u32)) } else { v7 = (v6 & v6); u16::ZERO.saturating_mul(65535) } }));
+        return (v2 | v2);
     }
-    v2 &= (v2 + mad_sat(v2, T::Bits::ZERO, v2));
-    if (v5.map(|v8| (v1.to_bits() as T::Signed))[(v4.to_bits() as T::Signed)] >= (-2 * convert((v3 as T::Bits)))) {
-        let mut v9: bool = (if random20((v4.to_bits() & 2 == 0), T::IS_SIGNED, (v1.to_bits() & 1 == 0)) { ((v2.to_bits() as T::Signed) >= (v2.to_bits() as T::Signed)) } else { (v3 <= v3) });
+    U::from_bits((v1 as U::Bits) * 1 + (v2 as U::Bits) * 3 + (v3 as U::Bits) * 5 + v4 * 7 + (v6 as U::Bits) * 9 + (hadd(v4, U::Bits::MAX) | hadd(v4, U::Bits::MAX)))
+}
+
+const RANDOM79_0: [u8; 64] = [1, u8::MAX / 83, 1, 64, 1, 0, u8::MAX / 41, u8::MAX / 64, u8::MAX / 26, 8, u8::MAX / 2, 32, 49, 32, u8::MAX / 36, 64, 3, 32, 2, 64, u8::MAX / 27, 1, 255, u8::MAX / 24, u8::MAX / 100, u8::MAX / 17, 1, u8::MAX / 83, u8::MAX / 42, 7, 32, 7, 1, 2, 0, 7, 2, u8::MAX / 48, 3, 1, 7, u8::MAX / 11, 1, u8::MAX / 63, 2, 115, u8::MAX / 6, u8::MAX / 52, 0, u8::MAX / 76, u8::MAX / 9, u8::MAX / 33, 184, 3, 255, 1, 2, 1, 0, 0, 7, 64, 1, 2];
+static RANDOM79_1: [(u8, u8); 5] = [(0, 1), (1, u8::MAX / 8), (2, u8::MAX / 38), (3, 1), (4, 69)];
+#[builtin(bools)]
+#[inline(never)]
+pub fn random79<T: Float>(v1: T, mut v2: T, #[scalar] v3: T::Bits, v4: T) -> (T, T) {
+    let v5 = (((v2.to_bits() as u8) - (v1.to_bits() as u8)).swap_bytes() + ((v4.to_bits() as u8) >> v3));
+    for mut v6 in 5..=40 {
+        if (!u8::IS_FLOAT) {
+            let mut v4: T = T::from_bits((if (v2.to_bits() & 1 == 0) { v3 } else { T::Bits::MAX }));
+            v2 = T::from_bits((31 >> (v6.to_bits() as T::Signed)));
+        } else {
+            if op_is_normal(T::from_bits(v3)) { break; }
+            (v6, v2) = ((match RANDOM79_0[(v5.to_bits() as T::Signed)] & 7 { 7 | 0..2 => (v6 >> 32), 5.. => v6, _ => v6 }), 1.0);
+        }
+        v6 -= 31;
+    }
+    for v8 in (0..35).rev() {
+        let (mut v9, mut v10) = random23(T::Bits::ZERO.is_power_of_two(), (-f64::from_bits(v4.to_bits() as u64)), 65535);
+        v10 /= ((if (u8::BITS <= 32) { v10 } else { v10 }) | u16::ZERO.saturating_sub(u16::MAX));
+    }
+    if unlikely(({ let mut v11 = v4; if (v5 > v5) { v11 = v2.round_ties_even(); } ((v5.to_bits() as T::Signed) == 1) })) {
+        let (mut v13, mut v14) = random23(((v1.to_bits() as T::Signed) < (!127)), ({ let mut v12 = (v3.to_bits() & 1 == 0); if v12 { v12 = T::IS_FLOAT; } f64::from_bits(v2.to_bits() as u64) }), (31 as u16));
+        v14 = (3 + 0);
+    }
+    if unlikely((v3.to_bits() & 1 == 0)) {
+        let v1 = hadd(RANDOM79_1[v5].1.rotate_left(2), (min3(v2, v1, v2) as u8));
+        v2 = (match (v1.to_bits() as T::Signed).reverse_bits() & 7 { 1 | 6 => (v5 as T), 7 | 0..2 => v4, _ => T::from_bits(v3) });
+    }
+    (T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4.to_bits() as T::Bits) * 7 + (v5 as T::Bits) * 9 + ((if unlikely((v5.to_bits() & 2 == 0)) { v3 } else { v3 }) >> mad_hi(T::Signed::MAX, (v2.to_bits() as T::Signed), (v5.to_bits() as T::Signed)))), T::from_bits(0).round())
+}
+
+#[builtin(bools)]
+#[inline(never)]
+pub fn random80<T: FloatBits, U: Narrow>(v1: T, mut v2: U, #[scalar] mut v3: T, v4: T::Bits, v5: U, mut v6: [T::Signed; 3]) -> T {
+    if (match (if (!U::Wide::IS_FLOAT) { v3 } else { v1 }) & 7 { 7 | 0..2 => (7 == v1), 0 => ({ let mut v7 = v2; if (v5.to_bits() & 1 == 0) { (v4.to_bits() & 1 == 0) } else { v7 = v2; (v2.to_bits() & 2 == 0) } }), _ => T::IS_SIGNED }) {
+        let v8 = (v2.to_bits() as u64).rotate_right(((v1.to_bits() as u32) & (u32::ZERO ^ (v5.to_bits() as u32))));
         return 64;
     }
-    if isgreaterequal(T::from_bits(v2), 0.1) {
-        let mut v11 = v5.map(|v10| ((v2.to_bits() as T::Signed) << 32))[min(((v3.to_bits() as T::Signed) - (v1.to_bits() as T::Signed)), 1)];
-        v11 &= convert_rtn::<T::Signed>(v2);
-    } else {
-        v2 += v5.map(|v12| (v2 % T::Bits::ONE))[convert::<i8>(v2)];
-    }
-    if ((1 >> v3) != T::INFINITY.to_bits()) {
-        v2 |= 64;
-        T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (hadd(v2, v2) >> 0))
-    } else {
-        v2 |= (op_select((v2.to_bits() & 2 == 0), v2, T::Bits::MIN) as T::Bits);
-        T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + v2)
-    }
-}
-
-#[builtin]
-pub fn random49<T: Float>(mut v1: T, #[or_scalar] mut v2: u16, #[or_scalar] v3: T) -> T::Bits {
-    if (isgreater(v1, v1) ^ (true && (v3.to_bits() & 64 == 0))) {
-        let mut v4: T = settled((settled((v1 * 0.1) * v3) + fmax(v1, 0.1)));
-        v4 = settled((settled((v1 - v1)) + (-v3)));
-    } else {
-        v1 = T::MAX;
-        v2 = (31 / 64);
-    }
-    let v5 = 0.0;
-    if (!T::IS_FLOAT) {
-        let v6: T = (-settled(mix(v1, v1, v3)));
-        v2 -= 17235;
-    } else {
-        v1 = v5;
-    }
-    v2 |= ((if (v3.to_bits() & 2 == 0) { v2 } else { u16::ZERO }) >> 31737);
-    T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3.to_bits() as T::Bits) * 5 + ((T::NEG_INFINITY >= v1) as T::Bits))
-}
-
-#[builtin(bools)]
-pub fn random50<T: FloatBits>(v1: T, #[scalar] v2: T, #[scalar] v3: u8) -> T {
-    let mut v4 = (if op_is_inf(T::Float::NAN) { T::Float::INFINITY } else { 1.0 });
-    v4 = v4;
-    let mut v4 = (v3.to_bits() & 2 == 0);
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (((v1.to_bits() as T::Bits) / (v1.to_bits() as T::Bits)) - popcount((v2.to_bits() as T::Bits))))
-}
-
-#[builtin(bools)]
-pub fn random51<T: Unsigned>(v1: T, v2: T::Bits, v3: T, #[scalar] v4: T) -> T::Signed {
-    if random21(T::Signed::ZERO, (v3 as T::Signed), ((v1.to_bits() as T::Signed) + (v2.to_bits() as T::Signed))) {
-        let v5 = 3;
-        return v5;
-    }
-    if op_s_less_than(max3(v1, v4, v4), mul_hi(v4, v1)) {
-        let mut v6 = convert::<u8>((T::from_bits(7) % ctz(v1)));
-        return ((T::Signed::MIN >> (2u8)) ^ mad_sat((v1.to_bits() as T::Signed), (v1.to_bits() as T::Signed), (v3.to_bits() as T::Signed)));
-    }
-    let mut v7 = (convert_rte::<u8>(T::Signed::MIN) as T);
-    let mut v8 = (clz((v1 ^ v3)) >> (v3.to_bits() as T::Signed));
-    let v9 = bitfield_insert((v8 - (if (v3.to_bits() & 2 == 0) { T::MAX } else { v1 })), rhadd(v4, convert_rtz::<T>(v1)), (if (!T::Bits::IS_FLOAT) { op_select((v1.to_bits() & 2 == 0), (v3.to_bits() as u32), (v8.to_bits() as u32)) } else { op_select((v1.to_bits() & 2 == 0), (v3.to_bits() as u32), (v8.to_bits() as u32)) }), min(((v3.to_bits() as u32) + (0 - convert(v8))), convert::<u32>((v3.to_bits() as u8))));
-    T::Signed::from_bits((v1 as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + (v8 as T::Bits) * 11 + (v9 as T::Bits) * 13 + rhadd((v2 % v2), v2))
-}
-
-#[builtin]
-pub fn random52<T: Narrow>(v1: T, v2: bool, v3: T) -> T {
-    let mut v4 = (if v2 { (convert::<T>(v1) - (3 / convert((v1 + 2)))) } else { ((v1 ^ T::ONE) + (if v2 { 31 } else { (!convert((v2 as T))) })) });
-    let v5 = 7;
-    let v4: u16 = mul_hi((v3.to_bits() as u16), 3);
-    if T::Bits::IS_SIGNED {
-        let mut v7 = (clamp(min3(v1, v3, v3), min(v3, T::ONE), T::ONE) / (31 % convert((v1 as T::Wide))));
-        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + ((v4 as T::Bits) | (v7 as T::Bits)))
-    } else {
-        let mut v8 = (((!(v3.to_bits() as T::Bits)) - (v3.to_bits() as T::Bits)) <= ((!(v3.to_bits() as T::Bits)) - (v3.to_bits() as T::Bits)));
-        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v8 as T::Bits) * 9 + (((v3.to_bits() as T::Bits) >> 57) * (v3.to_bits() as T::Bits)))
-    }
-}
-
-#[builtin(bools)]
-pub fn random53<T: Scalar>(v1: T, v2: u8, mut v3: T) -> bool {
-    let v4 = (v2 > v2);
-    if v4 {
-        let v5 = 255;
-        return ((v2 == v2) & (v2 > u8::ONE));
-    }
-    if (!u8::IS_FLOAT) {
-        v3 = ({ let mut v6 = (v2 <= v2); if (!u8::IS_FLOAT) { v3 } else { v6 = (v4 & v4); v3 } });
-        if ((v2 as u64) * 1 + (v4 as u64) * 3 + (clz((v2.to_bits() as u64)) >> u8::MIN)) % 3 == 0 { v4 } else { ((v2 - v2) == (!31)) }
-    } else {
-        v3 = v3;
-        if ((v2 as u64) * 1 + (v4 as u64) * 3 + ({ let mut v7 = (v4 as u8); if (!u8::IS_FLOAT) { (1 >> v7) } else { v7 = 64; (v2 as u64) } })) % 3 == 0 { ((v2 << v2) != convert_sat_rtn::<u8>(v2)) } else { v4 }
-    }
-}
-
-#[builtin]
-pub fn random54<T: Int, U: Int>(v1: T, v2: U, #[scalar] mut v3: U, #[or_scalar] mut v4: U::Signed) -> T {
-    if (!T::IS_FLOAT) {
-        let v5 = 8;
-        v3 >>= ((v2 >> v5) << v5);
-    } else {
-        v3 |= ((64 + 1) ^ 1);
-        v3 %= (if U::IS_SIGNED { (v2 * 31) } else { v2 });
-    }
-    let v6 = (bit_reverse(T::from_bits((v4.to_bits() as T::Bits))) >= T::from_bits(0));
-    v4 %= min((v4 + v4), add_sat(v4, v4));
-    if (!T::Signed::IS_FLOAT) {
-        v3 /= U::ONE;
-        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v6 as T::Bits) * 9 + ((if false { (v3.to_bits() as T::Bits) } else { T::Bits::MAX }) - (v6 as T::Bits)))
-    } else {
-        v3 = (if T::Bits::IS_SIGNED { (v6 as U) } else { max(8, convert((if (U::Bits::BITS > 32) { (v4.to_bits() as T::Bits) } else { 0 }))) });
-        T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v6 as T::Bits) * 9 + T::Bits::ZERO)
-    }
-}
-
-#[builtin]
-pub fn random55<T: Int, const N: usize>(v1: T, v2: u8, #[scalar] mut v3: T, v4: [u8; N]) -> T {
-    if (!T::IS_FLOAT) {
-        for v5 in 7..9 {
-            v3 <<= ((T::ONE * v1) ^ (u8::BITS - 3));
-        }
-        v3 -= mad_sat(v4.map(|v6| v1)[v2], 0, convert::<T>(v3));
-    } else {
-        v3 <<= ((if T::Bits::IS_SIGNED { v1 } else { (97 | convert(v1)) }) - (!v1));
-    }
-    let v7 = ((v2 * v2) ^ (v2 >> v3)).to_bits();
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v7 as T::Bits) * 7 + hadd((T::Bits::MIN & (v2.to_bits() as T::Bits)), 3))
-}
-
-#[builtin(bools)]
-pub fn random56<T: Unsigned, const N: usize>(mut v1: T, mut v2: T, #[scalar] v3: T, v4: T::Signed, v5: [T::Bits; N]) -> T {
-    let v6 = op_select(((v4.to_bits() as u16) >= (v4.to_bits() as u16)), op_i_not_equal((if (v2.to_bits() & 64 == 0) { max(7, convert(T::ONE)) } else { v3 }), (v3 as T)), op_logical_not_equal((v1.to_bits() & 1 == 0), (if (T::BITS != 32) { (v2.to_bits() & 2 == 0) } else { (v2.to_bits() & 64 == 0) })));
-    if random20((!v6), (v6 && v6), v6) {
-        if (!T::IS_FLOAT) {
-            let v7 = (v6 as T);
-            v2 *= (32 >> 32);
-        }
-        v2 &= v1;
-    } else {
-        let mut v8 = (v3.to_bits() as T::Bits);
-        v1 += ((v2 % (31 ^ convert(v4))) + max(7, convert(min((v8.to_bits() as u16), (v8.to_bits() as u16)))));
-    }
-    let v9 = (((if (!T::IS_FLOAT) { (v3.to_bits() as T::Bits) } else { (v3.to_bits() as T::Bits) }) as u16) + ((v3.to_bits() as u16) & ((v1.to_bits() as u16) << v4)));
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v6 as T::Bits) * 9 + (v9 as T::Bits) * 11 + (N + (v2.to_bits() as T::Bits)))
-}
-
-#[builtin]
-pub fn random57<T: Narrow>(mut v1: T, v2: T::Bits, v3: T, mut v4: T) -> T::Wide {
-    v1 |= ctz((v1 as T));
-    v4 |= (32 >> (v1.to_bits() as u16));
-    if (if op_s_greater_than_equal((v2.to_bits() as u16), u16::MAX) { (v2 != max(32, convert(v4))) } else { (v2 != max(32, convert(v4))) }) {
-        for v5 in 7..9 {
-            v4 += v4;
-        }
-        v1 %= (({ let mut v6 = (v2.to_bits() as T::Signed); if T::Signed::IS_SIGNED { 1 << v6 } else { v6 = (v2.to_bits() as T::Signed); v4 } }) << ((v3.to_bits() as u16) << 3));
-    }
-    if (!(if (!((v4.to_bits() as u16) <= (1 ^ convert((v3.to_bits() as T::Signed))))) { op_i_not_equal(v1, 0) } else { op_i_not_equal(v1, 0) })) {
-        let mut v7: T::Signed = 1;
-        v4 -= (if (convert((v1.to_bits() as u16)) == v7) { v1 } else { v1 });
-    } else if (if (v4.to_bits() & 1 == 0) { ((v2.to_bits() as u16) <= (v1.to_bits() as u16)) } else { op_s_greater_than((v4.to_bits() as u16), (v4.to_bits() as u16)) }) {
-        v4 |= add_sat(T::from_bits(T::Bits::BITS), 3);
-    }
-    if ((!(v3.to_bits() & 2 == 0)) | (!((v4.to_bits() & 64 == 0) == (v4.to_bits() & 2 == 0)))) {
-        let v8: u16 = ((v1.to_bits() as u16).to_bits() * convert((v4 as T::Signed)));
-        v1 /= bitselect(({ let mut v9 = v8; if (v9.to_bits() & 64 == 0) { v9 = 1; v3 } else { convert(v9) } }), T::ONE, (if (v4.to_bits() & 64 == 0) { 127 } else { 127 }));
-    } else {
-        let mut v10 = rotate((((v3.to_bits() & 2 == 0) as T) & select(T::ONE, T::ONE, T::IS_SIGNED)), mad_hi(((v4.to_bits() as T::Signed) as T), hadd(v4, 117), (v1 as T)));
-        v4 += v4;
-    }
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (if op_u_greater_than((v3.to_bits() as T::Wide), (v1.to_bits() as T::Wide)) { clamp((1u64), (v3.to_bits() as u64), (v3.to_bits() as u64)) } else { clamp((1u64), (v3.to_bits() as u64), (v3.to_bits() as u64)) })) % 3 == 0 { (v1.to_bits() as T::Wide) } else { (sub_sat((v1.to_bits() as T::Wide), (v1.to_bits() as T::Wide)) >> 2) }
-}
-
-#[builtin]
-pub fn random58<T: FloatBits>(mut v1: T, v2: T::Float, v3: T::Bits) -> T::Bits {
-    let mut v4: T = ((-v1) % max(0, convert(((v2.to_bits() as T::Signed) ^ (v2.to_bits() as T::Signed)))));
-    if (v1.to_bits() & 64 == 0) {
-        v1 *= ((v3 as T) + (-v4));
-        return v3;
-    }
-    v1 += (3 << v1);
-    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (mad_hi(v3, T::Bits::ZERO, v3) >> ((v1.to_bits() as u16) * (v2.to_bits() as u16))))
-}
-
-#[builtin(bools)]
-pub fn random59<T: Narrow, U: Scalar>(v1: T, v2: U, mut v3: U, v4: T::Wide, v5: T::Bits) -> bool {
-    let mut v6 = v1;
-    if (((v5.to_bits() as T::Signed) == -32) || T::Bits::IS_SIGNED) {
-        v6 <<= (bit_reverse(v1) << 86);
-    } else {
-        v3 = v2;
-    }
-    if ((v1 % v1) != v6) {
-        v3 = v2;
-        if ((v1 as u64) * 1 + (v4 as u64) * 3 + (v5 as u64) * 5 + (v6 as u64) * 7 + convert_rte::<u64>((v4 + max(0, convert(v5))))) % 3 == 0 { ((if (v5.to_bits() & 2 == 0) { (if i16::IS_SIGNED { 0 } else { (!convert((v4.to_bits() as i16))) }) } else { v6 }) < T::MAX) } else { (((v1.to_bits() as T::Signed) % -15) < (if (!T::Wide::IS_FLOAT) { (v4.to_bits() as T::Signed) } else { -2 })) }
-    } else {
-        v6 |= 0;
-        if ((v1 as u64) * 1 + (v4 as u64) * 3 + (v5 as u64) * 5 + (v6 as u64) * 7 + ((-v6) as u64)) % 3 == 0 { ((i16::IS_SIGNED as T::Bits) == (T::Bits::MIN << (v1.to_bits() as i16))) } else { (clamp(T::Wide::ZERO, 32, T::Wide::MIN) > v4) }
-    }
-}
-
-#[builtin(bools)]
-pub fn random60<const N: usize>(v1: i32, #[scalar] mut v2: bool, #[scalar] v3: bool, v4: [u64; N]) -> i32 {
-    let mut v5 = ((i32::ZERO ^ N) ^ ((v1 as i32) / v1));
-    if (v4.map(|v6| v3)[u64::MAX] && (v1 <= convert(v5))) {
-        let mut v7 = mad_hi(v4[(!v1)], ((v1 | v1) as u64), ((v5.to_bits() as u64) + (!(v1.to_bits() as u64))));
-        return 0;
-    }
-    let v9 = v4.map(|v8| i32::from_bits(0));
-    i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v5 as u32) * 7 + ((if v3 { u64::IS_SIGNED } else { v3 }) as u32))
-}
-
-#[builtin]
-pub fn random61<T: Unsigned>(v1: T, #[or_scalar] mut v2: bool, #[scalar] v3: T) -> T {
-    let v4 = 7;
-    if (bitfield_insert((v3.to_bits() as u8), (v3.to_bits() as u8), (v1.to_bits() as u32), (v1.to_bits() as u32)) == ((v3.to_bits() as u8) >> T::Signed::BITS)) {
-        v2 ^= op_s_less_than((v1.to_bits() as T::Bits), 32);
-        return ((if T::IS_FLOAT { v1 } else { v3 }) >> 1);
-    }
-    if op_s_greater_than(sub_sat(v1, 1), 93) {
-        let mut v5 = (-(90 ^ v1));
-        return v5;
-    }
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + bit_reverse((v1.to_bits() as T::Bits)))
-}
-
-#[builtin]
-pub fn random62<T: Float>(v1: T, v2: T, v3: T::Signed) -> T {
-    let v4 = (convert_sat_rtp::<T::Signed>(v2) >> 127);
-    if (((v2.to_bits() & 2 == 0) != u16::IS_SIGNED) & op_f_unord_less_than_equal(v1, v2)) {
-        let mut v5 = (((v1.to_bits() as u16) == (v3.to_bits() as u16)) == ((v3.to_bits() as T::Bits) >= max(64, convert((if (T::BITS != 32) { v3 } else { v3 })))));
-        return T::from_bits(mad_sat(T::Bits::MIN, 0, (v4.to_bits() as T::Bits)));
-    }
-    let mut v7 = (min((T::Signed::MIN ^ v3), (-1 << (v4.to_bits() as T::Bits))) % (({ let mut v6 = (v1.to_bits() as T::Bits); if T::IS_SIGNED { v6 = (v1.to_bits() as T::Bits); (v1.to_bits() as u16) } else { 1 << v6 } }) as T::Signed));
-    v7 %= (!64);
-    for v8 in 31..33 {
-        v7 /= 32;
-    }
-    T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + max3(max(T::Bits::ONE, 58), (T::IS_SIGNED as T::Bits), ({ let mut v9 = v7; if T::IS_SIGNED { convert(v9) } else { v9 = -43; (v9.to_bits() as T::Bits) } })))
-}
-
-#[builtin(bools)]
-pub fn random63<T: Number>(mut v1: T, #[scalar] mut v2: bool, mut v3: u8) -> T {
-    if T::IS_FLOAT {
-        let v4: T::Bits = 8;
-        if (!false) {
-            v1 = v1;
-        }
-        let v5 = (!((((v3.to_bits() as T::Signed) as u8) as T::Signed) < mad_hi((v2 as T::Signed), ((v3.to_bits() as T::Signed) + max(127, convert(v4))), popcount((v3.to_bits() as T::Signed)))));
-        let v6 = 197;
-        T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v5 as T::Bits) * 9 + v4)
-    } else {
-        for mut v7 in 7..9 {
-            v3 ^= 255;
-        }
-        for mut v8 in 2..2 {
-            v1 -= ((64 * 104) + 32);
-        }
-        if ((u8::ONE >> T::BITS) <= ({ let mut v9 = v1; if v2 { 1 << v9 } else { v9 = v1; v3 } })) {
-            v2 |= (mad_sat(v3, (!0), u8::MAX) != (!8));
-            T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v1.to_bits() as T::Bits))
-        } else {
-            v2 |= (convert::<T::Signed>(T::MAX) > convert(bitfield_insert((v1.to_bits() as T::Signed), (v1.to_bits() as T::Signed), u32::MIN, (v3.to_bits() as u32))));
-            T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (if T::Signed::IS_SIGNED { (v1.to_bits() as T::Bits) } else { abs((v1.to_bits() as T::Bits)) }))
-        }
-    }
-}
-
-#[builtin]
-pub fn random64<T: Number, const N: usize>(mut v1: T, mut v2: T::Bits, v3: T::Bits, mut v4: i16, v5: [T; N]) -> T {
-    if T::IS_FLOAT {
-        v2 &= ((v3 - 0) / (v4 as T::Bits));
-        for v6 in 0..N {
-            let mut v9 = v5[v5.map(|v7| (!v2))[v5.map(|v8| (v2.to_bits() as T::Signed))[0]]];
-            v2 ^= convert_sat_rtn::<T::Bits>(shuffle(v5.map(|v10| v4), (v1.to_bits() as u16)));
-        }
-        let v11: T::Bits = v2;
-        let mut v12: T::Bits = convert_rtn::<T::Bits>((v11.to_bits() as T::Signed));
-        if (!T::IS_FLOAT) {
-            v2 %= ((v3 - v2) & ({ let mut v13 = v4; if (v1.to_bits() & 2 == 0) { v13 = v4; } v12 }));
-            T::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + v3 * 5 + (v4 as T::Bits) * 7 + v11 * 9 + v12 * 11 + ((v4 < (if i16::IS_SIGNED { 8 } else { (!convert(v4)) })) as T::Bits))
-        } else {
-            v12 %= (if (v4 > convert(v4)) { (v11 << T::Bits::BITS) } else { (1 * v12) });
-            T::from_bits((v1.to_bits() as T::Bits) * 1 + v2 * 3 + v3 * 5 + (v4 as T::Bits) * 7 + v11 * 9 + v12 * 11 + convert_rtn::<T::Bits>(v3))
-        }
-    } else {
-        let v14 = 116;
-        for v15 in 0..N / 2 {
-            let v17: T::Bits = v5.map(|v16| T::Bits::ZERO)[rotate(v1, v14)];
-            v2 &= v5.map(|v18| (v17 % v3))[T::ONE];
-        }
-        if T::Signed::IS_SIGNED {
-            v4 += 7;
-        } else {
-            if (T::Bits::BITS < 32) {
-                v1 += T::BITS;
-            }
-            v2 += bitfield_insert((-v2), (!31), ((v4.to_bits() as u32) >> 0), (i16::ONE as u32));
-        }
-        if (!((v3 + v3) == max(1, convert(((64 + convert(v1)) / v1))))) {
-            v1 -= op_select((v4.to_bits() & 64 == 0), op_select((v1.to_bits() & 64 == 0), v1, v1), (false as T));
-        } else {
-            let v20 = v5.map(|v19| op_logical_or((v2.to_bits() & 64 == 0), (v4.to_bits() & 1 == 0)));
-            v4 *= (!21379);
-        }
-        if (v4.to_bits() & 1 == 0) {
-            v4 /= max((!v4), i16::ZERO);
-            T::from_bits((v1 as T::Bits) * 1 + v2 * 3 + v3 * 5 + (v4 as T::Bits) * 7 + ((if (T::BITS > 32) { v2 } else { v2 }) - v3))
-        } else {
-            v1 &= N;
-            T::from_bits((v1 as T::Bits) * 1 + v2 * 3 + v3 * 5 + (v4 as T::Bits) * 7 + v5.map(|v21| (v3.to_bits() as T::Signed).to_bits())[(v2.to_bits() as T::Signed)])
-        }
-    }
-}
-
-#[builtin(bools)]
-pub fn random65(v1: u8, mut v2: u8, #[or_scalar] v3: i8) -> i8 {
-    let v4 = ((v3 as i8) + (!32));
-    for v5 in 2..2 {
-        v2 &= 1;
-    }
-    let v6 = -33;
-    i8::from_bits(v1 * 1 + v2 * 3 + (v3 as u8) * 5 + (v4 as u8) * 7 + v2)
-}
-
-#[builtin]
-pub fn random66(v1: u64, #[or_scalar] v2: u64) -> bool {
-    let v5 = ({ let mut v4 = (({ let mut v3 = v2; if u64::IS_SIGNED { v3 = v1; } (v2.to_bits() & 64 == 0) }) as i8); if (v4.to_bits() & 1 == 0) { v4 = ((if (v1.to_bits() & 1 == 0) { (v2.to_bits() as i8) } else { (v2.to_bits() as i8) }) ^ random3((v2.to_bits() as i8), v1, (v2.to_bits() & 64 == 0), f64::from_bits(v1.to_bits() as u64))); max3(((v1.to_bits() & 64 == 0) as i8), convert_rtp::<i8>(v2), v4) } else { 1 << v4 } });
-    let v6: i8 = (-v5);
-    if op_logical_equal((if (!u64::IS_FLOAT) { (v5.to_bits() & 2 == 0) } else { (v2.to_bits() & 2 == 0) }), ((v2.to_bits() & 2 == 0) & i8::IS_FLOAT)) {
-        let v7 = (v2 & (if (v6 != v5) { random8((v2.to_bits() as i32), (v6.to_bits() as u16)) } else { (v2 + v2) }));
-        if (v1 * 1 + v2 * 3 + (v5 as u64) * 5 + (v6 as u64) * 7 + v7 * 9 + v1) % 3 == 0 { (!(max3(v5, v5, -8) == (-9i8))) } else { op_s_less_than_equal(convert_sat::<u64>((77i8)), (-v1)) }
-    } else {
-        let v8 = 1;
-        if (v1 * 1 + v2 * 3 + (v5 as u64) * 5 + (v6 as u64) * 7 + convert_sat_rtz::<u64>(v1)) % 3 == 0 { ((v5 > v5) == (v5 != 0)) } else { ((73i8) > (v5 << 32)) }
-    }
-}
-
-#[builtin(bools)]
-pub fn random67<T: Float>(v1: T, #[or_scalar] v2: T, #[or_scalar] v3: T::Bits) -> T::Signed {
-    let v4 = (if (v3.to_bits() & 64 == 0) { ((T::Signed::MIN as T::Signed) ^ (v3 as T::Signed)) } else { ((if true { (v2.to_bits() as T::Signed) } else { (v2.to_bits() as T::Signed) }) + -4) });
-    let v5: T = T::from_bits((v3 * v3));
-    let v6 = -1;
-    let v7: i16 = (((v3.to_bits() as i16) != (v2.to_bits() as i16)) as i16);
-    if op_logical_and(((v5.to_bits() & 2 == 0) == (v4.to_bits() & 1 == 0)), ((v5.to_bits() & 1 == 0) & (v3.to_bits() & 1 == 0))) {
-        let v9 = ({ let mut v8 = i16::ONE; if (!((v4 >= (!1)) | (v7 != v8))) { v8 = (convert(v3) + (v4 as i16)); (-(if (v2.to_bits() & 1 == 0) { v2 } else { T::NEG_INFINITY })) } else { 1.0e-7 } });
-        T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (v5.to_bits() as T::Bits) * 9 + (v7 as T::Bits) * 11 + (v9.to_bits() as T::Bits) * 13 + ((T::Signed::ZERO as T::Bits) as T::Bits))
-    } else {
-        let mut v10 = (-(if (i16::BITS < 32) { 1.0e-7 } else { fmax(v1, -0.0) }));
-        T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (v5.to_bits() as T::Bits) * 9 + (v7 as T::Bits) * 11 + (v10.to_bits() as T::Bits) * 13 + (T::Bits::ONE * 0))
-    }
-}
-
-#[builtin]
-pub fn random68<T: Signed, U: FloatBits>(v1: T, v2: U, v3: T, mut v4: T) -> T {
-    let v5: T::Signed = op_select(T::Signed::IS_FLOAT, (T::Signed::MIN - 0), (!(v3.to_bits() as T::Signed)));
-    if ((if (!U::Signed::IS_FLOAT) { (v5.to_bits() & 2 == 0) } else { (v5.to_bits() & 2 == 0) }) != op_u_less_than(v3, 52)) {
-        let mut v7: U = max(v2, ({ let mut v6 = v2; if T::Bits::IS_FLOAT { v6 = v2; v2 } else { convert(v6) } }));
-        return (!8);
-    }
-    if (v1.to_bits() & 2 == 0) {
-        let mut v8 = U::Float::MAX;
-        return ((max(97, convert(v4)) & v1) + sub_sat(v4, 61));
-    }
-    if T::Bits::IS_SIGNED {
-        if (T::Signed::BITS > 32) {
-            let v11: T::Signed = ({ let mut v9 = (v3.to_bits() as U::Signed); if ({ let mut v10 = v4; if (v1.to_bits() & 2 == 0) { v10 = v4; } (v2.to_bits() & 64 == 0) }) { (v5 & v5) } else { v9 = 44; convert_rtp::<T::Signed>(T::Signed::ZERO) } });
-            v4 ^= T::Signed::BITS;
-        } else {
-            let mut v12 = (if ((v3 - v3) >= (v4 >> U::Signed::BITS)) { (convert_rtp::<T>(v1) as T) } else { (-1 + 8) });
-            v12 |= ({ let mut v13 = ((if (v5.to_bits() & 1 == 0) { 1 } else { 1 }) as T); if (U::ZERO <= v2) { v13 = max(v3, v4); } popcount(v1) });
-        }
-        v4 ^= clz((v3 * v1));
-    } else {
-        for v14 in 1..4 {
-            v4 |= ((v2 != v2) as T);
-        }
-        v4 += (((v5.to_bits() & 1 == 0) as T) + (if (!i64::IS_FLOAT) { v1 } else { (if (!T::Signed::IS_FLOAT) { -3 } else { (!convert(v2)) }) }));
-    }
-    let mut v16 = ((if ((v5.to_bits() & 2 == 0) ^ (v1.to_bits() & 64 == 0)) { ({ let mut v15 = v2; if (v3.to_bits() & 64 == 0) { v15 = v2; } (v5.to_bits() as i64) }) } else { (v3.to_bits() as i64) }) as T::Bits);
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + v16 * 11 + ((127 & v16) >> 31))
-}
-
-#[builtin]
-pub fn random69<T: Narrow, U: Unsigned, const N: usize>(v1: T, v2: U, v3: U, #[scalar] v4: bool, v5: [U; N]) -> U {
-    let mut v6 = (if (U::BITS == 32) { ((v2 % (7 + convert((v3.to_bits() as U::Bits)))) > (v2 - U::MIN)) } else { (v4 == ((!32) < v1)) });
-    let v7 = (v1.to_bits() as T::Wide);
-    let v9 = op_select((v7 == (v6 as T::Wide)), (clamp(v1, v1, v1) % v1), v5.map(|v8| (U::Signed::MAX as T))[(if T::Wide::IS_SIGNED { max(64, convert((v3.to_bits() as U::Bits))) } else { (v1.to_bits() as u64) })]);
-    if (!(!op_logical_not_equal((v9 > convert((v9.to_bits() as U::Signed))), (!(v4 | v4))))) {
-        let v10: bool = ((v1 as T::Bits) <= max3((v7.to_bits() as T::Bits), (v2.to_bits() as T::Bits), (v3.to_bits() as T::Bits)));
-        return convert_rtz::<U>((v2.to_bits() as T::Signed));
-    }
-    U::from_bits((v1 as U::Bits) * 1 + (v2 as U::Bits) * 3 + (v3 as U::Bits) * 5 + (v4 as U::Bits) * 7 + (v6 as U::Bits) * 9 + (v7 as U::Bits) * 11 + (v9 as U::Bits) * 13 + ({ let mut v11 = (v3.to_bits() as u64); if (v6 || v4) { 1 << v11 } else { v11 = popcount((v2.to_bits() as u64)); (v9.to_bits() as U::Signed).to_bits() } }))
-}
-
-#[builtin]
-pub fn random70<T: Float>(v1: T, v2: T, mut v3: u32) -> T {
-    if (T::Signed::BITS < 32) {
-        for v4 in 7..9 {
-            v3 -= (v4 + u32::ONE).to_bits();
-            v3 = 32;
-        }
-        v3 *= (!4294967295);
-    }
-    v3 ^= ((v2.to_bits() as T::Signed) as u32);
-    if (v1.to_bits() & 2 == 0) {
-        v3 %= (!v3);
-    } else {
-        let mut v5 = (max3((if (!T::Bits::IS_FLOAT) { v3 } else { v3 }), T::EXPONENT_BIAS, (31 * 31)) / (if (!T::IS_FLOAT) { v3 } else { 7 }));
-        v5 -= 1211377622;
-    }
-    T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + ((v3 <= u32::BITS) as T::Bits))
-}
-
-#[builtin]
-pub fn random71<T: Float>(v1: T, #[or_scalar] mut v2: u32, v3: T::Signed, v4: bool) -> bool {
-    v2 <<= 64;
-    let mut v5 = (!isnan(round(T::from_bits((!32)))));
-    v2 >>= ((!1) * 31);
-    if ((v3 >= v3) | (false == v5)) {
-        let v6 = isinf(min3(v1, 0.5, convert_rtz::<T>((v3.to_bits() as T::Bits))));
-        return v5;
-    }
-    if ((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v5 as u64) * 9 + ((v4 as u64) * ((v1.to_bits() as u64) + 1))) % 3 == 0 { op_logical_not_equal((!op_unordered(v1, v1)), ((v3.to_bits() as T::Bits) > (v3.to_bits() as T::Bits))) } else { ((v3 << v3) > T::Signed::ZERO) }
-}
-
-#[builtin]
-pub fn random72<T: Float, const N: usize>(v1: T, #[or_scalar] v2: u64, v3: u64, mut v4: T::Bits, v5: [bool; N]) -> T::Bits {
-    let v7 = v5.map(|v6| max3(v3, v2, v3));
-    for v8 in 0..N / 2 {
-        v4 /= convert_sat_rtp::<T::Bits>(v1);
-    }
-    T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + ((if (v1.to_bits() & 1 == 0) { 1 } else { 31 }) as T::Bits))
-}
-
-#[builtin(bools)]
-pub fn random73<T: Float, U: Signed>(v1: T, v2: U, mut v3: T::Bits, #[scalar] v4: T::Bits, v5: i32) -> i32 {
-    v3 <<= (convert(((v5.to_bits() as U::Signed) / (v5.to_bits() as U::Signed))) % convert_sat::<T::Bits>(v5));
-    v3 %= ({ let mut v6 = (-v5); if ((v5.to_bits() as U::Signed) < (v5.to_bits() as U::Signed)) { v6 = (v5 >> 64); } ((v4.to_bits() as U::Signed) as T::Bits) });
-    for mut v7 in 0..3 {
-        let mut v8 = max3(((v2 - v2) as U), clz(v2), ((T::MANTISSA_BITS & 7) ^ 0));
-        v3 += v4;
-    }
-    let mut v10: T = ({ let mut v9 = (v2 as U::Bits); if (if U::Bits::IS_SIGNED { (v3.to_bits() & 64 == 0) } else { (v1.to_bits() & 2 == 0) }) { settled((v1 + v1) / T::NEG_INFINITY) } else { v9 = (v1.to_bits() as U::Bits); settled((v1 / v1)) } });
-    if isnormal((if (v3.to_bits() & 64 == 0) { v10 } else { v10 })) {
-        let v11 = max3(settled((settled((T::MAX / v10)) / 1.0e-7)), -0.0, settled((settled((v10 - T::EPSILON) * v1) + (if (v1.to_bits() & 1 == 0) { v10 } else { v10 })) / fmin(v10, T::ZERO)));
-        return convert::<i32>((v2 as i32));
-    }
-    i32::from_bits((v1.to_bits() as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v4 as u32) * 7 + (v5 as u32) * 9 + (v10.to_bits() as u32) * 11 + max3((v2 as u32), max((v5.to_bits() as u32), (v1.to_bits() as u32)), 1))
-}
-
-#[builtin]
-pub fn random74<T: Float>(mut v1: T, #[scalar] v2: T, #[or_scalar] mut v3: T) -> i16 {
-    if (max(-1, convert(((v2.to_bits() as T::Signed) ^ (v2.to_bits() as T::Signed)))) > i16::from_bits((v2.to_bits() as u16))) {
-        let mut v4: i16 = (v1.to_bits() as i16);
-        return min((v4 | i16::ONE), ({ let mut v5 = i16::MAX; if (T::Bits::BITS == 32) { v5 = 31; v4 } else { convert(v5) } }));
-    }
-    if (if ((v3.to_bits() & 64 == 0) | (v2.to_bits() & 2 == 0)) { op_logical_not_equal((v3.to_bits() & 1 == 0), (v3.to_bits() & 2 == 0)) } else { ((v3.to_bits() as i16) == (v2.to_bits() as i16)) }) {
-        v3 = ({ let mut v6 = (v1.to_bits() as T::Signed); if ((v1.to_bits() as T::Bits) < (v1.to_bits() as T::Bits)) { (-v2) } else { v6 = ((v1.to_bits() as T::Signed) ^ (v3.to_bits() as T::Signed)); T::from_bits(32) } });
-        return (!-33);
-    }
-    let v7: T::Signed = (-mul_hi(T::Signed::MAX, (v3.to_bits() as T::Signed)));
-    let v8 = 3.0e4;
-    i16::from_bits((v1.to_bits() as u16) * 1 + (v2.to_bits() as u16) * 3 + (v3.to_bits() as u16) * 5 + (v7 as u16) * 7 + u16::ONE)
-}
-
-#[builtin]
-pub fn random75(v1: i16, #[scalar] mut v2: i16) -> i64 {
-    let v3: u8 = 3;
-    let mut v4 = (((v1 as u8) + v3) << 37);
-    if ((v4 <= (if (v2.to_bits() & 64 == 0) { 32 } else { (!convert((v2.to_bits() as i64))) })) | (-9 >= v1)) {
-        v4 &= ({ let mut v5 = (v4 ^ v3); if ((v2.to_bits() & 2 == 0) && (v4.to_bits() & 1 == 0)) { v5 = ((v1.to_bits() & 1 == 0) as u8); (v4 ^ v3) } else { 1 << v5 } });
-        return (v1.to_bits() as i64);
-    }
-    for v6 in 31..33 {
-        v2 %= i64::BITS;
-    }
-    i64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (op_i_equal((v1.to_bits() as i64), (v3.to_bits() as i64)) as u64))
-}
-
-#[builtin]
-pub fn random76<T: Unsigned>(mut v1: T, v2: T::Signed, mut v3: T::Signed) -> T::Bits {
-    for v4 in 31..33 {
-        v3 ^= rhadd(v2, random23((v4.to_bits() as T::Bits), (v3.to_bits() as i64), (v1.to_bits() as i64)));
-        v3 &= (!7);
-    }
-    let v6: T = (({ let mut v5 = (v2.to_bits() as T::Bits); if (v2.to_bits() & 64 == 0) { convert(v5) } else { v5 = 1; v1 } }) >> (v1 as T::Signed));
-    v3 ^= op_select(T::IS_FLOAT, T::Signed::MIN, ((if (v1.to_bits() & 64 == 0) { 3 } else { (!convert(v6)) }) - v2));
-    let v8: T = ({ let mut v7 = ((v2.to_bits() as i16) * 32); if (if (v3.to_bits() & 1 == 0) { (v6.to_bits() & 64 == 0) } else { (v6.to_bits() & 64 == 0) }) { v7 = ((v3.to_bits() as i16) & (v1.to_bits() as i16)); (v1 >> 8) } else { (31 - convert((if (v2.to_bits() & 2 == 0) { (v2.to_bits() as T::Bits) } else { (31 / convert(v1)) }))) } });
-    T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v6 as T::Bits) * 7 + (v8 as T::Bits) * 9 + (v8.to_bits() as T::Bits))
-}
-
-#[builtin]
-pub fn random77<T: Int>(v1: T, #[scalar] v2: T, mut v3: T::Bits, v4: T::Signed) -> T::Signed {
-    let mut v3 = (if (((v2.to_bits() as i32) & (v2.to_bits() as i32)) != random18((v4.to_bits() as u8), (v2.to_bits() & 64 == 0), (v1.to_bits() as i32))) { max((v1 * v2), (v1 ^ v1)) } else { max((v1 * v2), (v1 ^ v1)) });
-    for v6 in 0..u8::BITS / 4 {
-        v3 = (106 + (T::MIN - T::BITS));
-    }
-    for v7 in 1..4 {
-        v3 += v1;
-    }
-    if ((convert((v2.to_bits() as i32)) < (v1.to_bits() as i32)) != (v2.to_bits() & 1 == 0)) {
-        v3 *= 1;
-    } else {
-        v3 += ((if (v4.to_bits() & 2 == 0) { v1 } else { i32::BITS }) + (if (v4.to_bits() & 2 == 0) { v1 } else { i32::BITS }));
-    }
-    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v4 as T::Bits) * 5 + (v3 as T::Bits) * 7 + (((v2.to_bits() as i32) as T::Bits) % (3 % convert(v4.to_bits()))))
-}
-
-#[builtin(bools)]
-pub fn random78<T: Scalar>(v1: T, #[or_scalar] v2: i64, v3: bool) -> T {
-    let mut v4 = v1;
-    if v3 {
-        v4 = v1;
-    }
-    if (!i64::IS_FLOAT) {
-        let v5 = v1;
-        v4 = (if ((4725486998593443224i64) > v2) { v4 } else { v5 });
-    }
-    for mut v6 in 0..2 {
-        let mut v7 = v1;
-        v4 = v4;
-    }
-    v4 = v1;
-    if ((v2 as u64) * 1 + (v3 as u64) * 3 + (if (v3 | v3) { 18446744073709551615 } else { convert_sat_rtn::<u64>(v2) })) % 3 == 0 { v4 } else { v1 }
-}
-
-#[builtin(bools)]
-pub fn random79<T: Scalar>(v1: T, v2: T, v3: T) -> T {
-    let v4 = v3;
-    let mut v6 = (if op_i_not_equal(convert_sat::<u64>(u64::ZERO), ((0u64) / (!2))) { ({ let mut v5 = v4; if op_i_not_equal(u64::MAX, 18446744073709551615) { v5 = v4; } v1 }) } else { v1 });
-    if (bitfield_insert(convert_sat_rtz::<u64>((0u64)), (u64::MAX >> u64::ONE), (!64), 7)) % 3 == 0 { v1 } else { v1 }
-}
-
-#[builtin]
-pub fn random80<T: Number>(v1: T, v2: u32, v3: bool) -> u32 {
-    if T::IS_FLOAT {
-        if ({ let mut v4 = T::from_bits((v1.to_bits() as T::Bits)); if v3 { v4 = v1; } ((v2.to_bits() as T::Bits) > (v4.to_bits() as T::Bits)) }) {
-            let mut v2 = (-(T::Signed::ONE & ((if v3 { 0 } else { 127 }) as T::Signed)));
-            return (102 as u32);
-        }
-        let v6: u32 = (v3 as u32).to_bits();
-        let v8 = (({ let mut v7 = ((v2.to_bits() as T::Signed) >> 7); if (v7 != 0) { (v7 != v7) } else { v7 = ((v6.to_bits() as T::Signed) - (v1.to_bits() as T::Signed)); (!(v7 >= v7)) } }) as T::Bits);
-        u32::from_bits((v1.to_bits() as u32) * 1 + v2 * 3 + (v3 as u32) * 5 + v6 * 7 + (v8 as u32) * 9 + (mad_hi(u32::MIN, 0, v6) >> 7))
-    } else {
-        let v9 = 127;
-        let mut v10: T = (clamp(T::ZERO, v1, 64) ^ v1);
-        if ({ let mut v11 = (if u32::IS_SIGNED { (v10.to_bits() as T::Bits) } else { (v10.to_bits() as T::Bits) }); if v3 { (!op_u_greater_than(T::ZERO, 3)) } else { v11 = v9; v3 } }) {
-            let v13 = mad_sat(T::from_bits(({ let mut v12 = v2; if v3 { (v2.to_bits() as T::Bits) } else { v12 = v2; T::Bits::MAX } })), ((v10 >> 0) | (v3 as T)), (convert_sat_rtn::<T>(T::Signed::MAX) ^ v10));
-            return mul_hi((v2 & T::BITS), (v1 as u32));
-        }
-        u32::from_bits((v1 as u32) * 1 + v2 * 3 + (v3 as u32) * 5 + (v10 as u32) * 7 + (v2 ^ v2).to_bits())
-    }
-}
-
-#[builtin]
-pub fn random81<T: FloatBits, const N: usize>(v1: T, v2: bool, v3: T, v4: [T; N]) -> bool {
-    if v2 {
-        let mut v6: bool = ((if (!T::IS_FLOAT) { (v1.to_bits() as T::Bits) } else { (v3.to_bits() as T::Bits) }) > v4.map(|v5| (v3.to_bits() as T::Bits))[(v3.to_bits() as T::Signed)]);
-        return (((v1.to_bits() as T::Bits) * (v1.to_bits() as T::Bits)) >= ((v1.to_bits() as T::Bits) * (v1.to_bits() as T::Bits)));
-    }
-    let v7 = (v3.to_bits() as T::Bits);
-    let v8: T = T::Signed::BITS;
-    return if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v7 as u64) * 7 + (v8 as u64) * 9 + (if ((v7.to_bits() as u64) != (v1.to_bits() as u64)) { (10415639712804621679 + convert(v7)) } else { ({ let mut v9 = v7; if (T::Float::BITS >= 32) { v9 = v7; (v8.to_bits() as u64) } else { convert(v9) } }) })) % 3 == 0 { (!isunordered(fmin(T::Float::INFINITY, T::Float::NEG_INFINITY), nan(v3))) } else { ((if v2 { 8 } else { (!convert((v8 as T::Bits))) }) >= v8) };
-}
-
-#[builtin]
-pub fn random82(mut v1: i32, #[scalar] v2: i64, #[or_scalar] v3: i64) -> i64 {
-    let mut v5: i64 = (({ let mut v4 = (1i64); if (v4.to_bits() & 64 == 0) { convert(v4) } else { v4 = v3; v2 } }) | ({ let mut v4 = (1i64); if (v4.to_bits() & 64 == 0) { convert(v4) } else { v4 = v3; v2 } }));
-    let mut v6 = op_s_greater_than_equal(v3, (((v3.to_bits() & 2 == 0) as i64) ^ (!-2)));
-    for mut v7 in 0..u8::BITS / 4 {
-        v7 -= mul_hi(v7, (v7 + v7));
-    }
-    if (!(convert::<i64>(v2) <= i64::from_bits(u64::MIN))) {
-        if i64::IS_SIGNED {
-            v1 += (!-9);
-        } else if (op_i_equal(v2, v2) ^ (v2 > v3)) {
-            v1 &= (!(if v6 { (0i32) } else { v1 }));
-            v6 &= i32::IS_FLOAT;
-        }
-        v6 &= i32::IS_FLOAT;
-    } else if i32::IS_SIGNED {
-        v5 |= -1;
-    } else {
-        let mut v8: i64 = 9223372036854775807;
-        v5 *= ((v5 as i64) as i64);
-    }
-    if (op_logical_or(v6, v6) || (v5 > v2)) {
-        let mut v9 = convert_rte::<i64>(i64::from_bits(2));
-        return v2;
-    }
-    if v6 {
-        v6 |= op_select((v5 == v2), op_logical_or(v6, v6), (i32::ZERO == max(2, convert(v5))));
-        i64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v5 as u64) * 7 + (v6 as u64) * 9 + (v3.to_bits() as u64))
-    } else {
-        v1 >>= ({ let mut v10 = i64::from_bits((v5.to_bits() as u64)); if v6 { v10 = v2; } (if v6 { v1 } else { v1 }) });
-        i64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v5 as u64) * 7 + (v6 as u64) * 9 + ((v5 as u64) >> bit_reverse(v5)))
-    }
-}
-
-#[builtin]
-pub fn random83<T: FloatBits, const N: usize>(v1: T, #[or_scalar] v2: T, mut v3: bool, v4: [T; N]) -> bool {
-    for mut v5 in 0..N / 2 {
-        v3 |= ((v3 ^ false) && v3);
-    }
-    if (!T::IS_FLOAT) {
-        v3 ^= (3 != (if (!T::Bits::IS_FLOAT) { v1 } else { v1 }));
-    }
-    let mut v6 = true;
-    if (T::Signed::BITS == 32) {
-        v3 ^= ((-T::Float::INFINITY) > v4.map(|v7| T::Float::NEG_INFINITY)[v2]);
-    } else {
-        if islessgreater(bitselect(T::Float::EPSILON, 1.0e-7, -0.0), v4.map(|v8| T::Float::ZERO)[(v2.to_bits() as u8)]) {
-            v3 |= (v1.to_bits() > (!(v2.to_bits() as T::Bits)));
-        }
-        v3 = op_f_unord_less_than_equal(v4.map(|v9| T::Float::ONE)[(7u8)], (if v3 { 0.1 } else { -0.0 }));
-    }
-    let mut v11: T::Signed = (-({ let mut v10 = v2; if T::Float::IS_SIGNED { 1 << v10 } else { v10 = v2; (v1.to_bits() as T::Signed) } }));
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v6 as u64) * 7 + (v11 as u64) * 9 + v4.map(|v12| ((v2.to_bits() as u64) - (v2.to_bits() as u64)))[(v1.to_bits() as u8)]) % 3 == 0 { (if ((v2.to_bits() as T::Bits) == 31) { (v6 || v3) } else { (if true { v3 } else { v3 }) }) } else { isequal(v4.map(|v13| T::Float::MIN_POSITIVE)[(v1.to_bits() as u8)], (-T::Float::NAN)) }
-}
-
-#[builtin(bools)]
-pub fn random84<T: Word>(v1: T, #[scalar] v2: T, #[scalar] v3: T, #[or_scalar] mut v4: T) -> T::Signed {
-    let v5: T::Bits = (-abs_diff(v3, v1));
-    v4 = (v4 & sub_sat(v2, T::MAX));
-    v4 = (!32);
-    for v6 in 1..4 {
-        let v5 = (max(1, convert((if (v5.to_bits() & 1 == 0) { (v3.to_bits() as u64) } else { (v5.to_bits() as u64) }))) ^ convert_sat::<u64>((T::ONE + T::ONE)));
-        v4 %= (!1);
-    }
-    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + v5 * 9 + (if op_i_not_equal((v5.to_bits() as u64), (v2.to_bits() as u64)) { (v5 * v5) } else { (T::Signed::IS_SIGNED as T::Bits) }))
-}
-
-#[builtin(bools)]
-pub fn random85<T: FloatBits>(v1: T, v2: i64, v3: T) -> T::Signed {
-    let mut v4: bool = (T::ONE <= (v1 + v1));
-    v4 |= (!isless(floor(T::Float::MIN_POSITIVE), round(T::Float::ONE)));
-    T::Signed::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v1.to_bits() as T::Bits))
-}
-
-#[builtin]
-pub fn random86<T: Int, U: Signed, const N: usize>(v1: T, v2: U, v3: T, #[scalar] v4: T, #[scalar] v5: T, v6: [T::Signed; N]) -> i32 {
-    let v8 = v6.map(|v7| op_s_less_than_equal(v2, U::MAX));
-    let mut v9 = T::MAX;
-    if false {
-        v9 |= (v8.map(|v10| v3)[(v2.to_bits() as i32)] >> 64);
-        return convert_rtz::<i32>(convert_rtz::<T::Signed>((v9.to_bits() as T::Signed)));
-    }
-    for mut v11 in 0..N / 2 {
-        v11 ^= (((v1.to_bits() as T::Bits) == (v4.to_bits() as T::Bits)) as u32);
-    }
-    let v13 = ({ let mut v12 = popcount((if U::IS_SIGNED { (!127) } else { (v5.to_bits() as U::Bits) })); if (!U::IS_FLOAT) { 1 << v12 } else { v12 = T::Signed::BITS; add_sat(convert_sat::<U::Bits>((v9.to_bits() as i32)), (U::Bits::MIN * v12)) } });
-    return if op_s_greater_than(bit_reverse(v1), v9) {
+    for mut v9 in (0..3).rev() {
         v9 += v9;
-        i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v4 as u32) * 7 + (v5 as u32) * 9 + (v9 as u32) * 11 + (v13 as u32) * 13 + (v4.to_bits() as u32))
-    } else {
-        v9 -= v3;
-        i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v3 as u32) * 5 + (v4 as u32) * 7 + (v5 as u32) * 9 + (v9 as u32) * 11 + (v13 as u32) * 13 + (v9.to_bits() as u32))
-    };
-}
-
-#[builtin]
-pub fn random87<T: Narrow, U: Int>(v1: T, v2: U, v3: U, v4: u8, v5: U::Bits) -> T::Bits {
-    let v6: T = 1;
-    let mut v4 = (v1.to_bits() & 64 == 0);
-    v4 ^= v4;
-    return T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v5 as T::Bits) * 7 + (v6 as T::Bits) * 9 + (v4 as T::Bits) * 11 + ({ let mut v8 = (v1.to_bits() as T::Bits); if ({ let mut v9 = v8; if T::Bits::IS_SIGNED { v4 } else { v9 = v8; v4 } }) { convert(v8) } else { v8 = (v6.to_bits() as T::Bits); (v8 + v8) } }));
-}
-
-#[builtin]
-pub fn random88<T: Word>(mut v1: T, #[scalar] v2: T, #[or_scalar] v3: T) -> T::Wide {
-    v1 |= T::from_bits(convert_sat_rtz::<T::Bits>(v2));
-    let v4: T::Signed = bit_reverse(((v1.to_bits() as T::Signed) - (v2.to_bits() as T::Signed)));
-    v1 *= ({ let mut v5 = convert_rtz::<T::Wide>(v2); if ((v3.to_bits() & 64 == 0) != (v5.to_bits() & 1 == 0)) { v5 = convert_rtz::<T::Wide>((v4.to_bits() as T::Bits)); (T::ZERO << T::BITS) } else { 1 << v5 } });
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v4.to_bits() as u64)) % 3 == 0 { clamp(((v1.to_bits() as T::Wide) << 0), T::Wide::MIN, max3((v1.to_bits() as T::Wide), (v2.to_bits() as T::Wide), (v1.to_bits() as T::Wide))) } else { (v1.to_bits() as T::Wide) }
-}
-
-#[builtin]
-pub fn random89(v1: i8, #[or_scalar] v2: bool, #[scalar] v3: i8) -> i8 {
-    let mut v4: bool = op_logical_not((v3 > v1));
-    v4 ^= v4;
-    v4 ^= (!v2);
-    i8::from_bits((v1 as u8) * 1 + (v2 as u8) * 3 + (v3 as u8) * 5 + (v4 as u8) * 7 + (v3.to_bits() as u8))
-}
-
-#[builtin]
-pub fn random90<T: Float>(v1: T, v2: T, #[or_scalar] v3: T::Signed, #[scalar] mut v4: T::Bits) -> bool {
-    let v5: T = 0.5;
-    if (v3 < (-65 ^ 3)) {
-        v4 -= T::Bits::MAX;
-        return (!isless(convert_rte::<T>(v3), -1.0));
+        if ({ let mut v10 = (!v4); if true { T::Float::NAN.is_sign_negative() } else { v10 = (v1.to_bits() as T::Signed).to_bits(); (v3 <= v3) } }) { break; }
     }
-    let v6: bool = ((!v4) < (!v4));
-    let v7 = T::from_bits(1);
-    if ((v1.to_bits() as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v5.to_bits() as u64) * 9 + (v6 as u64) * 11 + (v7.to_bits() as u64) * 13 + (v2.to_bits() as u64)) % 3 == 0 { op_s_greater_than((T::Signed::MIN - v3), convert_sat_rte::<T::Signed>(v7)) } else { (v6 == op_u_greater_than(v4, v4)) }
+    return T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v5 as T::Bits) * 9 + (v6[0] as T::Bits) * 11 + (v6[1] as T::Bits) * 13 + (v6[2] as T::Bits) * 15 + ((T::ONE + v3) as T::Bits));
+}
+
+const RANDOM81_0: [i16; 13] = [0, 1, -4, i16::MAX / 92, -27650, -1, 7, 32767, -9, 64, -4, -17697, 1];
+#[builtin]
+#[inline(never)]
+pub fn random81<T: Narrow>(v1: T, mut v2: T::Wide, mut v3: T, #[scalar] v4: T::Signed, mut v5: [bool; 2]) -> T {
+    v2 >>= (!({ let mut v6 = (v2.to_bits() as u16); if T::Bits::IS_SIGNED { v6 = (!0); } v2 }));
+    v5[(RANDOM81_0[(1 << v4)] as T)] = (v3.to_bits() & 1 == 0);
+    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5[0] as T::Bits) * 9 + (v5[1] as T::Bits) * 11 + (T::from_bits((v1.to_bits() as T::Bits)) as T::Bits))
+}
+
+const RANDOM82_0: [u16; 4] = [8, u16::MAX / 9, 1, 8];
+const RANDOM82_1: [i64; 64] = [3, 247019445888473795, 3526367920709011549, i64::MAX / 86, 7, i64::MAX / 98, 7, 7, -1014721021415002648, -1, i64::MAX / 44, i64::MAX / 70, i64::MAX / 9, -4567575310914714606, i64::MAX / 79, i64::MAX / 86, 2, -3, 3725176899789466343, i64::MAX / 8, i64::MAX / 67, 32, -2, -1, -9, -312798389203457784, 1, 8, i64::MAX / 51, -8, -9, i64::MAX / 70, i64::MAX / 7, 0, -65, 2, i64::MAX / 35, -1, -8, 0, -8, 1, 32, 2, 1, 0, -33, i64::MAX / 44, -1111501370890935535, i64::MAX / 10, 0, i64::MAX / 96, 2, 0, 1, 0, i64::MAX / 17, 0, 1, 64, -9223372036854775808, i64::MAX / 96, 31, 7612979049036606944];
+const RANDOM82_2: [i32; 64] = [-32, -32, -2, -2, 8, 32, i32::MAX / 55, 2147483647, 1, 31, i32::MAX / 22, 0, 1, 1, 1, -3, 0, 7, i32::MAX / 63, 1, 8, i32::MAX / 98, i32::MAX / 97, 8, 31, -2147483648, 64, i32::MAX / 29, i32::MAX / 18, i32::MAX / 32, 32, 8, i32::MAX / 76, -1, i32::MAX / 26, 2, -1, 64, -32, 32, 1, -9, -9, 7, -8, 1835228533, -1, -2, i32::MAX / 80, 1, -2, 1, i32::MAX / 74, i32::MAX / 68, i32::MAX / 50, 31, 8, 7, 31, 1, 0, 49482146, -33, 0];
+#[builtin]
+#[inline(never)]
+pub fn random82<T: Int>(v1: T, v2: T::Signed, v3: bool, v4: u16) -> (T, bool) {
+    let mut v5: T = (v1 + convert_sat_rtz::<T>(T::Bits::ONE));
+    if ((!((v1.to_bits() as T::Bits) > T::Bits::MAX)) != op_logical_and(v3, v3)) {
+        let mut v6 = (RANDOM82_0[(v2 ^ (v2 - v2))] as T::Signed);
+        return ((v4 as T), (match (v1.to_bits() as T::Bits) & 7 { 2..=4 => op_u_less_than(v5, 21), 2..=4 => (v2 < v2), _ => (v6 != 64) }));
+    }
+    for v7 in 7..9 {
+        v5 *= (!31);
+        v5 |= v1;
+    }
+    if unlikely((if unlikely((v1 >= v1)) { (v4 <= v4) } else { (v4 <= 0) })) {
+        if unlikely((v2.to_bits() >= (v5.to_bits() as T::Bits))) {
+            v5 += ((T::Bits::ONE >> 31) as T);
+        } else {
+            let v8 = convert_sat_rtp::<T::Signed>((RANDOM82_1[T::BITS] as T::Signed));
+            v5 += T::Signed::BITS;
+        }
+        v5 += (if (v5 >= v5) { (T::ONE | v5) } else { sub_sat(v1, 8) });
+    } else {
+        v5 &= ((v1 | v5) + (!1));
+    }
+    (T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (match v4 & 7 { 7 | 0..2 => (RANDOM82_2[v5] as T::Bits), ..3 => ((v5.to_bits() as T::Bits) % 31), _ => (if v3 { (v5.to_bits() as T::Bits) } else { max(0, convert(v2)) }) })), (!((match (2 / v5) & 7 { 5.. => v3, _ => v3 }) || (T::Bits::IS_SIGNED & v3))))
 }
 
 #[builtin(bools)]
-pub fn random91(v1: u16, #[scalar] v2: u16, mut v3: u16) -> bool {
-    let v4 = ((v1.to_bits() as i16) as i16);
-    for v5 in 1..4 {
-        let mut v7 = max3(((v2 >> 8) + ({ let mut v6 = v2; if (v5.to_bits() & 64 == 0) { 1 << v6 } else { v6 = v2; v1 } })), v3, convert_sat_rtz::<u16>((v1 >> v4)));
-        v7 += (((v4.to_bits() & 2 == 0) as u16) | (-v2));
+#[inline(never)]
+pub fn random83<T: Unsigned, const N: usize>(mut v1: T, v2: T::Bits, v3: T::Bits, v4: [T; N]) -> (T::Bits, T::Bits) {
+    let v6 = v4.map(|v5| rhadd(v3, v3));
+    if (((v2.to_bits() as i16) as T::Bits) != N) {
+        let v8 = (if unlikely(((T::Signed::MAX | (v1.to_bits() as T::Signed)) <= T::Signed::MIN.signum())) { ({ let mut v7 = (v2 as T::Bits); if i16::IS_SIGNED { convert_rtn::<T>(v1) } else { v7 = (31 + 32); v1 } }) } else { ({ let mut v7 = (v2 as T::Bits); if i16::IS_SIGNED { convert_rtn::<T>(v1) } else { v7 = (31 + 32); v1 } }) });
+        return (N, ((-v2) / convert((match min(T::Signed::MAX, (v3.to_bits() as T::Signed)) & 7 { 5.. if (!(v3.to_bits() & 64 == 0)) => (v8.to_bits() as T::Signed), ..3 => (v2.to_bits() as T::Signed), _ => (v8.to_bits() as T::Signed) }))));
     }
-    if (!random20((u16::ONE == v3), (64 >= u16::MAX), (v4 != v4))) {
-        let mut v8: i16 = u16::BITS;
-        return (!((-65 - 32) != random23(u16::ZERO, 3, (!-1))));
+    let v3 = ((v6[T::MAX] ^ random2(v2, T::Bits::MAX, -1, 9223372036854775807)) >> (102 - 1));
+    if unlikely(i16::IS_SIGNED) {
+        let mut v10 = 8;
+        if true { v10 = (max(-1, convert(random19(v1, (v1.to_bits() as u16), (!0), 31, [(v3.to_bits() as u16), (v1.to_bits() as u16)]))) * (v2.to_bits() as i16)); }
+        return (v2, (v6[v2] + ((v1.to_bits() & 1 == 0) as T::Bits)));
     }
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (((v4.to_bits() as u64) << v4) % random8((v2.to_bits() as i32), v2))) % 3 == 0 { ({ let mut v9 = v2; if op_s_greater_than_equal(v9, u16::ONE) { v9 = sub_sat(v2, 65535); (v3.to_bits() & 1 == 0) } else { (v4 == v4) } }) } else { (if ((v3.to_bits() & 1 == 0) & (v4.to_bits() & 1 == 0)) { (v4 > v4) } else { (v4 > v4) }) }
+    (T::Bits::from_bits((v1 as T::Bits) * 1 + v2 * 3 + v3 * 5 + ctz((match shuffle(v6.map(|v11| (v11.to_bits() as T::Signed)), v2) & 7 { 5.. if ((-4 / convert((v1.to_bits() as T::Signed))) != i16::ONE) => v2, _ => T::Bits::MAX }))), (-v2).to_bits())
 }
 
 #[builtin]
-pub fn random92<T: Int>(mut v1: T, v2: T, #[scalar] v3: u64, #[or_scalar] v4: T::Bits) -> T {
-    let mut v5 = (7u64);
-    v5 >>= sub_sat((!(64u64)), (v3 << 2));
-    for v6 in 0..2 {
-        v5 += 0;
-        v1 += T::Bits::BITS;
+#[inline(never)]
+pub fn random84(v1: i32, mut v2: u64) -> i32 {
+    v2 |= ((v2 | max(7, convert(v2))) + v2);
+    let mut v2 = ((op_logical_and((v2.to_bits() & 2 == 0), (v2.to_bits() & 2 == 0)) as i32) > (v1 >> (v1 as u64)));
+    if unlikely(op_select((if v2 { v2 } else { i32::IS_FLOAT }), v2, (i32::MIN <= i32::ONE))) {
+        let (mut v4, mut v5) = random23((v1.to_bits() as u64).is_power_of_two(), -1.0, ((v1.to_bits() as u16) / (v1.to_bits() as u16)));
+        return add_sat(bitfield_extract_signed(v1, (v5.to_bits() as u32), (v1.to_bits() as u32)), 8);
     }
-    T::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (v5 as T::Bits) * 9 + sub_sat(((v5.to_bits() & 1 == 0) as T::Bits), v4))
+    let mut v6: i32 = ((-v1) + (!2));
+    i32::from_bits((v1 as u32) * 1 + (v2 as u32) * 3 + (v6 as u32) * 5 + (v1.to_bits() as u32))
 }
 
+static RANDOM85_0: [(u8, f16); 2] = [(0, f16::from_bits(0x5b5a)), (1, f16::from_bits(0xca51))];
+const RANDOM85_1: [bool; 5] = [false, false, true, true, false];
 #[builtin]
-pub fn random93<T: Number>(mut v1: T, v2: u64, v3: u64) -> T::Signed {
-    let mut v4 = ((((v1.to_bits() as T::Bits) >> (v3.to_bits() as T::Signed)) >> clamp(v3, v3, v2)) >> 53);
-    v1 = min3(T::from_bits(v4), T::from_bits(31), T::MAX);
-    v4 += (v1.to_bits() - T::Bits::MAX);
-    T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + v4 * 7 + (if (v2.to_bits() & 2 == 0) { v4 } else { (v4 >> u64::ONE) }))
-}
-
-#[builtin(bools)]
-pub fn random94<T: Float>(mut v1: T, v2: T, v3: T::Signed) -> T::Bits {
-    let mut v4: T = (if ((v1.to_bits() as T::Bits) < (v1.to_bits() as T::Bits)) { -0.0 } else { 0.5 });
-    let v5 = 3.0e4;
-    for mut v6 in 2..2 {
-        let mut v7 = (bitfield_extract_signed((u64::ONE as T::Bits), (v6 | v6), convert_sat_rte::<u32>(v4)) >= ((T::Signed::ZERO >> -3) | convert(bitfield_insert((v4.to_bits() as u64), (v3.to_bits() as u64), v6, 30850915))));
-        v6 /= u64::BITS;
-    }
-    if (T::Bits::BITS > 32) {
-        v4 = T::from_bits((!(v1.to_bits() as T::Bits)));
-        T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (v2.to_bits() as T::Bits))
+#[inline(never)]
+pub fn random85(v1: bool, v2: f64) -> (bool, bool, f16) {
+    let mut v3 = ((RANDOM85_0[(0i32)].1 as i32) as i32);
+    if unlikely((!RANDOM85_1[i32::MAX])) {
+        v3 %= v3;
     } else {
-        v4 = v1;
-        T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + ((v4.to_bits() & 64 == 0) as T::Signed).to_bits())
+        for v4 in 5..=40 {
+            v3 = (v3 - (-v3));
+            if ((v3 % v3) != (v3 - v3)) { break; }
+        }
+        v3 &= convert_sat_rtn::<i32>(({ let mut v5 = f64::NAN; if (!i32::IS_FLOAT) { f16::from_bits(v3.to_bits() as u16) } else { v5 = v2; f16::from_bits(v5.to_bits() as u16) } }));
     }
+    (if ((v1 as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3 as u64) * 5 + ((0 + i32::ONE) as u64)) % 3 == 0 { op_less_or_greater(v2, bitselect(v2, 0.5, v2)) } else { (match v3.saturating_mul(-3) & 7 { 7 | 0..2 => (match v3 & 7 { 0 if (v1 | v1) => v1, _ => v1 }), 0 if v1 => (match (v3 - v3) & 7 { 2..=4 if (v3 == -9) => v1, _ => v1 }), _ => islessequal(f16::from_bits(v3.to_bits() as u16), f16::from_bits(v3.to_bits() as u16)) }) }, v1, f16::from_bits(((v2.to_bits() as u16) ^ u16::MIN)))
 }
 
+const RANDOM86_0: [i16; 8] = [6694, i16::MAX / 67, -2, 1, 0, -4, 32767, 29526];
 #[builtin]
-pub fn random95<T: FloatBits>(v1: T, #[scalar] mut v2: bool, #[or_scalar] v3: T::Bits) -> T::Float {
-    v2 ^= ((v1 ^ v1) == (v1 as T));
-    let mut v4 = (mul_hi((v1 / (1 / convert(v1))), 1) as T::Signed);
-    v2 |= (if (v1 > v1) { (!v2) } else { op_f_ord_greater_than_equal(T::Float::EPSILON, T::Float::MIN_POSITIVE) });
-    if ((-v1) == (if T::IS_SIGNED { v1 } else { v1 })) {
-        let mut v5 = v2;
-        return settled((nextafter(T::Float::ONE, T::Float::NEG_INFINITY) + T::Float::ZERO) * (-T::Float::NEG_INFINITY));
-    }
-    let mut v6 = (op_s_less_than(sub_sat(v4, v4), -1) || (rhadd(v1, 8) == T::from_bits(v3)));
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v6 as u64) * 9 + clamp(({ let mut v7 = T::MIN; if v2 { v7 = v1; (v4.to_bits() as u64) } else { convert(v7) } }), 0, ((v1.to_bits() as u64) >> v1))) % 3 == 0 { convert_rtn::<T::Float>((v1 + 31)) } else { (-settled((T::Float::NEG_INFINITY / T::Float::ZERO))) }
-}
-
-#[builtin]
-pub fn random96<T: Number, const N: usize>(mut v1: T, #[scalar] mut v2: T, #[or_scalar] v3: T, v4: [bool; N]) -> bool {
-    if i8::IS_SIGNED {
-        let v6 = v4.map(|v5| T::from_bits(T::Bits::MIN));
-        v1 = ({ let mut v7 = i8::MAX; if (v2 != v1) { v7 = (v2.to_bits() as i8); } (-v1) });
-    } else {
-        let v9 = v4.map(|v8| ((v2.to_bits() as i8) >> 43));
-        v1 = T::from_bits((0 >> (v3.to_bits() as T::Signed)));
-    }
-    let mut v10 = T::from_bits(T::Bits::MAX);
-    if ((v1.to_bits() as u64) * 1 + (v2.to_bits() as u64) * 3 + (v3.to_bits() as u64) * 5 + (v10.to_bits() as u64) * 7 + ((3669295342621711407 & convert(((v1.to_bits() as T::Bits) ^ (if (v3.to_bits() & 64 == 0) { 8 } else { (!convert((v1.to_bits() as i8))) })))) ^ u64::from_bits(1))) % 3 == 0 { (v2.to_bits() & 2 == 0) } else { (v2.to_bits() & 2 == 0) }
-}
-
-#[builtin]
-pub fn random97<T: Int>(v1: T, v2: T::Signed, v3: T::Signed, v4: T::Signed) -> bool {
-    let v5 = (T::ONE | clz(v1));
-    let v6 = ((convert::<T::Bits>(v5) << 0) != (select((v4.to_bits() as T::Bits), (v5.to_bits() as T::Bits), (v1.to_bits() & 2 == 0)) * (v1.to_bits() as T::Bits)));
-    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v5 as u64) * 9 + (v6 as u64) * 11 + ({ let mut v7 = op_select(v6, (v3.to_bits() as T::Bits), T::BITS); if u8::IS_SIGNED { (!(v1.to_bits() as u64)) } else { v7 = ((v2.to_bits() as T::Bits) - (0 % convert((v2.to_bits() as u8)))); ((v7.to_bits() as u64) % (v7.to_bits() as u64)) } })) % 3 == 0 { op_u_greater_than_equal((v4.to_bits() as u8).to_bits(), 31) } else { (T::Bits::BITS > (if T::Bits::IS_SIGNED { (8u8) } else { (v4.to_bits() as u8) })) }
-}
-
-#[builtin]
-pub fn random98<T: Number>(v1: T, v2: T, v3: T, #[scalar] v4: bool) -> T::Bits {
+#[inline(never)]
+pub fn random86<T: Number>(v1: T, #[or_scalar] v2: bool, #[scalar] v3: u16) -> (bool, T) {
     if T::IS_FLOAT {
-        let v5 = (convert_sat::<T::Signed>(settled((v3 - v3))) >= (T::Signed::from_bits((v1.to_bits() as T::Bits)) % ((v3.to_bits() as T::Signed) % (v3.to_bits() as T::Signed))));
-        if v5 {
-            let v6 = 127;
-            return (-mul_hi(T::Bits::ZERO, (v1.to_bits() as T::Bits)));
-        }
-        let v7 = (if u64::IS_SIGNED { (convert_sat_rtz::<u64>((v3.to_bits() as T::Bits)) << 0) } else { (32 - convert((if T::IS_FLOAT { (v2.to_bits() as T::Signed) } else { (v3.to_bits() as T::Signed) }))) });
-        let mut v8 = T::from_bits((if u64::IS_SIGNED { (if v4 { (v7.to_bits() as T::Bits) } else { (v2.to_bits() as T::Bits) }) } else { v3.to_bits() }));
-        T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3.to_bits() as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (v7 as T::Bits) * 11 + (v8.to_bits() as T::Bits) * 13 + ((T::Bits::ONE ^ (!3)) | (3 << (v1.to_bits() as T::Signed))))
+        let v4 = -2.75;
+        let mut v5: T::Signed = (if op_s_less_than_equal(T::Signed::ONE, -1) { (T::Signed::MIN as T::Signed) } else { convert((match (v3 ^ convert((v3.to_bits() as T::Signed))) & 7 { ..3 => v3, _ => v3 })) });
+        (if ((v1.to_bits() as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v5 as u64) * 7 + (u64::from_bits((v5.to_bits() as u64)) ^ ((v5.to_bits() as u64) * (if (T::BITS >= 32) { 3 } else { (!convert((v1.to_bits() as T::Bits))) })))) % 3 == 0 { ((convert((v3.to_bits() as T::Bits)) & T::Bits::ZERO) == (v5.to_bits() as T::Bits)) } else { (v1 < settled((v1 - v1) - v1)) }, settled((T::from_bits((v1.to_bits() as T::Bits)) + T::from_bits((v3.to_bits() as T::Bits)))))
     } else {
-        let mut v9: u64 = (if T::Bits::IS_SIGNED { min3(u64::ZERO, (0u64), u64::ONE) } else { min3(u64::ZERO, (0u64), u64::ONE) });
-        if ((if T::IS_SIGNED { v9 } else { (32 / convert(v2)) }) <= popcount(v9)) {
-            v9 |= 31;
+        let mut v1: T = (sub_sat(v1, 1) >> popcount((v3.to_bits() as T::Signed)));
+        let v7 = (v3.to_bits() as T::Signed);
+        let (mut v8, mut v9) = random3(v1, (T::Bits::MIN != convert(v7)), T::MAX);
+        if unlikely(v2) {
+            v8 &= (v3 as T::Signed);
+            (if ((v2 as u64) * 1 + (v3 as u64) * 3 + (v1 as u64) * 5 + (v7 as u64) * 7 + (v8 as u64) * 9 + (v9 as u64) * 11 + (8u64)) % 3 == 0 { ((v9 as T::Bits) > (3 + convert(v1))) } else { op_u_less_than((v3 as u16), (if v2 { 39625 } else { 2 })) }, 32)
+        } else {
+            v1 >>= mad_hi(T::from_bits(v9), (RANDOM86_0[v8] as T), (if v2 { 7 } else { 1 }));
+            (if ((v2 as u64) * 1 + (v3 as u64) * 3 + (v1 as u64) * 5 + (v7 as u64) * 7 + (v8 as u64) * 9 + (v9 as u64) * 11 + (v9.to_bits() as u64)) % 3 == 0 { op_logical_equal((v1 < T::MIN), T::IS_SIGNED) } else { v2 }, v1)
         }
-        let mut v10: u64 = ((0 << (v1.to_bits() as T::Signed)) % 7);
-        T::Bits::from_bits((v1 as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v9 as T::Bits) * 9 + (v10 as T::Bits) * 11 + (v1 as T::Bits))
     }
 }
 
+const RANDOM87_0: [u16; 2] = [3, u16::MAX / 22];
 #[builtin]
-pub fn random99<T: Float>(v1: T, mut v2: bool, v3: T::Signed, v4: T) -> T {
-    if (if (!T::IS_FLOAT) { op_f_unord_greater_than(v1, v4) } else { ((v4.to_bits() as u64) != u64::ONE) }) {
-        let v5 = add_sat(clamp(convert::<T::Bits>(v4), 32, 8), 8);
-        return (if isgreater(v4, v4) { v1 } else { (-v4) });
+#[inline(never)]
+pub fn random87<T: Int, const N: usize>(v1: T, v2: T, v3: T, #[or_scalar] v4: bool, v5: [bool; N]) -> ([bool; 2], u16) {
+    let mut v6 = T::Signed::from_bits((if v5[N] { (RANDOM87_0[v1] as T::Bits) } else { convert(((v2.to_bits() as u16) + (v1.to_bits() as u16))) }));
+    for v7 in v5 {
+        if ((max(64, convert(v6)) >= (v2.to_bits() as u16)) || (max(64, convert(v6)) >= (v2.to_bits() as u16))) { break; }
+        v6 ^= ({ let mut v8 = v2; if (u16::BITS != 32) { v8 = T::ONE; (v6 | -81) } else { 1 << v8 } });
     }
-    if (({ let mut v6 = v3; if v2 { v6 = T::Signed::MIN; } v2 }) | op_f_unord_equal(v1, 0.5)) {
-        let mut v7: T::Bits = 64;
-        return T::from_bits(7);
+    let mut v10 = 7;
+    if v4 { v10 = v5.map(|v9| ((!1) ^ (v2.to_bits() as u16)))[v2.max(N)]; }
+    ([if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + (v6 as u64) * 9 + (v10 as u64) * 11 + (1 as u64)) % 3 == 0 { (!op_s_less_than(v6, (T::Signed::MIN ^ v6))) } else { (convert(v5.map(|v11| v10)[v3]) >= (!v6)) }, (v1 >= v3)], (if unlikely((v6 != T::Signed::MAX)) { (v6 as u16) } else { (v10 - v10) }))
+}
+
+const RANDOM88_0: [bool; 8] = [true, false, true, false, false, false, true, true];
+const RANDOM88_1: [bool; 13] = [true, true, true, false, false, true, true, true, true, true, true, false, true];
+const RANDOM88_2: f32 = core::f32::consts::PI / 1.0;
+const RANDOM88_3: [f32; 64] = [f32::from_bits(0x6f122f43), core::f32::consts::PI / 92.0, f32::from_bits(0xa24ff8a1), f32::from_bits(0x43c49e6f), f32::from_bits(0x21fc2017), f32::from_bits(0xd5b3ec4c), f32::from_bits(0xf23c6588), f32::from_bits(0x6f38b025), core::f32::consts::PI / 24.0, core::f32::consts::PI / 16.0, f32::from_bits(0x61fdde3d), f32::from_bits(0x469e5f73), f32::from_bits(0x624034f6), f32::from_bits(0x3d988680), f32::from_bits(0xfe83a038), f32::from_bits(0x2327767f), core::f32::consts::PI / 85.0, f32::from_bits(0xa5905132), f32::from_bits(0xf4a3d8cb), f32::from_bits(0x1b51dd37), f32::from_bits(0x48d04428), f32::from_bits(0xd0d53004), f32::from_bits(0xa068e4f1), f32::from_bits(0x1306d713), f32::from_bits(0x574bd27d), f32::from_bits(0x38a8ca36), f32::from_bits(0xc99825b5), f32::from_bits(0xd96312cd), core::f32::consts::PI / 32.0, f32::from_bits(0x5cce3e4e), f32::from_bits(0xbda4eac4), f32::from_bits(0x214e234b), f32::from_bits(0x7fe0cb81), core::f32::consts::PI / 86.0, f32::from_bits(0x5cea80d1), f32::from_bits(0x5e6e98a4), core::f32::consts::PI / 57.0, f32::from_bits(0x15c8af74), core::f32::consts::PI / 58.0, f32::from_bits(0x1c069585), f32::from_bits(0xa539d48c), f32::from_bits(0x4fe8a839), f32::from_bits(0x54680594), f32::from_bits(0x4411fadd), f32::from_bits(0x8a9ce62f), f32::from_bits(0x1620b6e9), f32::from_bits(0xb02f0b25), core::f32::consts::PI / 91.0, core::f32::consts::PI / 49.0, f32::from_bits(0x60e13aeb), f32::from_bits(0xffd9d208), f32::from_bits(0x902c50fb), f32::from_bits(0x1599666e), f32::from_bits(0x792eb996), f32::from_bits(0x2585c0e5), f32::from_bits(0x7e9ed3d7), f32::from_bits(0x460fd1b1), f32::from_bits(0x4e4704d3), f32::from_bits(0x78a16946), f32::from_bits(0xd0a23cdb), core::f32::consts::PI / 67.0, f32::from_bits(0x4db22d43), f32::from_bits(0xc9abe0f), f32::from_bits(0x98d5937b)];
+#[builtin]
+#[inline(never)]
+pub fn random88<T: Float>(mut v1: T, #[or_scalar] v2: u8, v3: T::Bits, #[or_scalar] v4: u8) -> ([T; 3], bool) {
+    if (T::Bits::BITS > 32) {
+        if ((v2 < (49 ^ convert((v3.to_bits() as T::Signed)))) ^ (v2 < (49 ^ convert((v3.to_bits() as T::Signed))))) {
+            v1 = (if (T::Bits::IS_FLOAT | (v1.to_bits() & 64 == 0)) { -2.75 } else { -0.0 });
+        } else {
+            let mut v1: T = 0.0;
+            v1 = nextafter(v1, (if T::IS_FLOAT { -1.0 } else { -1.0 }));
+        }
+        v1 = 0.0;
+    } else {
+        let mut v3 = op_logical_equal((match ((v3.to_bits() as T::Signed) >> (v3.to_bits() as T::Signed)) & 7 { ..3 => RANDOM88_0[(v3.to_bits() as T::Signed)], _ => RANDOM88_1[v2] }), (v1.to_bits() & 1 == 0));
+        v1 = T::from_bits((T::Bits::MIN + (v1.to_bits() as T::Bits)));
     }
-    T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3 as T::Bits) * 5 + (v4.to_bits() as T::Bits) * 7 + (((v3.to_bits() as u64) != (v4.to_bits() as u64)) as T::Bits))
+    let v7 = convert_sat_rtp::<u8>(v1);
+    if unlikely((v3.to_bits() & 1 == 0)) {
+        let mut v8 = op_f_ord_equal(T::from_bits((v1 as T::Bits)), convert_rte::<T>((if (v1.to_bits() & 1 == 0) { v4 } else { v4 })));
+        return ([(if (match (v3 | T::Bits::MAX) & 7 { 0 => v8, _ => v8 }) { T::from_bits(v3) } else { (RANDOM88_2 as T) }), v1, T::from_bits(T::Bits::ZERO)], ((v8 as T::Bits) > (if v8 { 2 } else { (!convert((v8 as T::Bits))) })));
+    }
+    ([T::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + v3 * 5 + (v4 as T::Bits) * 7 + (v7 as T::Bits) * 9 + (1 - (v3 - v3))), (RANDOM88_3[v4] as T), T::from_bits(T::Bits::MIN)], op_f_unord_less_than_equal(T::from_bits(v3), T::from_bits(T::Bits::MAX)))
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random89(v1: i32, #[scalar] v2: i8) -> bool {
+    let mut v3 = ((match ((90 | convert(v2)) | i8::MIN) & 7 { 7 | 0..2 if (v1 >= v1) => v2, 1 | 6 if (v1 != v1) => v2, _ => v2 }) >> -73).clamp((((7i64) + 710840368153947973) as i8), i8::from_bits(hadd((v2.to_bits() as u8), (v2.to_bits() as u8))));
+    let mut v4 = (i64::BITS & v2.rem_euclid(v3).clamp((v3 >> (v3.to_bits() as i64)), (convert((368315387i32)) & v2)));
+    if ((i32::BITS | v2) == ((v3.to_bits() as i64) as i8)) {
+        let mut v5 = ((((v2.to_bits() & 64 == 0) & (v4.to_bits() & 64 == 0)) as i8) ^ (i8::BITS as i8));
+        return ({ let mut v6 = ((v5.to_bits() as i64) as i8); if ((v3.to_bits() & 2 == 0) | (v2.to_bits() & 2 == 0)) { v6 = ((v4.to_bits() & 64 == 0) as i8); } ((v4.to_bits() as i64) != i64::ZERO) });
+    }
+    for v7 in 1..=3 {
+        v3 += -1;
+    }
+    if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3 as u64) * 5 + (v4 as u64) * 7 + ((i32::MIN as i8) as u64)) % 3 == 0 { (op_logical_not((v1.to_bits() & 2 == 0)) & (v1 >= v1)) } else { (match convert_rte::<i32>(v1) & 7 { 2..=4 => ({ let mut v8 = v1; if (i8::BITS == 32) { (v2.to_bits() & 1 == 0) } else { v8 = 0; (v4.to_bits() & 2 == 0) } }), 5.. => (v1 > 0), _ => (v1 < -65) }) }
+}
+
+const RANDOM90_0: [i16; 3] = [1, 0, i16::MAX / 97];
+const RANDOM90_1: [bool; 5] = [false, false, false, true, true];
+#[builtin]
+pub fn random90<T: Float, U: Signed>(v1: T, v2: U, v3: T, v4: U::Bits) -> (T::Bits, i8, U) {
+    let mut v5 = ((RANDOM90_0[(v2 - v2)] as U::Signed) | 0);
+    for v6 in (0..35).rev() {
+        v5 /= 32;
+    }
+    (T::Bits::from_bits((v1.to_bits() as T::Bits) * 1 + (v2 as T::Bits) * 3 + (v3.to_bits() as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5 as T::Bits) * 9 + (RANDOM90_1[v2] as T::Bits)), 0, (match (v4 % 0) & 7 { 2..=4 => (if U::Signed::IS_SIGNED { U::MIN } else { v2 }), 0 if (U::Signed::MAX < (if (v5.to_bits() & 2 == 0) { 32 } else { (!convert(v4)) })) => (v2 as U), _ => (!v2) }))
+}
+
+const RANDOM91_0: [u8; 4] = [7, 1, 32, 1];
+static RANDOM91_1: [(u8, i32); 3] = [(0, 1), (1, 1), (2, 3)];
+#[builtin]
+#[inline(never)]
+pub fn random91<T: Int, const N: usize>(mut v1: T, v2: T::Bits, #[or_scalar] v3: T, #[scalar] v4: T, v5: [T; N]) -> (T, T, T::Bits) {
+    v1 *= (31 as T);
+    v1 %= T::MIN;
+    for v6 in 0..u8::BITS / 4 {
+        v1 >>= ((T::MAX as T) / (RANDOM91_0[v4] as T));
+    }
+    let v8 = v5.map(|v7| (v4 - v1));
+    (T::from_bits((v1 as T::Bits) * 1 + v2 * 3 + (v3 as T::Bits) * 5 + (v4 as T::Bits) * 7 + (min(v2, T::Bits::ONE) >> 64)), convert_sat_rtp::<T>((RANDOM91_1[v1].1 as T)), v2)
+}
+
+static RANDOM92_0: [(u8, i64); 4] = [(0, 31), (1, i64::MAX / 30), (2, i64::MAX / 96), (3, 32)];
+#[builtin]
+pub fn random92<T: FloatBits, const N: usize>(v1: T, #[scalar] v2: T::Float, v3: T::Bits, v4: [u32; N]) -> T {
+    let (mut v5, v6) = if ((v1.to_bits() as u32).rotate_right((v1.to_bits() as u32)) == (v2.to_bits() as u32)) { ((!v3), ((v1.to_bits() as T::Signed) as T)) } else { ((8 + v3), convert_sat_rte::<T>((v1.to_bits() as u32))) };
+    for v7 in (-40..0).rev() {
+        if T::Bits::IS_SIGNED {
+            v5 += 84;
+        } else if unlikely((match ((v6.to_bits() as u32) as T::Bits) & 7 { 5.. => v4.map(|v8| (v8.to_bits() & 2 == 0))[v5], _ => v4.map(|v9| (v1.to_bits() & 2 == 0))[v6] })) {
+            v5 <<= (RANDOM92_0[v4.map(|v10| v1)[v1]].1 as T::Bits);
+        }
+        if (v5.to_bits() & 2 == 0) { break; }
+        v5 /= bitselect(v6, (!0), v6).to_bits();
+    }
+    T::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + v5 * 7 + (v6 as T::Bits) * 9 + (((v2.to_bits() as T::Signed) as T) as T::Bits))
+}
+
+static RANDOM93_0: [(u8, u32); 3] = [(0, 0), (1, 0), (2, 8)];
+const RANDOM93_1: [u64; 5] = [u64::MAX / 10, 3, 1, 0, 0];
+#[builtin]
+pub fn random93<T: Float>(v1: T, v2: T, v3: T::Bits, v4: T) -> T::Signed {
+    let v5 = 3;
+    if unlikely(((!(!(v3 <= max(99, convert(v3))))) && (!(!(v3 <= max(99, convert(v3))))))) {
+        let mut v6 = 7;
+        if (v1.to_bits() & 64 == 0) { v6 = (RANDOM93_0[(RANDOM93_1[(v2.to_bits() as i32)] as T::Bits)].1 as T::Bits); }
+        return convert_rtn::<T::Signed>(({ let mut v7 = (v4.to_bits() as i32); if i32::IS_FLOAT { v7 = (v1.to_bits() as i32); v7 } else { v7 } }));
+    }
+    return T::Signed::from_bits((v1.to_bits() as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + v3 * 5 + (v4.to_bits() as T::Bits) * 7 + v3.rem_euclid(v3));
+}
+
+const RANDOM94_0: [bool; 2] = [false, true];
+const RANDOM94_1: [i64; 2] = [i64::MAX / 9, -2];
+#[builtin]
+#[inline(never)]
+pub fn random94(v1: i64, #[scalar] mut v2: u8) -> (u64, u64, u64) {
+    let (mut v4, v5) = if unlikely((v2.to_bits() & 2 == 0)) { (((v1.to_bits() as u64) as i64), (!((v1.to_bits() as u64) > (0u64)))) } else { (({ let mut v3 = (v1.to_bits() as u64); if u64::IS_SIGNED { v3 = (v1.to_bits() as u64); v1 } else { v1 } }), RANDOM94_0[(v1.to_bits() as u64)]) };
+    for mut v6 in 0..33 {
+        let mut v7 = -1;
+        if v5 { v7 = (max3(v4, (0i64), 0) - (u8::ONE as i64)); }
+        if v5 { break; }
+        v4 <<= (9223372036854775807 - ((v7.to_bits() as u64) as i64));
+    }
+    (u64::from_bits((v1 as u64) * 1 + (v2 as u64) * 3 + (v4 as u64) * 5 + (v5 as u64) * 7 + ({ let mut v8 = RANDOM94_1[v4]; if true { v8 = 31; } op_select(v5, (v8.to_bits() as u64), 1) })), ((match (v2 as i64) & 7 { 5.. => (v1.to_bits() as u64), 1 | 6 => (v4.to_bits() as u64), _ => (v2.to_bits() as u64) }) + (v2.to_bits() as u64)), (if false { v4 } else { v1 }).to_bits())
+}
+
+#[builtin]
+#[inline(never)]
+pub fn random95<T: Int>(mut v1: T, mut v2: T::Signed, v3: T, #[scalar] mut v4: T) -> T::Signed {
+    if (((v3.to_bits() as i16) > i16::BITS) == (v2 < v2)) {
+        let v5: T::Bits = ((v1.to_bits() as T::Bits) - convert_sat::<T::Bits>(v3));
+        return max3((v2 - (if (v5.to_bits() & 1 == 0) { 64 } else { (!convert(v4)) })), (v5 as T::Signed), 8);
+    }
+    let mut v6 = v4;
+    if i16::IS_SIGNED {
+        (v1, v6) = ((((v6.to_bits() & 2 == 0) ^ (v4.to_bits() & 2 == 0)) as T), v1);
+        v2 <<= v2;
+    }
+    let v2: bool = ((v2.to_bits() & 2 == 0) && (v2.to_bits() & 2 == 0));
+    v4 |= 7;
+    T::Signed::from_bits((v1 as T::Bits) * 1 + (v3 as T::Bits) * 3 + (v4 as T::Bits) * 5 + (v6 as T::Bits) * 7 + (v2 as T::Bits) * 9 + (((v4.to_bits() as i16) << 0) as T::Bits))
+}
+
+const RANDOM96_0: [u32; 13] = [2800400454, 2196081786, u32::MAX / 40, 0, 0, 7, 3, u32::MAX / 60, u32::MAX / 37, 0, 8, 1, 32];
+#[builtin]
+#[inline(never)]
+pub fn random96(v1: u32, v2: u32) -> u32 {
+    let mut v3 = v1.leading_ones();
+    let v5 = ({ let mut v4 = RANDOM96_0[v2.count_ones()]; if (!op_s_greater_than_equal(u32::ONE, f32::from_bits(v3.to_bits() as u32).to_bits())) { v4 = (if (v1 <= v1) { 2481848926 } else { 0 }); } ((v4 >> v3) - f32::from_bits(v1.to_bits() as u32).to_bits()) });
+    let mut v6 = ((if (u32::BITS >= 32) { (v5 << 7) } else { (match (v2 | max(0, convert(v1))) & 7 { ..3 => (4294967295u32), 7 | 0..2 => v1, _ => v3 }) }) != ((v3 >> 3) as u32));
+    v6 &= ((v1 == v1) & (v5 >= v1));
+    v3 += ((v3 as u32) - (v1 >> v3));
+    u32::from_bits(v1 * 1 + v2 * 3 + v3 * 5 + v5 * 7 + (v6 as u32) * 9 + (random12(f32::from_bits(v5.to_bits() as u32), (0.1f32), v5) as u32))
+}
+
+const RANDOM97_0: [u64; 5] = [32, 0, 31, 7, 32];
+const RANDOM97_1: [u64; 64] = [1, u64::MAX / 17, u64::MAX / 51, 31, 0, 5171637629121181219, 5949340443270896388, u64::MAX / 98, 3, 31, 1, 6146604649256526579, 2, 32, 2, 64, u64::MAX / 59, u64::MAX / 22, 32, 3422765132234130977, 64, u64::MAX / 30, u64::MAX / 83, 3, 6149814052331004389, u64::MAX / 94, 1, 1631804572973576321, u64::MAX / 92, 3, 7, u64::MAX / 77, 17998595092665385870, 64, 64, 2, 31, 1, 18446744073709551615, 7, 31, 8, 3, 2, 8, 1, 64, 18291547059609652825, 3, 3, 31, 7411309681972258564, 1, u64::MAX / 28, 1, 64, 31, u64::MAX / 92, u64::MAX / 85, 0, 18446744073709551615, 7, 1, 32];
+#[builtin(bools)]
+pub fn random97<const N: usize>(v1: bool, #[or_scalar] mut v2: bool, v3: [u64; N]) -> (bool, u64, u64) {
+    let v4: bool = (u64::MIN.max(u64::ZERO) == (u64::ONE >> u64::ONE));
+    let mut v5: u64 = RANDOM97_0[(if (f64::BITS < 32) { N } else { (2u64) })];
+    (if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v4 as u64) * 5 + v5 * 7 + mad_hi((u64::ZERO as u64), ({ let mut v6 = v5; if v4 { v6 = 14942079833634820751; v6 } else { (1 * convert(v5)) } }), (v5 + (7252621293779701928u64)))) % 3 == 0 { v2 } else { settled((f64::from_bits(v5.to_bits() as u64) + f64::from_bits(v5.to_bits() as u64)) * f64::from_bits(v5.to_bits() as u64)).is_normal() }, 0, RANDOM97_1[u64::ZERO])
+}
+
+const RANDOM98_0: [u64; 1] = [u64::MAX / 12];
+#[builtin(bools)]
+pub fn random98(v1: bool, v2: bool, #[scalar] v3: f16, mut v4: [f16; 2]) -> bool {
+    let v5 = ((!(v3.to_bits() as u32)).saturating_mul((if v2 { (v3.to_bits() as u32) } else { (v3.to_bits() as u32) })) as u8);
+    let mut v6 = ((((v5.to_bits() as u32) >> (v5.to_bits() as u32)) | f16::EXPONENT_BIAS) + (if (v2 | v2) { (u32::ZERO << 1) } else { (v2 as u32) }));
+    if unlikely(op_i_not_equal((-v5), (if v1 { 2 } else { (!167) }))) {
+        v6 /= (convert(((!3) - v6)) | (2 as u32));
+    } else {
+        for mut v7 in 5..=40 {
+            v6 &= (!v7).rotate_left(2);
+            if ((v7 ^ u32::ONE) > (-v7)) { break; }
+        }
+        v6 &= ((2221527504 + 0) + 1);
+    }
+    v6 <<= (if (v6 < v6) { 31 } else { 64 });
+    let mut v8: bool = isunordered(fminimum(v3, f16::EPSILON), v4[v6]);
+    return if ((v1 as u64) * 1 + (v2 as u64) * 3 + (v3.to_bits() as u64) * 5 + (v4[0].to_bits() as u64) * 7 + (v4[1].to_bits() as u64) * 9 + (v5 as u64) * 11 + (v6 as u64) * 13 + (v8 as u64) * 15 + random12((v3.to_bits() as u64), ((v5.to_bits() as u64) % (v6.to_bits() as u64)), RANDOM98_0[(if v1 { 0 } else { 1 })])) % 3 == 0 { ((v6 & convert(v6)) != rhadd(v6, v6)) } else { op_logical_and(v3.is_infinite(), op_f_unord_not_equal(v3, 2.0)) };
+}
+
+#[builtin]
+pub fn random99<T: FloatBits>(v1: T, v2: T::Float, mut v3: T::Float, mut v4: T::Signed) -> (T, T) {
+    let mut v5 = T::Float::ONE;
+    match T::Bits::ONE & 7 { ..3 => {
+        v3 = T::Float::MAX;
+    }, _ => {
+        v3 = v2;
+        v4 |= hadd(random16(T::Signed::MAX, i32::IS_FLOAT, v4), (T::MAX as T::Signed));
+    } }
+    let mut v6 = ((!(v3.to_bits() & 64 == 0)) as T::Bits);
+    return (T::from_bits((v1 as T::Bits) * 1 + (v2.to_bits() as T::Bits) * 3 + (v3.to_bits() as T::Bits) * 5 + (v4 as T::Bits) * 7 + (v5.to_bits() as T::Bits) * 9 + v6 * 11 + add_sat(((v1.to_bits() & 2 == 0) as T::Bits), v6)), ((!op_logical_or((v2.to_bits() & 2 == 0), false)) as T));
 }
 
 calls! {
     random0(u32, u32, u16, u16, Uint3);
     random0(Uint4, u32, Ushort4, Ushort4, Uint2);
     random0(Uint4, u32, Ushort4, Ushort4, Int8);
-    random1(Uint8, Half8, Half8);
-    random1(Uint16, Half16, Half16);
-    random1(Uint3, Half3, Half3);
-    random2(Long3, Ulong3, Ulong3);
-    random2(Ulong3, Ulong3, u64);
-    random2(u64, u64, u64);
-    random3(Long16, Uint16, i64, Float16);
-    random3(Short8, Ushort8, u16, Half8);
-    random3(Short3, Ushort3, u16, Half3);
-    random4(Bfloat16, Bfloat16, bf16);
-    random4(Bfloat3, Bfloat3, bf16);
-    random4(bf16, bf16, bf16);
-    random5(Char2, i32, u64);
-    random5(Char8, i32, Ulong8);
-    random5(Char16, i32, Ulong16);
-    random6(Float4, Long4);
-    random6(Float3, Long3);
-    random6(Float16, Long16);
-    random7(Bfloat2, Float2, Float2, Bfloat2);
-    random7(Uchar8, Half8, Half8, Uchar8);
-    random7(Short8, Float8, Float8, Short8);
-    random8(Int3, u16);
-    random8(i32, u16);
-    random8(Int8, u16);
-    random9(Uint2, Uint2, Uint2);
-    random9(Ushort16, Ushort16, Ushort16);
-    random9(u16, u16, u16);
-    random10(Ushort8, Ushort8, u16);
-    random10(Uint16, Uint16, i32);
-    random10(Uchar8, Uchar8, u8);
-    random11(Double2, Long2, Char2);
-    random11(Bfloat4, Short4, Char4);
-    random11(Half2, Short2, Char2);
-    random12(Bool16, f16, Bool16);
-    random12(Bool8, f16, Bool8);
-    random12(Bool2, f16, Bool2);
-    random13(Ushort4, Half4, Short4, Ushort4);
-    random13(Ulong4, Double4, Long4, Ulong4);
-    random13(Ushort2, Half2, Short2, Short2);
-    random14(Ulong4, Short4, Long4, Ulong8);
-    random14(u8, i16, i8, u8);
-    random14(Ulong4, Short4, Ulong4, u64);
-    random15(Uint16, Char16, Int16, i32);
-    random15(Ushort2, Char2, Ushort2, u16);
-    random15(Uint4, Char4, Int4, i32);
-    random16(Int3, Int3, u32);
-    random16(Int4, Int4, u32);
-    random16(Ushort3, Ushort3, u16);
-    random17(Long8, Long8, u64);
-    random17(Ulong3, Ulong3, Ulong3);
-    random17(Ulong2, Ulong2, u64);
-    random18(u8, i8, i32);
-    random18(Uchar16, Char16, Int16);
-    random18(Uchar4, Char4, Int4);
-    random19(Double4, u64, Ulong4);
-    random19(f64, u64, u64);
-    random19(Double3, i64, Ulong3);
-    random20(Bool2, Bool2, bool);
-    random20(Bool8, Bool8, bool);
-    random20(Bool4, Bool4, bool);
-    random21(Char8, Char8, Char8);
-    random21(Char4, Char4, Char4);
-    random21(Char16, Char16, Char16);
-    random22(Int16, Ulong16, Ulong16, Ulong16, i64);
-    random22(Long4, Long4, Long4, Ulong4, i64);
-    random22(Long3, Int3, Int3, Uint3, i32);
-    random23(Int8, i64, i64);
-    random23(Uchar4, i64, i64);
-    random23(Uchar16, i64, Long16);
-    random24(Int16, Long16, Uint16);
-    random24(Int8, Long8, Uint8);
-    random24(Uint8, Ulong8, Uint8);
-    random25(Char3, Char3, Short3, Char3);
-    random25(Ulong16, Long16, Short16, Ulong16);
-    random25(Ulong3, Long3, i16, Ulong3);
-    random26(Float8, Uint8, Uint8);
-    random26(Double16, Ulong16, Uint16);
-    random26(Bfloat2, Ushort2, Uint2);
-    random27(Bool16, Bool16);
-    random27(Bool8, Bool8);
-    random27(bool, bool);
-    random28(Uint16, Uint16, Int16, Uint16);
-    random28(i32, i32, i32, i32);
-    random28(Int4, Int4, Int4, Int4);
-    random29(Int4, u32, Uint4, Long4);
-    random29(Ushort3, u32, Ushort3, Uint3);
-    random29(Char16, u32, Uchar16, Short16);
-    random30(Float4, Int4, u32, i32);
-    random30(Double2, Long2, u64, Long4);
-    random30(Bfloat16, Short16, u16, Short16);
-    random31(Long4, Ulong4, Ulong4, Ulong4);
-    random31(Ushort3, Ushort3, u16, Ushort3);
-    random31(Ushort8, Ushort8, u16, Ushort8);
-    random32(Int16, Int16, Int16);
-    random32(i32, i32, i32);
-    random32(Uint16, Int16, Uint16);
-    random33(bool, i32, bool, i32);
-    random33(Short16, Long16, i16, Long16);
-    random33(Uchar4, Long4, u8, Long4);
-    random34(Int4, Int4, u32);
-    random34(Int2, Int2, Uint2);
-    random34(Int16, Int16, Int16);
-    random35(Bool2, bool);
-    random35(Bool8, bool);
-    random35(Bool3, bool);
-    random36(Short3, u16, Short16);
-    random36(Short2, u16, Short8);
-    random36(Ushort16, u16, Ushort4);
-    random37(Ushort2, Bool2, u16, Half4);
-    random37(u16, bool, u16, Half3);
-    random37(u64, bool, u64, Double16);
-    random38(Ulong4, bool, Ulong4);
-    random38(u32, bool, u32);
-    random38(Uchar8, bool, Uchar8);
-    random39(Bfloat2, Ulong2, bf16, Ulong2, Ulong2);
-    random39(f64, i64, f64, i64, i64);
-    random39(Half8, Bfloat8, f16, Bfloat8, Bfloat8);
-    random40(Double2, Ulong2, f64, Ulong2);
-    random40(Bfloat2, Uint2, Bfloat2, Ushort2);
-    random40(Double4, Uchar4, Double4, Ulong4);
-    random41(Double2, Ulong2, Ulong2, u64);
-    random41(Half4, Ushort4, Ushort4, u16);
-    random41(f16, u16, u16, u16);
-    random42(Uchar2, Uchar2, u8, Uchar2);
-    random42(Ulong3, Ulong3, Ulong3, Ulong3);
-    random42(Uint4, Uint4, Uint4, Uint4);
-    random43(Char2, i32, i32);
-    random43(i8, i32, i32);
-    random43(Char8, i32, i32);
-    random44(Int16, Int16, Ulong16);
-    random44(Int8, Int8, Ulong8);
-    random44(Int3, Int3, Ulong3);
-    random45(Double16, Double16, Double16);
-    random45(Half8, f16, Half8);
-    random45(Bfloat16, bf16, Bfloat16);
-    random46(Double8, u64, Double8, Double2);
-    random46(Float3, u32, Float3, Float2);
-    random46(f32, u32, f32, Float8);
-    random47(Half4, Ushort4, Short4);
-    random47(Float16, Ushort16, Int16);
-    random47(Double3, Ushort3, Long3);
-    random48(Bfloat2, Ushort2, Char2, Bfloat2, Bfloat3);
-    random48(Half4, Ushort4, Char4, Half4, Half3);
-    random48(Bfloat4, Ushort4, Char4, Bfloat4, Bfloat8);
-    random49(Half4, u16, f16);
-    random49(Half8, u16, f16);
-    random49(Bfloat8, u16, bf16);
-    random50(Ushort16, u16, u8);
-    random50(Ushort2, u16, u8);
-    random50(Ulong3, u64, u8);
-    random51(Uint2, Uint2, Uint2, u32);
-    random51(Uchar16, Uchar16, Uchar16, u8);
-    random51(Ushort8, Ushort8, Ushort8, u16);
-    random52(u16, u16, u16);
-    random52(Uchar2, Uchar2, Uchar2);
-    random52(Char16, Char16, Char16);
-    random53(Char16, Uchar16, Char16);
-    random53(Long4, Uchar4, Long4);
-    random53(Short16, Uchar16, Short16);
-    random54(Short4, Uint4, u32, i32);
-    random54(Ulong16, Ulong16, u64, Long16);
-    random54(Short16, Long16, i64, Long16);
-    random55(Ushort3, Uchar3, u16, Uchar2);
-    random55(Ushort2, Uchar2, u16, Uchar3);
-    random55(Uchar3, Uchar3, u8, u8);
-    random56(Ulong8, Ulong8, u64, Long8, Ulong16);
-    random56(Ulong8, Ulong8, u64, Long8, Ulong3);
-    random56(Uchar16, Uchar16, u8, Char16, Uchar16);
-    random57(i16, u16, i16, i16);
-    random57(Short3, Ushort3, Short3, Short3);
-    random57(Short2, Ushort2, Short2, Short2);
-    random58(Uint2, Float2, Uint2);
-    random58(u32, f32, u32);
-    random58(Uint16, Float16, Uint16);
-    random59(i32, f16, f16, i64, u32);
-    random59(Uint16, Int16, Int16, Ulong16, Uint16);
-    random59(Uchar4, Ushort4, Ushort4, Ushort4, Uchar4);
-    random60(Int4, bool, bool, Ulong3);
-    random60(Int8, bool, bool, Ulong16);
-    random60(i32, bool, bool, Ulong8);
-    random61(Ushort8, i16, u16);
-    random61(Ushort16, Ushort16, u16);
-    random61(Ulong4, Ulong4, u64);
-    random62(Half2, Half2, Short2);
-    random62(Bfloat3, Bfloat3, Short3);
-    random62(bf16, bf16, i16);
-    random63(Float2, bool, Uchar2);
-    random63(Short4, bool, Uchar4);
-    random63(Short8, bool, Uchar8);
-    random64(Half2, Ushort2, Ushort2, Short2, f16);
-    random64(Bfloat3, Ushort3, Ushort3, Short3, Bfloat2);
-    random64(Uint4, Uint4, Uint4, Short4, u32);
-    random65(Uchar16, Uchar16, Char16);
-    random65(Uchar2, Uchar2, i8);
-    random65(Uchar3, Uchar3, i8);
-    random66(u64, u64);
-    random66(Ulong2, Ulong2);
-    random66(Ulong16, u64);
-    random67(Bfloat8, bf16, u16);
-    random67(Float2, Float2, Uint2);
-    random67(Float4, f32, u32);
-    random68(i64, u64, i64, i64);
-    random68(Short3, Ulong3, Short3, Short3);
-    random68(Long3, Ushort3, Long3, Long3);
-    random69(Uchar2, Uint2, Uint2, u8, Uint8);
-    random69(Short4, Ulong4, Ulong4, i16, Ulong16);
-    random69(Uint4, Uint4, Uint4, u32, Uint2);
-    random70(Float4, Float4, Uint4);
-    random70(Float3, Float3, Uint3);
-    random70(Bfloat4, Bfloat4, Uint4);
-    random71(Double8, Uint8, Long8, Long8);
-    random71(Bfloat8, Uint8, Short8, Short8);
-    random71(Double16, u32, Long16, Long16);
-    random72(f16, u64, u64, u16, i16);
-    random72(Half4, u64, Ulong4, Ushort4, i16);
-    random72(Double2, Ulong2, Ulong2, Ulong2, Ulong4);
-    random73(Half2, Char2, Ushort2, u16, Int2);
-    random73(f64, i16, u64, u64, i32);
-    random73(Float3, Long3, Uint3, u32, Int3);
-    random74(Float8, f32, Float8);
-    random74(Float8, f32, f32);
-    random74(Float3, f32, f32);
-    random75(Short16, i16);
-    random75(Short4, i16);
-    random75(i16, i16);
-    random76(u16, i16, i16);
-    random76(Uint2, Int2, Int2);
-    random76(Uint8, Int8, Int8);
-    random77(Long4, i64, Ulong4, Long4);
-    random77(Ulong4, u64, Ulong4, Long4);
-    random77(Ushort16, u16, Ushort16, Short16);
-    random78(Bool3, Long3, Bool3);
-    random78(Bfloat16, Long16, Bool16);
-    random78(Uchar3, i64, Bool3);
-    random79(Long3, Long3, Long3);
-    random79(Ushort8, Ushort8, Ushort8);
-    random79(Double16, Double16, Double16);
-    random80(Int4, Uint4, Uint4);
-    random80(Half4, Uint4, Short4);
-    random80(Long4, Uint4, Long4);
-    random81(Ulong16, Long16, Ulong16, Ulong16);
-    random81(Ushort2, Short2, Ushort2, Ushort8);
-    random81(Ulong2, Ulong2, Ulong2, u64);
-    random82(Int16, i64, i64);
-    random82(Int2, i64, i64);
-    random82(Int4, i64, i64);
-    random83(Uint8, Uint8, Int8, Uint8);
-    random83(u64, u64, i64, u64);
-    random83(u16, u16, u16, Ushort2);
-    random84(Int2, i32, i32, i32);
-    random84(Uint3, u32, u32, Uint3);
-    random84(Int2, i32, i32, Int2);
-    random85(Uint16, Long16, Uint16);
-    random85(Ushort2, Long2, Ushort2);
-    random85(u32, i64, u32);
-    random86(Int8, Long8, Int8, i32, i32, Int4);
-    random86(Uint16, Int16, Uint16, u32, u32, Int8);
-    random86(Short4, Long4, Short4, i16, i16, Short4);
-    random87(Uint2, Long2, Long2, Uchar2, Ulong2);
-    random87(i16, i8, i8, u8, u8);
-    random87(Short2, Short2, Short2, Uchar2, Ushort2);
-    random88(Uint3, u32, Uint3);
-    random88(Int16, i32, Int16);
-    random88(Int3, i32, i32);
-    random89(Char3, Uchar3, i8);
-    random89(Char4, Uchar4, i8);
-    random89(Char16, u8, i8);
-    random90(Bfloat3, Bfloat3, i16, u16);
-    random90(Double3, Double3, Long3, u64);
-    random90(Bfloat3, Bfloat3, Short3, u16);
-    random91(u16, u16, u16);
-    random91(Ushort16, u16, Ushort16);
-    random91(Ushort3, u16, Ushort3);
-    random92(Long2, Long2, u64, u64);
-    random92(Ushort16, Ushort16, u64, Ushort16);
-    random92(Short2, Short2, u64, Ushort2);
-    random93(i16, u64, u64);
-    random93(Short2, Ulong2, Ulong2);
-    random93(Half4, Ulong4, Ulong4);
-    random94(Float3, Float3, Int3);
-    random94(Double2, Double2, Long2);
-    random94(Half8, Half8, Short8);
-    random95(u16, u16, u16);
-    random95(Ulong2, u64, u64);
-    random95(Ulong8, u64, u64);
-    random96(Double4, f64, Double4, Long2);
-    random96(Uchar2, u8, u8, Char3);
-    random96(Char2, i8, Char2, Char8);
-    random97(Long4, Long4, Long4, Long4);
-    random97(u8, i8, i8, i8);
-    random97(Long16, Long16, Long16, Long16);
-    random98(Char4, Char4, Char4, i8);
-    random98(Long8, Long8, Long8, i64);
-    random98(Short3, Short3, Short3, i16);
-    random99(Bfloat3, Short3, Short3, Bfloat3);
-    random99(Bfloat8, Ushort8, Short8, Bfloat8);
-    random99(Float4, Int4, Int4, Float4);
+    random1(i16, f16);
+    random1(Ushort2, Half2);
+    random1(Ushort3, Half3);
+    random2(Int4, Uint4, i64, i64);
+    random2(Ulong16, Ulong16, Long16, Long16);
+    random2(Int8, Uint8, Long8, Long8);
+    random3(Ushort16, Short16, u16);
+    random3(Uint16, Uint16, Uint16);
+    random3(Int16, Uint16, Int16);
+    random4(Uint8, i32);
+    random4(Uint16, i32);
+    random4(Int4, Int4);
+    random5(Double2, u16, f64);
+    random5(Bfloat4, u16, bf16);
+    random5(Half8, Ushort8, f16);
+    random6(Uchar8, Char8, u8, Char2);
+    random6(Uint4, Int4, u32, Int3);
+    random6(Uint4, Int4, Uint4, Int2);
+    random7(f64, i64, i64, u64, Ulong4);
+    random7(bf16, u64, i16, u64, Short4);
+    random7(f16, u8, i16, u8, Short4);
+    random8(Uint3, Float3, Ushort3, Float3);
+    random8(Ulong3, Double3, Ushort3, Double3);
+    random8(Ulong16, Double16, Ushort16, Double16);
+    random9(Bfloat2, u16, i16);
+    random9(Double4, u64, i64);
+    random9(Double8, u64, i64);
+    random10(Short3, Short3, Ushort3);
+    random10(Short4, Short4, i16);
+    random10(Short3, Short3, u16);
+    random11(Uint4, Uint4, Uint4);
+    random11(Int8, Int8, Uint8);
+    random11(i32, i32, u32);
+    random12(Char16, Char16, Uchar16);
+    random12(Ushort16, Ushort16, Ushort16);
+    random12(Uint4, Uint4, Uint4);
+    random13(Int2, i32, Ulong2);
+    random13(Int16, i32, Ulong16);
+    random13(Int3, i32, Ulong3);
+    random14(Ulong4, Double4, u64, Long4, Ulong4);
+    random14(Ushort3, Float3, u16, Short3, Ushort3);
+    random14(Ulong16, Bfloat16, u64, Long16, u64);
+    random15(Int8, i64);
+    random15(Int4, i64);
+    random15(i32, i64);
+    random16(Long4, Long4, Long4);
+    random16(Int16, Int16, Int16);
+    random16(Int2, Uint2, Int2);
+    random17(Bfloat4, Ushort4, Ushort4);
+    random17(Double3, u64, Ushort3);
+    random17(Float3, Uint3, Ushort3);
+    random18(Bfloat2, Short2, Ulong2, Short2);
+    random18(Float2, Uint2, Ulong2, Uint2);
+    random18(Double16, Ulong16, Ulong16, Ulong2);
+    random19(u8, u16, u8, u8, Ushort2);
+    random19(Uchar3, Ushort3, u8, u8, Ushort2);
+    random19(Int3, u16, u32, u32, Ushort2);
+    random20(Half2, Int2, Int3);
+    random20(Half8, Int8, Int3);
+    random20(Half4, Int4, Int3);
+    random21(Char8, u8, Uchar8);
+    random21(i64, u8, u64);
+    random21(Short2, u8, Ushort2);
+    random22(u64, i64, u64, Ulong2);
+    random22(i64, i64, i64, Long2);
+    random22(i8, i64, i8, Char2);
+    random23(i64, f64, u16);
+    random23(Ulong8, Double8, Ushort8);
+    random23(Long2, Double2, Ushort2);
+    random24(Double3, Ulong3, i32);
+    random24(Half4, Ushort4, i32);
+    random24(Half4, Short4, Int4);
+    random25(Double2, f64, u64, Ulong2, Long3);
+    random25(Half8, f16, u16, Ushort8, Short3);
+    random25(Bfloat16, bf16, u16, Ushort16, Short3);
+    random26(Uchar3, Ulong3, Char3, u64);
+    random26(Int16, Ulong16, Uint16, u64);
+    random26(Char3, Ulong3, Uchar3, u64);
+    random27(Int3, Bool3, Int3);
+    random27(Int4, Bool4, Int4);
+    random27(Uchar2, Bool2, Uchar2);
+    random28(i64, bool, Char16);
+    random28(i64, bool, Char4);
+    random28(i64, bool, Char8);
+    random29(Ushort2, Uint2, Short2, Ushort2);
+    random29(Ulong2, Uint2, Long2, Ulong2);
+    random29(Ulong8, Uint8, Long8, Ulong8);
+    random30(Double16, u64, u32);
+    random30(Bfloat8, u16, u32);
+    random30(f64, u64, u32);
+    random31(Int4, Uchar4, Uint4);
+    random31(Short16, Uchar16, Short16);
+    random31(Char4, Uchar4, Uchar4);
+    random32(Ushort8, u16, Bool8, u16);
+    random32(Long2, Long2, Bool2, Long2);
+    random32(Char4, Char4, Bool4, Char4);
+    random33(u64, u64, u64, Long2);
+    random33(Uchar3, Uchar3, Uchar3, Uchar2);
+    random33(Long16, Long16, Ulong16, Ulong2);
+    random34(Uint4, Uint4, Uint4, Ulong2);
+    random34(Uint8, Uint8, Uint8, Ulong2);
+    random34(Ulong3, Ulong3, Ulong3, Ulong4);
+    random35(u16, i16, u16, u16, Ushort4);
+    random35(Ulong2, i64, u64, Ulong2, Ulong16);
+    random35(Uint16, i32, u32, Int16, Uint2);
+    random36(i32, f32, i32, i32);
+    random36(i32, f16, i16, i32);
+    random36(i32, u16, i16, i32);
+    random37(Bfloat2, u16, bf16, Ushort4);
+    random37(f16, u16, f16, Ushort16);
+    random37(f64, u64, f64, Ulong16);
+    random38(Double8, Double8, Double8, Double8, Double8);
+    random38(Bfloat8, Bfloat8, bf16, bf16, bf16);
+    random38(Double2, Double2, f64, f64, f64);
+    random39(bf16, bf16, i8);
+    random39(f64, f64, i8);
+    random39(f16, f16, i8);
+    random40(Ulong2, Uchar2, Ulong2, u64);
+    random40(Short8, Uchar8, Short8, i16);
+    random40(Ulong8, Uchar8, Ulong8, u64);
+    random41(Float2, Double2, Float2, Int2, i32);
+    random41(Half2, Float2, Half2, Short2, Short2);
+    random41(Double2, Bfloat2, Double2, Long2, Long2);
+    random42(Char2, Short2, i16, i8);
+    random42(Char16, Short16, i16, i8);
+    random42(Uint4, Short4, i16, i32);
+    random43(u8, u8, i8);
+    random43(Uchar16, Uchar16, i8);
+    random43(Char3, Uchar3, i8);
+    random44(u32, i8, u32);
+    random44(i32, i8, u32);
+    random44(i32, i8, i32);
+    random45(i32, i32, i64);
+    random45(u32, i32, u64);
+    random46(Bfloat8, Bfloat8, bf16);
+    random46(Uchar4, Uchar4, u8);
+    random46(Char16, i8, i8);
+    random47(Char4, Short4, i8);
+    random47(Char16, Short16, i8);
+    random47(i8, i16, i8);
+    random48(Half16, Uint16, f16, Ushort3);
+    random48(Half4, u32, f16, Ushort3);
+    random48(Bfloat3, u32, bf16, Ushort3);
+    random49(Short3, Half3, Int3, Short3, Short2);
+    random49(u32, f16, u64, i32, Short2);
+    random49(Uint2, Double2, Ulong2, Int2, Long2);
+    random50(f16, f16, Half16);
+    random50(f16, f16, f16);
+    random50(f16, f16, Half3);
+    random51(Int2, i64, Int2, Int2);
+    random51(Int4, i64, Int4, Int4);
+    random51(Uint3, u64, Uint3, Uint3);
+    random52(i64, f64);
+    random53(Uchar16, u8, Uchar16, Ushort16, u8);
+    random53(Ushort2, u16, Ushort2, Uint2, Ushort3);
+    random53(Int4, i32, Int4, Long4, Int16);
+    random54(Short8, u16, u16, u16, Ushort8);
+    random54(Int3, i32, i32, u32, Ushort3);
+    random54(i64, u64, u64, u64, Ushort4);
+    random55(Double16, Ulong16, Long16, Double16);
+    random55(Double4, u64, Long4, f64);
+    random55(Float2, Uint2, Int2, Float2);
+    random56(Long16, Long16, Ulong16);
+    random56(Long2, Ulong2, Ulong2);
+    random56(Long8, Ulong8, Ulong8);
+    random57(Int2, Int2, Int2, Uint2);
+    random57(Uchar4, Char4, Char4, Uchar2);
+    random57(Char2, Uchar2, Uchar2, Uchar3);
+    random58(Uchar2, i16, Uchar4);
+    random58(u8, i16, Uchar4);
+    random58(Uchar3, i16, Uchar4);
+    random59(Ushort3, Short3, Short3, Ulong3);
+    random59(Char8, Char8, Char8, u64);
+    random59(Long2, Long2, Long2, Ulong2);
+    random60(Ulong2, Double2, Ulong2, Ulong8);
+    random60(Ushort8, Half8, Ushort8, u16);
+    random60(Uint2, Float2, Int2, Uint2);
+    random61(Uint4, Int4, Uint4, Uint2);
+    random61(Uint3, Uint3, Uint3, Uint2);
+    random61(Uint16, Int16, Uint16, Uint2);
+    random62(i64, f32, Ulong3);
+    random62(Long16, Float16, Long3);
+    random62(Long3, Float3, Long3);
+    random63(Float2, Float2, Uint2, Ulong2);
+    random63(f32, f32, u32, u64);
+    random63(Bfloat3, Bfloat3, Ushort3, Ulong3);
+    random64(Ulong3, u64, u64, Double8, Long3);
+    random64(u32, i32, i32, Float2, Int3);
+    random64(Ushort4, u16, u16, Half4, Short3);
+    random65(bf16, i16, bf16);
+    random65(Double2, i64, f64);
+    random65(Float8, i32, f32);
+    random66(u32, i64, u32, i64, Uint4);
+    random66(Ushort8, Long8, u16, Long8, Ushort4);
+    random66(Int16, Long16, u32, Long16, Int4);
+    random67(Ulong8, Ushort8, u16, u8, Uchar4);
+    random67(Ulong16, Uint16, u32, u8, u8);
+    random67(Ulong8, Ulong8, u64, u8, Uchar8);
+    random68(f16, u64);
+    random68(Half4, Ulong4);
+    random68(Half3, Ulong3);
+    random69(Uint2, u32, Uint2, u32, Long3);
+    random69(Uint8, u32, Uint8, i32, Long3);
+    random69(u32, u32, u32, u32, Long3);
+    random70(Double16, Double16, i8, Long16, Bool16);
+    random70(Float8, Bfloat8, i8, Int8, Bool8);
+    random70(Half8, Float8, Char8, Short8, Bool8);
+    random71(u64, f16, i64, u64, u64);
+    random71(Uint8, Half8, Int8, Uint8, Uint8);
+    random71(Uint3, Double3, Int3, Uint3, Uint3);
+    random72(i8, i8, i8, u8);
+    random72(Long16, Double16, Long16, Ulong16);
+    random72(Long2, Int2, Long2, Uint2);
+    random73(u8, u8, u8, u8);
+    random73(Uint16, Uint16, Uint16, Uint16);
+    random73(u8, i8, i8, i8);
+    random74(Double3, Ulong3, Uint3);
+    random74(Double8, Ulong8, Uint8);
+    random74(Double3, Long3, Uint3);
+    random75(i8, u64, i8, u32);
+    random75(i16, u64, i16, u32);
+    random75(i8, u32, i8, u32);
+    random76(bool, bool, bool, bool);
+    random76(f64, f64, bool, f64);
+    random76(Ushort8, Ushort8, Bool8, Ushort8);
+    random77(Half8, Ushort8, Short8, Ushort8);
+    random77(Float4, Uint4, i32, u32);
+    random77(bf16, u16, i16, u16);
+    random78(Char3, Int3, Bool3, Uint3, Uint4);
+    random78(Char16, Uint16, Bool16, Uint16, Uint4);
+    random78(Int3, Short3, Bool3, Ushort3, Ushort4);
+    random79(Half3, Half3, u16, Half3);
+    random79(Double2, Double2, u64, Double2);
+    random79(Double4, Double4, u64, Double4);
+    random80(Uint2, Ushort2, u32, Uint2, Ushort2, Int3);
+    random80(Ulong4, Uint4, u64, Ulong4, Uint4, Long3);
+    random80(u32, u16, u32, u32, u16, Int3);
+    random81(Uint16, Ulong16, Uint16, i32, Int2);
+    random81(Short3, Int3, Short3, i16, Ushort2);
+    random81(Uchar3, Ushort3, Uchar3, i8, Uchar2);
+    random82(Short8, Short8, Ushort8, Ushort8);
+    random82(Long3, Long3, Ulong3, Ushort3);
+    random82(Uchar2, Char2, Uchar2, Ushort2);
+    random83(u16, u16, u16, Ushort4);
+    random83(Ushort8, Ushort8, Ushort8, Ushort16);
+    random83(Ulong2, Ulong2, Ulong2, Ulong4);
+    random84(Int8, Ulong8);
+    random84(i32, u64);
+    random84(Int2, Ulong2);
+    random85(Ulong16, Double16);
+    random85(Long8, Double8);
+    random85(i64, f64);
+    random86(Float3, Int3, u16);
+    random86(Half8, Short8, u16);
+    random86(f64, u64, u16);
+    random87(u64, u64, u64, u64, u64);
+    random87(i32, i32, i32, i32, Int8);
+    random87(u16, u16, u16, u16, Ushort4);
+    random88(f16, u8, u16, u8);
+    random88(f64, u8, u64, u8);
+    random88(f32, u8, u32, u8);
+    random89(Int16, i8);
+    random89(Int3, i8);
+    random89(Int4, i8);
+    random90(Double2, Long2, Double2, Ulong2);
+    random90(Float16, Char16, Float16, Uchar16);
+    random90(bf16, i8, bf16, u8);
+    random91(Int3, Uint3, Int3, i32, Int4);
+    random91(Int4, Uint4, Int4, i32, Int3);
+    random91(Int4, Uint4, i32, i32, Int3);
+    random92(u64, f64, u64, Uint3);
+    random92(u16, f16, u16, Uint3);
+    random92(Ushort16, f16, Ushort16, Uint8);
+    random93(f32, f32, u32, f32);
+    random93(Half3, Half3, Ushort3, Half3);
+    random93(Half4, Half4, Ushort4, Half4);
+    random94(Long3, u8);
+    random94(Long16, u8);
+    random94(Long8, u8);
+    random95(Ushort2, Short2, Ushort2, u16);
+    random95(Uint2, Int2, Uint2, u32);
+    random95(Uint4, Int4, Uint4, u32);
+    random96(Uint3, Uint3);
+    random96(Uint4, Uint4);
+    random96(Uint16, Uint16);
+    random97(Bool16, bool, Ulong2);
+    random97(Bool16, bool, Ulong16);
+    random97(Bool8, Bool8, Ulong8);
+    random98(bool, bool, f16, Half2);
+    random98(Bool4, Bool4, f16, Half2);
+    random98(Bool3, Bool3, f16, Half2);
+    random99(Ushort8, Half8, Half8, Short8);
+    random99(Ulong3, Double3, Double3, Long3);
+    random99(Ulong16, Double16, Double16, Long16);
 }

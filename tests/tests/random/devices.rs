@@ -21,7 +21,7 @@ fn trials(overloads: &[Overload], layout: Layout) -> Vec<Trial> {
     let trial = |overload: &Overload| {
         let function = overload.expand(&Lowering::default());
         let mut interpreter = Interpreter::new(&function);
-        Trial::new(overload, layout, &cases(overload, CASES), |args| interpreter.run(args))
+        Trial::new(overload, layout, &cases(overload, CASES), |args| interpreter.run_all(args))
     };
     assert!(overloads.len() > DEFINITIONS / 2);
     overloads.iter().map(trial).collect()
@@ -37,6 +37,10 @@ fn assert_right(profile: Profile, trials: &[Trial], tallies: Vec<Tally>) {
 
 /// Without an execution mode that forbids it, Vulkan lets a driver take `0 * x` for 0, and lavapipe does.
 fn has_arithmetic_on_zero(function: &Function) -> bool {
+    function.lines().into_iter().any(line_has_arithmetic_on_zero)
+}
+
+fn line_has_arithmetic_on_zero(function: &Function) -> bool {
     let is_zero =
         |id: Id| matches!(function[id].op, Op::Const(bits) if bits & !function[id].ty.scalar.sign_bit() == 0);
     let mut floats = function.nodes.iter().filter(|node| node.ty.scalar.is_float());
@@ -47,7 +51,7 @@ fn has_arithmetic_on_zero(function: &Function) -> bool {
 fn rounds_a_double(function: &Function) -> bool {
     let is_faulty =
         |name: &str| ["trunc", "roundeven"].iter().any(|faulty| name.eq_ignore_ascii_case(faulty));
-    let mut doubles = function.nodes.iter().filter(|node| node.ty.scalar == Scalar::F64);
+    let mut doubles = function.all_nodes().filter(|node| node.ty.scalar == Scalar::F64);
     doubles.any(|node| matches!(&node.op, Op::Call(instruction, _) if is_faulty(&instruction.name)))
 }
 
@@ -61,7 +65,7 @@ fn comparable(runtime: Runtime, mode: Mode, mut overloads: Vec<Overload>) -> Vec
                 && !rounds_a_double(&generated.function(overload))
         }
         // An instruction may take a half where the definition needs only its bits.
-        Runtime::Pocl7 => generated.function(overload).nodes.iter().all(|node| node.ty.scalar != Scalar::F16),
+        Runtime::Pocl7 => generated.function(overload).all_nodes().all(|node| node.ty.scalar != Scalar::F16),
         _ => true,
     });
     overloads

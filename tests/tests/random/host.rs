@@ -13,7 +13,7 @@ pub struct Call {
     pub name: &'static str,
     /// The host's names for the types, with spaces between.
     pub params: &'static str,
-    pub run: fn(&[Value], Type) -> Value,
+    pub run: fn(&[Value], &[Type]) -> Vec<Value>,
 }
 
 /// Defines `CALLS` from lines such as `f(Float4, i32);`.
@@ -22,9 +22,10 @@ macro_rules! calls {
         pub const CALLS: &[crate::host::Call] = &[$(crate::host::Call {
             name: stringify!($name),
             params: stringify!($($param)*),
-            run: |args, result| {
+            run: |args, results| {
                 let mut args = args.iter();
-                crate::host::to_bits($name($(crate::host::from_bits::<$param>(args.next().unwrap())),*), result)
+                let given = $name($(crate::host::from_bits::<$param>(args.next().unwrap())),*);
+                crate::host::Results::values(given, results)
             },
         }),*];
     };
@@ -64,7 +65,30 @@ pub fn from_bits<V: shape::Value<Scalar: Lane>>(value: &Value) -> V {
     V::from_fn(|lane| Lane::of(value.lanes()[lane]))
 }
 
-pub fn to_bits<V: shape::Value<Scalar: Lane>>(value: V, ty: Type) -> Value {
+/// What a call gives: one value, or a tuple of them.
+pub trait Results<Count> {
+    fn values(self, types: &[Type]) -> Vec<Value>;
+}
+
+impl<A: shape::Value<Scalar: Lane>> Results<[(); 1]> for A {
+    fn values(self, types: &[Type]) -> Vec<Value> {
+        vec![to_bits(self, types[0])]
+    }
+}
+
+impl<A: Results<[(); 1]>, B: Results<[(); 1]>> Results<[(); 2]> for (A, B) {
+    fn values(self, types: &[Type]) -> Vec<Value> {
+        [self.0.values(types), self.1.values(&types[1..])].concat()
+    }
+}
+
+impl<A: Results<[(); 1]>, B: Results<[(); 1]>, C: Results<[(); 1]>> Results<[(); 3]> for (A, B, C) {
+    fn values(self, types: &[Type]) -> Vec<Value> {
+        [(self.0, self.1).values(types), self.2.values(&types[2..])].concat()
+    }
+}
+
+fn to_bits<V: shape::Value<Scalar: Lane>>(value: V, ty: Type) -> Value {
     assert_eq!(
         (V::Width::LANES, size_of::<V::Scalar>()),
         (ty.lanes.into(), ty.scalar.bits().div_ceil(8) as usize)
@@ -78,7 +102,8 @@ fn compare(source: &str, calls: &[Call]) {
         let types = params.to_lowercase();
         let overload = builtins_tests::overload(&library, name, &Vec::from_iter(types.split_whitespace()));
         let cases = cases(&overload, 1000 / usize::from(overload.lanes));
-        first_mismatch(&overload, &cases, cases.iter().map(|args| run(args, overload.result)))
+        let results = Vec::from_iter(overload.results());
+        first_mismatch(&overload, &cases, cases.iter().map(|args| run(args, &results)))
     }));
 }
 

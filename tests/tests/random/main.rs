@@ -34,16 +34,16 @@ fn cases(overload: &Overload, most: usize) -> Vec<Vec<Value>> {
     all.into_iter().step_by(step).collect()
 }
 
-/// The first case for which `actual` is not the interpreter's result.
+/// The first case for which `actual` is not the interpreter's results.
 fn first_mismatch(
     overload: &Overload,
     cases: &[Vec<Value>],
-    actual: impl IntoIterator<Item = Value>,
+    actual: impl IntoIterator<Item = Vec<Value>>,
 ) -> Option<String> {
     let function = overload.expand(&Lowering::default());
     let (mut interpreter, mut actual) = (Interpreter::new(&function), actual.into_iter());
     cases.iter().find_map(|args| {
-        let (expected, actual) = (interpreter.run(args), actual.next().expect("a result for each case"));
+        let (expected, actual) = (interpreter.run_all(args), actual.next().expect("a result for each case"));
         (actual != expected).then(|| format!("`{overload}` of {args:?} gives {actual:?}, not {expected:?}"))
     })
 }
