@@ -34,6 +34,7 @@ pub(super) fn is_costly(node: &Node<Callee>) -> bool {
 impl Checker<'_> {
     fn condition(&mut self, condition: &Expr) -> Checked<Id> {
         let id = self.expect(condition, Scalar::Bool);
+        let id = if self.reads_dead_code() { Err(Reported) } else { id };
         self.despite_inference(id, Scalar::Bool)
     }
 

@@ -16,13 +16,16 @@ pub(super) struct Inference {
     decided: HashMap<LocalId, Option<Ty>>,
     /// Those that this round met with no type.
     open: Vec<LocalId>,
+    /// Set once the code that runs gives no more types. To rustc, code that never runs gives them too.
+    reads_dead_code: bool,
 }
 
 impl Inference {
     /// Whether the round that has just ended must be followed by another. `may_go_on` is false for the last.
     pub(super) fn needs_round(&mut self, may_go_on: bool) -> bool {
         let open = std::mem::take(&mut self.open);
-        if !may_go_on || !open.iter().any(|local| self.decided.contains_key(local)) {
+        let is_stuck = !open.iter().any(|local| self.decided.contains_key(local));
+        if !may_go_on || is_stuck && std::mem::replace(&mut self.reads_dead_code, true) {
             open.iter().for_each(|&local| _ = self.decided.entry(local).or_default());
         }
         !open.is_empty()
@@ -97,6 +100,10 @@ impl Checker<'_> {
     /// Whether this round is only for finding types.
     pub(super) fn is_inferring(&self) -> bool {
         !self.inference.open.is_empty()
+    }
+
+    pub(super) fn reads_dead_code(&self) -> bool {
+        self.is_inferring() && self.inference.reads_dead_code
     }
 
     /// Lets such a round go on past a value whose type is known though its operands' are not.

@@ -76,7 +76,7 @@ impl Checker<'_> {
             let error = Error::new(each.end.span, "a loop's bounds are made of integer constants");
             return self.fail(error.help("compute any other in a `const` item"));
         };
-        let turns = (end - lowest + i128::from(each.is_inclusive)).max(0);
+        let turns = (end - lowest + i128::from(each.is_inclusive)).max(self.reads_dead_code().into());
         if turns > limits::STEPS.into() {
             return self.fail(super::too_many_steps(each.end.span));
         }

@@ -110,6 +110,14 @@ fn a_side_that_is_not_taken_only_lends_its_type() {
 }
 
 #[test]
+fn code_that_never_runs_still_gives_a_variable_its_type() {
+    for dead in ["if T::IS_SIGNED { r = x; }", "for _ in 2..2 { r = x; }"] {
+        let definition = format!("<T: Int>(x: T) -> u32 {{ let mut r = !0; {dead} r as u32 }}");
+        assert_results(&definition, &[("uchar:3", "uint:255")]);
+    }
+}
+
+#[test]
 fn a_nan_that_arithmetic_makes_never_promises_the_same_bits() {
     let promise = |value: &str| {
         let text = format!("#[builtin(widths(1))] pub fn f(x: u32) -> u32 {{ x | {value}.to_bits() }}");
