@@ -1,6 +1,5 @@
 //! Expressions: literals, operators, tuples, arrays and `if`.
 
-use quote::ToTokens;
 use syn::spanned::Spanned;
 
 use super::Error;
@@ -11,7 +10,7 @@ use crate::{Scalar, limits};
 
 impl BodyParser<'_, '_> {
     pub(super) fn expr(&mut self, expr: &syn::Expr, position: Position) -> Expr {
-        let parsed = self.deeper(leading_token(expr), |body| body.try_expr(expr, position));
+        let parsed = self.deeper(|| leading_token(expr), |body| body.try_expr(expr, position));
         self.recover(parsed)
     }
 
@@ -26,13 +25,13 @@ impl BodyParser<'_, '_> {
 
     pub(super) fn deeper<T>(
         &mut self,
-        at: proc_macro2::Span,
+        at: impl FnOnce() -> proc_macro2::Span,
         parse: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if self.depth == limits::EXPRESSION_DEPTH {
             self.errors_before_too_deep.get_or_insert(self.parser.errors.len());
             let message = format!("this expression is more than {} levels deep", limits::EXPRESSION_DEPTH);
-            return Err(Error::new(self.parser.spans.token(at), message).help("name parts of it with `let`"));
+            return Err(Error::new(self.parser.spans.token(at()), message).help("name parts of it with `let`"));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -168,9 +167,9 @@ impl BodyParser<'_, '_> {
     pub(super) fn infix(&mut self, binary: &syn::ExprBinary) -> Expr {
         let (left, right) = (Box::new(self.operand(&binary.left)), Box::new(self.operand(&binary.right)));
         let span = self.parser.spans.join(left.span, right.span);
-        let text = binary.op.to_token_stream().to_string();
-        let operator = assigning_operator(&binary.op).or(BinaryOp::from_name(&text));
-        let parsed = match (operator, Comparison::from_name(&text)) {
+        let text = spelling(&binary.op);
+        let operator = assigning_operator(&binary.op).or(BinaryOp::from_name(text));
+        let parsed = match (operator, Comparison::from_name(text)) {
             (Some(op), _) => Ok(Expr::new(ExprKind::Binary(op, left, right), span)),
             (_, Some(op)) => Ok(Expr::new(ExprKind::Compare(op, left, right), span)),
             _ => Err(self.parser.error(&binary.op, "a definition does not have this operator")),
@@ -181,7 +180,25 @@ impl BodyParser<'_, '_> {
 
 /// The `+` of `+=`.
 pub(super) fn assigning_operator(op: &syn::BinOp) -> Option<BinaryOp> {
-    BinaryOp::from_name(op.to_token_stream().to_string().strip_suffix('=')?)
+    BinaryOp::from_name(spelling(op).strip_suffix('=')?)
+}
+
+/// Printing its tokens would give the same, at a cost that every start of the command pays.
+fn spelling(op: &syn::BinOp) -> &'static str {
+    macro_rules! spelled {
+        ($($variant:ident $text:tt)*) => {
+            match op {
+                $(syn::BinOp::$variant(_) => stringify!($text),)*
+                _ => "",
+            }
+        };
+    }
+    spelled! {
+        Add + Sub - Mul * Div / Rem % And && Or || BitXor ^ BitAnd & BitOr | Shl << Shr >>
+        Eq == Lt < Le <= Ne != Ge >= Gt >
+        AddAssign += SubAssign -= MulAssign *= DivAssign /= RemAssign %=
+        BitXorAssign ^= BitAndAssign &= BitOrAssign |= ShlAssign <<= ShrAssign >>=
+    }
 }
 
 /// A token of `expr`, found without printing the whole of it.

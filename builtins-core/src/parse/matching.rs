@@ -45,7 +45,7 @@ impl BodyParser<'_, '_> {
         let (mut tested, mut bools) = (Vec::new(), Vec::new());
         for arm in &choice.arms {
             // Each arm is a level of the chain.
-            self.deeper(arm.fat_arrow_token.spans[0], |_| Ok(()))?;
+            self.deeper(|| arm.fat_arrow_token.spans[0], |_| Ok(()))?;
             self.depth += 1;
             let parsed = self.scoped(|body| {
                 let test = body.test(&arm.pat, &subject)?;

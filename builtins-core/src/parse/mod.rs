@@ -113,7 +113,7 @@ pub fn definition(
     };
     parser.options(options, &mut signature);
     let (docs, Mappings { mappings, substitutes }) = parser.attributes(&function.attrs, &signature);
-    let mut body = stmt::body(&mut parser, &signature, &function);
+    let mut body = stmt::body(&mut parser, &signature, &function, item.clone());
     body.callees.extend(substitutes.iter().flat_map(Substitute::helpers).cloned());
     if !parser.errors.is_empty() {
         return Err(parser.reject(None, item, Some(signature)));

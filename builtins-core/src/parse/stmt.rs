@@ -1,14 +1,14 @@
 //! Blocks, statements and the variables that they bring into scope.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
 
 use super::types::Generics;
 use super::{Error, Parser, defaults};
 use crate::syntax::{Body, Expr, ExprKind, Local, LocalId, LocalKind, Name, Signature, Span, Stmt};
 
-pub(super) fn body(parser: &mut Parser, signature: &Signature, function: &syn::ItemFn) -> Body {
-    if let Some(attribute) = first_attribute(function.block.to_token_stream()) {
+/// `item` is the function's tokens, of which the body is the last.
+pub(super) fn body(parser: &mut Parser, signature: &Signature, function: &syn::ItemFn, item: TokenStream) -> Body {
+    if let Some(attribute) = first_attribute(item.into_iter().last().into_iter().collect()) {
         parser.errors.push(Error::new(parser.spans.token(attribute), "a body holds no attributes"));
     }
     let generics = Generics { types: &signature.type_params, length: signature.array_length.as_ref() };
@@ -175,7 +175,7 @@ impl<'a, 'spans> BodyParser<'a, 'spans> {
     ) -> Result<Expr, Error> {
         let condition = self.operand(&guard.cond);
         let early = self.block(&guard.then_branch, Position::Result);
-        let late = self.deeper(guard.if_token.span, |body| match next_if(guard) {
+        let late = self.deeper(|| guard.if_token.span, |body| match next_if(guard) {
             Some(next) => body.guarded(next, rest, block),
             None => body.sequence(rest, block, Position::Result),
         })?;
@@ -209,7 +209,7 @@ impl<'a, 'spans> BodyParser<'a, 'spans> {
             syn::Expr::Binary(binary) if super::expr::assigning_operator(&binary.op).is_some() => {
                 Ok(Stmt::Assign(self.place(&binary.left)?, self.infix(binary)))
             }
-            syn::Expr::If(branch) => self.deeper(branch.if_token.span, |body| {
+            syn::Expr::If(branch) => self.deeper(|| branch.if_token.span, |body| {
                 let (condition, then) = (body.operand(&branch.cond), body.statements(&branch.then_branch));
                 let otherwise = match branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
                     None => Vec::new(),
