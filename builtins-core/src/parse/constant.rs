@@ -49,10 +49,13 @@ impl BodyParser<'_, '_> {
                 let (span, inner) = (self.parser.spans.token(list.span()), Vec::from_iter(list.stream()));
                 let entries = inner.split(is_comma).filter(|entry| !entry.is_empty());
                 match entries.clone().count() {
-                    1..=limits::TABLE_ENTRIES => self.deeper(|| list.span(), |body| {
-                        let entries = entries.map(|entry| body.entries(entry.iter().cloned().collect()));
-                        Ok(Expr::new(ExprKind::Array(entries.collect()), span))
-                    }),
+                    1..=limits::TABLE_ENTRIES => self.deeper(
+                        || list.span(),
+                        |body| {
+                            let entries = entries.map(|entry| body.entries(entry.iter().cloned().collect()));
+                            Ok(Expr::new(ExprKind::Array(entries.collect()), span))
+                        },
+                    ),
                     _ => Err(Error::new(span, format!("a table has 1 to {} entries", limits::TABLE_ENTRIES))),
                 }
             }

@@ -31,7 +31,9 @@ impl BodyParser<'_, '_> {
         if self.depth == limits::EXPRESSION_DEPTH {
             self.errors_before_too_deep.get_or_insert(self.parser.errors.len());
             let message = format!("this expression is more than {} levels deep", limits::EXPRESSION_DEPTH);
-            return Err(Error::new(self.parser.spans.token(at()), message).help("name parts of it with `let`"));
+            return Err(
+                Error::new(self.parser.spans.token(at()), message).help("name parts of it with `let`")
+            );
         }
         self.depth += 1;
         let parsed = parse(self);

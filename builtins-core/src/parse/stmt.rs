@@ -7,7 +7,12 @@ use super::{Error, Parser, defaults};
 use crate::syntax::{Body, Expr, ExprKind, Local, LocalId, LocalKind, Name, Signature, Span, Stmt};
 
 /// `item` is the function's tokens, of which the body is the last.
-pub(super) fn body(parser: &mut Parser, signature: &Signature, function: &syn::ItemFn, item: TokenStream) -> Body {
+pub(super) fn body(
+    parser: &mut Parser,
+    signature: &Signature,
+    function: &syn::ItemFn,
+    item: TokenStream,
+) -> Body {
     if let Some(attribute) = first_attribute(item.into_iter().last().into_iter().collect()) {
         parser.errors.push(Error::new(parser.spans.token(attribute), "a body holds no attributes"));
     }
@@ -175,10 +180,13 @@ impl<'a, 'spans> BodyParser<'a, 'spans> {
     ) -> Result<Expr, Error> {
         let condition = self.operand(&guard.cond);
         let early = self.block(&guard.then_branch, Position::Result);
-        let late = self.deeper(|| guard.if_token.span, |body| match next_if(guard) {
-            Some(next) => body.guarded(next, rest, block),
-            None => body.sequence(rest, block, Position::Result),
-        })?;
+        let late = self.deeper(
+            || guard.if_token.span,
+            |body| match next_if(guard) {
+                Some(next) => body.guarded(next, rest, block),
+                None => body.sequence(rest, block, Position::Result),
+            },
+        )?;
         let span = self.parser.spans.token(guard.if_token.span);
         Ok(Expr::new(ExprKind::If(condition.into(), early.into(), late.into()), span))
     }
@@ -209,15 +217,19 @@ impl<'a, 'spans> BodyParser<'a, 'spans> {
             syn::Expr::Binary(binary) if super::expr::assigning_operator(&binary.op).is_some() => {
                 Ok(Stmt::Assign(self.place(&binary.left)?, self.infix(binary)))
             }
-            syn::Expr::If(branch) => self.deeper(|| branch.if_token.span, |body| {
-                let (condition, then) = (body.operand(&branch.cond), body.statements(&branch.then_branch));
-                let otherwise = match branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
-                    None => Vec::new(),
-                    Some(syn::Expr::Block(block)) => body.statements(&block.block),
-                    Some(chained) => vec![body.effect(chained)?],
-                };
-                Ok(Stmt::If(condition, then, otherwise))
-            }),
+            syn::Expr::If(branch) => self.deeper(
+                || branch.if_token.span,
+                |body| {
+                    let (condition, then) =
+                        (body.operand(&branch.cond), body.statements(&branch.then_branch));
+                    let otherwise = match branch.else_branch.as_ref().map(|(_, otherwise)| &**otherwise) {
+                        None => Vec::new(),
+                        Some(syn::Expr::Block(block)) => body.statements(&block.block),
+                        Some(chained) => vec![body.effect(chained)?],
+                    };
+                    Ok(Stmt::If(condition, then, otherwise))
+                },
+            ),
             syn::Expr::Block(inner) if inner.label.is_none() => {
                 Ok(Stmt::Block(self.statements(&inner.block)))
             }

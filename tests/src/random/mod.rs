@@ -60,7 +60,9 @@ pub fn extended(earlier: &str, names: &[String], mut write: impl FnMut(&str) -> 
             Err(mistakes) => mistakes,
         };
         for Diagnostic { range, message, .. } in mistakes {
-            let too_large = names.iter().position(|name| *name == text[range.clone()]);
+            let defined = text[..range.end].rsplit("pub fn ").next().unwrap_or_default();
+            let name = defined.split(['<', '(']).next();
+            let too_large = names.iter().position(|it| Some(it.as_str()) == name);
             let Some(position) = too_large.filter(|_| message.ends_with(" operations")) else {
                 panic!("`{}` at byte {}: {message}", &text[range.clone()], range.start)
             };

@@ -9,13 +9,17 @@ use builtins_gen::internal::device::deviations::TABLE;
 use builtins_gen::internal::device::{Generated, Layout, Tally, Trial};
 use builtins_tests::device::{Device, Flag, Mode, OpenResults, Route};
 use builtins_tests::tools::Runtime;
-use builtins_tests::{mlir, random};
+use builtins_tests::{is_full_run, mlir, random};
 
 use crate::{assert_none, cases, drawn};
 
 const DEFINITIONS: usize = 64;
-const OVERLOADS_EACH: usize = 2;
+
 const CASES: usize = 200;
+
+fn overloads_each() -> usize {
+    if is_full_run() { 4 } else { 1 }
+}
 
 fn trials(overloads: &[Overload], layout: Layout) -> Vec<Trial> {
     let trial = |overload: &Overload| {
@@ -75,9 +79,11 @@ fn compare(runtime: Runtime, route: Route, profile: Profile) {
     runtime.enter(|| {
         let (device, mode) = (Device::open(runtime), Mode(route, profile, Flag::None));
         let library = drawn(2 * (1 + route as u64) + profile as u64, DEFINITIONS);
-        let overloads = random::sample(&library, OVERLOADS_EACH, |all| device.supported(all));
+        let overloads = random::sample(&library, overloads_each(), |all| device.supported(all));
         let trials = trials(&comparable(runtime, mode, overloads), device.layout());
-        for batch in trials.chunks(device.0.batch_size()) {
+        // The time that llvmpipe takes to compile a shader grows steeply with its loops.
+        let batch_size = if runtime == Runtime::Lavapipe { 4 } else { device.0.batch_size() };
+        for batch in trials.chunks(batch_size) {
             let tallies = device.check(&library, mode, &Vec::from_iter(batch), &Vec::from_iter(TABLE));
             assert_right(profile, batch, tallies.unwrap());
         }
@@ -120,7 +126,7 @@ fn glsl() {
 fn mlir() {
     for profile in [Exact, Native] {
         let library = drawn(98 + profile as u64, DEFINITIONS);
-        let trials = trials(&random::sample(&library, OVERLOADS_EACH, |all| all), mlir::LAYOUT);
+        let trials = trials(&random::sample(&library, overloads_each(), |all| all), mlir::LAYOUT);
         assert_right(profile, &trials, mlir::check(&library, profile, &Vec::from_iter(&trials), |text| text));
     }
 }

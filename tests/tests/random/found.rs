@@ -31,7 +31,7 @@ fn there_are_inputs_for_a_scalar_count_after_a_bool() {
 
 #[test]
 fn a_definition_past_the_limit_on_operations_is_drawn_again() {
-    let mut rounds = [30_000, 2, 30_000, 3].into_iter();
+    let mut rounds = [300_000_000, 2, 300_000_000, 3].into_iter();
     let write = |name: &str| {
         let rounds = rounds.next().unwrap();
         format!("#[builtin] pub fn {name}(mut x: u32) -> u32 {{ for _ in 0..{rounds} {{ x += 1; }} x }}\n")
