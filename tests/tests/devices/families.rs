@@ -34,8 +34,8 @@ fn on_rusticl() {
     run(
         Runtime::Rusticl,
         &[
-            (Mode(Header, Exact, Flag::None), scope::numerics),
-            (Mode(Header, Native, Flag::None), scope::numerics),
+            (Mode(Header, Exact, Flag::None), scope::narrow_numerics),
+            (Mode(Header, Native, Flag::None), scope::narrow_numerics),
         ],
     );
 }

@@ -139,7 +139,7 @@ struct Subject<'a> {
 impl Subject<'_> {
     /// The faults that change a result, and whether each is caught.
     fn plant(&self) -> Vec<(Fault, bool)> {
-        let Subject { tolerance, cases, trial } = self;
+        let Subject { cases, trial, .. } = self;
         let (overload, body) = (&trial.overload, trial.overload.expand(&Lowering::default()));
         let is_caught = |function: &Function, position: usize| {
             let mut interpreter = Interpreter::new(function);
@@ -150,7 +150,7 @@ impl Subject<'_> {
             let is_fault = !results.iter().flat_map(|it| it[position].lanes()).all(is_nan);
             let mut results = results.into_iter();
             let given = Trial::new(overload, Layout::OpenCl, cases, |_| results.next().unwrap());
-            is_fault.then(|| tolerance.judge(trial, given.expected_output()).wrong > 0)
+            is_fault.then(|| self.has_wrong_case(given.expected_output()))
         };
         assert_ne!(is_caught(&body, 0), Some(true), "the true body of `{overload}` fails");
         let faults = (0..body.results.len()).flat_map(|position| {
@@ -160,6 +160,17 @@ impl Subject<'_> {
         faults
             .filter_map(|(at, fault)| Some((fault, is_caught(&with_fault(&body, at, fault), at)?)))
             .collect()
+    }
+
+    /// A search that fails is slow, so this judges a few cases at a time, among right ones.
+    fn has_wrong_case(&self, output: &[u8]) -> bool {
+        let (right, size) =
+            (self.trial.expected_output(), 8 * Layout::OpenCl.output_row(&self.trial.overload));
+        output.chunks(size).enumerate().any(|(index, part)| {
+            let mut mixed = right.to_vec();
+            mixed[index * size..][..part.len()].copy_from_slice(part);
+            self.tolerance.judge(self.trial, &mixed).wrong > 0
+        })
     }
 
     /// Every bit of this output is wrong, so each result that is open shows.

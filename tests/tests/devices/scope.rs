@@ -31,7 +31,8 @@ fn is_shader(mode: Mode) -> bool {
 
 /// Whether it is the scalar form, or has the one vector width that is drawn for its builtin and types.
 fn has_drawn_width(mode: Mode, overload: &Overload) -> bool {
-    let most = if is_shader(mode) { 4 } else { 16 };
+    // rusticl is very slow to compile wide vectors in three address spaces.
+    let most = if is_shader(mode) || kernel::has_pointers(overload) { 4 } else { 16 };
     let widths = overload.builtin.signature().widths.iter().filter(|&width| (2..=most).contains(width));
     let (widths, subject) =
         (Vec::from_iter(widths), format!("{:?}{:?}", overload.builtin, overload.type_args));
@@ -85,6 +86,11 @@ pub fn pointers(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
 pub fn numerics(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
     let families = ["arithmetic", "geometric", "memory"];
     sample(mode, keep(all, |overload| families.contains(&overload.builtin.source().family.as_str())), 0)
+}
+
+/// As [`numerics`], on up to two lanes.
+pub fn narrow_numerics(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    numerics(mode, keep(all, |overload| overload.lanes <= 2))
 }
 
 /// The overloads that exact mappings change, or with [`Flag::Ieee`] those that the feature changes. Unless
