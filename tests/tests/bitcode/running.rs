@@ -91,7 +91,7 @@ fn places(overload: &Overload) -> (usize, Vec<Range<usize>>) {
     let stride = if is_aligned { size(stored).next_power_of_two() } else { size(stored) };
     let pointer = if is_aligned { stride } else { size(stored.scalar.into()) };
     let start = pointer + OFFSET * stride;
-    (pointer, Vec::from_iter([start..start + size(stored)]))
+    (pointer, std::iter::once(start..start + size(stored)).collect())
 }
 
 /// What one form gives for every case.
