@@ -97,15 +97,15 @@ impl Description {
     pub fn lacks(&self, overload: &Overload) -> Option<&str> {
         // Most devices lack nothing, and need no overload expanded.
         self.lacked.iter().flatten().next()?;
-        self.lacks_in(overload, overload.expand(&Lowering::default()))
-    }
-
-    /// As [`Description::lacks`], for the types in one `function` of it.
-    pub(super) fn lacks_in(&self, overload: &Overload, function: Function) -> Option<&str> {
-        let function = match Memory::of(overload) {
+        let function = overload.expand(&Lowering::default());
+        self.lacks_in(&match Memory::of(overload) {
             Some(memory) => half_as_bits(function, &memory),
             None => function,
-        };
+        })
+    }
+
+    /// As [`Description::lacks`], for the types in `function`.
+    pub(super) fn lacks_in(&self, function: &Function) -> Option<&str> {
         function.all_nodes().find_map(|node| self.lacks_type(node.ty.scalar))
     }
 

@@ -161,7 +161,10 @@ impl<'a> Verification<'a> {
         // A mapping may have types that the body has folded away. An error shows when it is built.
         let job = Job { options: &self.options, overloads: Vec::new() };
         let function = device.api.target().expand(&job, overload).ok()?;
-        if let Some(lacked) = device.lacks_in(overload, function.clone()) {
+        // A load or a store of halves does without their instructions on a device that lacks them.
+        let does_without_half = Memory::of(overload).is_some_and(|memory| memory.is_half_as_bits);
+        let lacked = if does_without_half { device.lacks(overload) } else { device.lacks_in(&function) };
+        if let Some(lacked) = lacked {
             return Some(format!("the device lacks {lacked}"));
         }
         let is_used = |scalar: Scalar| function.all_nodes().any(|node| node.ty.scalar == scalar);

@@ -6,7 +6,7 @@ use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
 use builtins_gen::internal::device::deviations::inputs::{
-    DENORMAL, DENORMAL_RESULT, NAN, SIGNALLING_NAN, ZERO_RESULT,
+    DENORMAL, DENORMAL_RESULT, NAN, NOT_FINITE, SIGNALLING_NAN, ZERO_RESULT,
 };
 use builtins_gen::internal::device::deviations::results::{
     AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, EITHER_ZERO, ONE_ULP, ZERO,
@@ -110,11 +110,11 @@ pub const FAULTS: &[Fault] = &[
         ANYTHING,
         "fract half3:0x0000,0x8000,0x3c00 gives half3:0x0000,0x0000,0x0000, not half3:0x0000,0x8000,0x0000, \
          as result 1, through a global pointer"),
-    fault(&[Pocl], &[(OpenCl, "fract")], SPECIAL, ANYTHING,
+    fault(&[Pocl, Rusticl], &[(OpenCl, "fract")], SPECIAL, ANYTHING,
         "fract float:0x80000000 gives float:0x00000000, not float:0x80000000, as result 1, through a global pointer"),
     fault(&[Rusticl], &[(OpenCl, "fma")], ZERO_RESULT, EITHER_ZERO,
         "fma float:0x00000000 float:0x80000000 float:0x00000000 gives float:0x80000000, not float:0x00000000"),
-    fault(&[Rusticl], &[(OpenCl, "normalize")], NAN, ANYTHING,
+    fault(&[Rusticl], &[(OpenCl, "normalize")], NOT_FINITE, ANYTHING,
         "normalize float:0x7fc00000 gives float:0x00000000, not float:0x7fc00000"),
     fault(&[Rusticl], &[(OpenCl, "remainder, remquo")], DENORMAL, ANYTHING,
         "remainder float:0x00000000 float:0x00000001 gives float:0x80000000, not float:0x00000000"),
