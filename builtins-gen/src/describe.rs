@@ -1,4 +1,4 @@
-//! What `list` and the reference say of an overload.
+//! What `list`, the reference and the linker's report say of an overload.
 
 use builtins_core::Scalar;
 use builtins_core::overload::Overload;
@@ -35,6 +35,11 @@ pub fn signatures(overload: &Overload, with_names: bool) -> Vec<String> {
     let called =
         (tuple.is_none() || is_in_opencl).then(|| format!("{returned} {name}({})", params.join(", ")));
     tuple.into_iter().chain(called).collect()
+}
+
+/// The first of its [`signatures`].
+pub fn signature(overload: &Overload) -> String {
+    signatures(overload, false).remove(0)
 }
 
 /// The targets of `generate` that have it.

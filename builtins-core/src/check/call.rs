@@ -145,6 +145,13 @@ impl<'a> Checker<'a> {
             };
             let mut alike = (0..args.len()).filter(has_it);
             let typed = alike.clone().find(|&at| !self.needs_hint(&args[at]));
+            let in_part = |at: usize| self.typed_part(&signature.params[at].shape, &args[at], index);
+            if let (None, Some(part)) = (typed, alike.clone().find_map(in_part)) {
+                let scalar = self.scalar(part, None).map(|id| self.scalar_of(id))?;
+                self.require(scalar, type_param.bound, &format!("`{callee}`"), part.span)?;
+                type_args.push(scalar);
+                continue;
+            }
             let by_default = || alike.find(|&at| from_result.is_none() && mixes_in_a_literal(&args[at]));
             let (scalar, source) = match (typed.or_else(by_default), from_result) {
                 (Some(at), _) => {
@@ -170,6 +177,19 @@ impl<'a> Checker<'a> {
             type_args.push(scalar);
         }
         Ok(type_args)
+    }
+
+    /// In a tuple such as `(x, 0.5)`, a part with a type of its own where `shape` has the type parameter at `index`.
+    fn typed_part<'e>(&self, shape: &Shape, arg: &'e Expr, index: usize) -> Option<&'e Expr> {
+        match (shape, &arg.kind) {
+            (Shape::Tuple(shapes), ExprKind::Tuple(parts)) => {
+                shapes.iter().zip(parts).find_map(|(shape, part)| self.typed_part(shape, part, index))
+            }
+            (Shape::Scalar(ty), _) => {
+                Some(arg).filter(|_| ty.as_param() == Some(index) && !self.needs_hint(arg))
+            }
+            _ => None,
+        }
     }
 }
 

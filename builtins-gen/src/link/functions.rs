@@ -17,6 +17,7 @@ use super::verdict::Judge;
 use super::{LinkOptions, Linked, Supplied, Unresolved};
 use crate::Error;
 use crate::backend::spirv::{Convention, Flavor, OUR_NAMES, Section, Value, Writer};
+use crate::describe;
 
 /// The new functions, and what the rest of the module must do to suit them.
 pub(super) struct Changes {
@@ -73,7 +74,7 @@ pub(super) fn link<'a>(
         };
         match resolved.map(|(symbol, resolution)| (symbol.to_owned(), resolution)) {
             Some((symbol, Ok(found))) => {
-                report.supplied.push(Supplied { symbol, overload: found.overload.to_string() });
+                report.supplied.push(Supplied { symbol, overload: describe::signature(&found.overload) });
                 return Ok(Task::Supply(found, signature));
             }
             Some((symbol, Err(reason))) => report.unresolved.push(Unresolved { symbol, reason }),

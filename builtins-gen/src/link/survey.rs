@@ -15,6 +15,7 @@ use super::{Linked, Replaced, notes};
 use crate::Error;
 use crate::backend::spirv::grammar::{self, Opcode};
 use crate::backend::spirv::{Convention, Conversion, invoking};
+use crate::describe;
 
 /// Each variant holds a body, so beyond this many a group's constants count as any other operands.
 const MOST_VARIANTS: usize = 64;
@@ -158,10 +159,10 @@ impl<'a> Survey<'a> {
         let outcome = match verdict {
             Verdict::Left => Outcome::Left,
             Verdict::Kept(overload) => {
-                Outcome::Kept { row: row(&mut self.kept, opcode, overload.to_string()) }
+                Outcome::Kept { row: row(&mut self.kept, opcode, describe::signature(&overload)) }
             }
             Verdict::Replaced(replacement) => {
-                let row = row(&mut self.replaced, opcode, replacement.overload.to_string());
+                let row = row(&mut self.replaced, opcode, describe::signature(&replacement.overload));
                 let convention = match self.module.members(result_type) {
                     Some(members) => Convention::Structure(members.to_vec()),
                     None => Convention::of(&replacement.overload),

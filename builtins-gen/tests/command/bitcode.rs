@@ -28,7 +28,7 @@ fn mistakes_in_the_arguments_are_found_before_clang_is_needed() {
     let folder = folder_with(DEFINITION);
     for (arguments, message) in [
         ("--triple riscv64-linux-gnu", "use one for amdgcn, nvptx64, spir64 or x86_64"),
-        ("--triple spir64 --only fmn", "did you mean `fmin`"),
+        ("--triple spir64 --only fmni", "did you mean `fmin`"),
         ("--triple spir64 --types bf16 --only fmin", "nothing is selected"),
         ("--triple spir64 --profile native --prefix=", "would then call themselves"),
         ("--triple amdgcn-- --profile native --feature amd-trinary", "does not apply to bitcode"),

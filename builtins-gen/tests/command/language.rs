@@ -118,6 +118,13 @@ fn code_that_never_runs_still_gives_a_variable_its_type() {
 }
 
 #[test]
+fn one_part_of_a_tuple_gives_the_others_their_type() {
+    let definition = "(x: f32) -> u32 { total((x, 0.5)) as u32 }
+        #[builtin] fn total<T: Float>(pair: (T, T)) -> T { pair.0 + pair.1 }";
+    assert_results(definition, &[("float:16777216", "uint:16777216"), ("float:1.5", "uint:2")]);
+}
+
+#[test]
 fn a_nan_that_arithmetic_makes_never_promises_the_same_bits() {
     let promise = |value: &str| {
         let text = format!("#[builtin(widths(1))] pub fn f(x: u32) -> u32 {{ x | {value}.to_bits() }}");

@@ -128,11 +128,11 @@ warning: no given file defines the `step` that comes from here, so the standard 
         with_step("use builtins::prelude::*;\nuse crate::util::step;\n@", false),
         ("1".into(), expected.into())
     );
+    assert_eq!(with_step("mod util; use util::step; @", false), ("3".into(), String::new()));
     for text in [
         "use crate::util::step; @",
         "use super::{util::{other, r#step}}; @",
         "use crate::util::step::{self}; @",
-        "mod util; use util::step; @",
         "use builtins::builtin; use crate::util::*; @",
         "use crate::util::step; mod inner { use super::*; @ }",
         "use crate::util::step; mod inner { use super::step; @ }",

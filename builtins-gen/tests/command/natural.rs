@@ -4,6 +4,8 @@
 use builtins::Uint4;
 use builtins_gen::{Library, ScalarType, Value};
 
+type Binary<T> = fn(T, T) -> T;
+
 /// Each `pub` function is from two `u32` to one.
 macro_rules! three_ways {
     (items { $($item:item)* } helpers { $($helper:item)* } $(pub fn $name:ident $params:tt -> u32 $body:block)*) => {
@@ -21,7 +23,7 @@ macro_rules! three_ways {
         }
 
         const TEXT: &str = stringify!($($item)* $(#[builtin] $helper)* $(#[builtin] pub fn $name $params -> u32 $body)*);
-        const FUNCTIONS: &[(&str, fn(u32, u32) -> u32, fn(Uint4, Uint4) -> Uint4)] =
+        const FUNCTIONS: &[(&str, Binary<u32>, Binary<Uint4>)] =
             &[$((stringify!($name), plain::$name, marked::$name)),*];
     };
 }

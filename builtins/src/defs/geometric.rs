@@ -68,16 +68,6 @@ fn fused_determinant<T: Float>(a: T, b: T, c: T, d: T) -> T {
     multiply_add(a, b, -(c * d))
 }
 
-#[builtin]
-fn cross_product<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> [T; N] {
-    let mut product = [T::ZERO; N];
-    for lane in 0..3 {
-        let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
-        product[lane] = determinant(p[next], q[last], p[last], q[next]);
-    }
-    product
-}
-
 /// The cross product of the first three lanes: `p.y * q.z - p.z * q.y` and so on. A fourth lane is 0.
 ///
 /// Each product is rounded. The 16-bit types work in float and round once.
@@ -91,11 +81,17 @@ fn cross_product<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> [T; N] {
 #[builtin(widths(3, 4))]
 #[native(opencl = "cross", opencl_std = "cross", glsl = "cross", glsl_std = "Cross")]
 pub fn cross<T: Float, const N: usize>(p: [T; N], q: [T; N]) -> [T; N] {
-    if T::BITS == 16 {
-        cross_product(p.map(|lane| lane as f32), q.map(|lane| lane as f32)).map(|lane| lane as T)
-    } else {
-        cross_product(p, q)
+    let mut product = [T::ZERO; N];
+    for lane in 0..3 {
+        let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
+        let (a, b, c, d) = (p[next], q[last], p[last], q[next]);
+        product[lane] = if T::BITS == 16 {
+            determinant(a as f32, b as f32, c as f32, d as f32) as T
+        } else {
+            determinant(a, b, c, d)
+        };
     }
+    product
 }
 
 /// The bits of the greatest magnitude. A NaN is above infinity.
