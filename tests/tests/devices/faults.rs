@@ -114,7 +114,7 @@ pub const FAULTS: &[Fault] = &[
         "fract float:0x80000000 gives float:0x00000000, not float:0x80000000, as result 1, through a global pointer"),
     fault(&[Rusticl], &[(OpenCl, "fma")], ZERO_RESULT, EITHER_ZERO,
         "fma float:0x00000000 float:0x80000000 float:0x00000000 gives float:0x80000000, not float:0x00000000"),
-    fault(&[Rusticl], &[(OpenCl, "normalize")], NOT_FINITE, ANYTHING,
+    fault(&[Pocl, Rusticl], &[(OpenCl, "normalize")], NOT_FINITE, ANYTHING,
         "normalize float:0x7fc00000 gives float:0x00000000, not float:0x7fc00000"),
     fault(&[Rusticl], &[(OpenCl, "remainder, remquo")], DENORMAL, ANYTHING,
         "remainder float:0x00000000 float:0x00000001 gives float:0x80000000, not float:0x00000000"),
@@ -144,15 +144,17 @@ pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> 
 pub fn prevents(runtime: Runtime, Mode(_, profile, flag): Mode, overload: &Overload) -> bool {
     let lacks_half = overload.builtin.families().any(|family| ["shuffle", "geometric"].contains(&family));
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
+    let adds_truths = overload.builtin.source().family == "arithmetic" || overload.name == "smoothstep";
     let is_to_nearest = ["convert", "convert_rte"].contains(&overload.builtin.name());
     runtime == Intel && profile == Profile::Native && lacks_half && to == F16
         || runtime == Pocl
             && profile == Profile::Native
-            && overload.name == "fmod"
+            && ["fmod", "frexp"].contains(&overload.name.as_str())
             && to == F64
             && overload.lanes > 4
         || runtime == Rusticl && flag == Flag::Ieee && overload.name == "fma"
-        || runtime == Oclgrind && to == Bool && overload.result.is_vector()
+        || runtime == Oclgrind && overload.result.is_vector() && (to == Bool || adds_truths)
+        || runtime == Oclgrind && overload.name.contains("_half")
         || runtime == Oclgrind && is_to_nearest && (from, to) == (I64, F32)
 }
 
@@ -181,6 +183,30 @@ fn oclgrind_cannot_make_ones_of_a_vector_comparison() {
             context.build("kernel void is_seven(global char2 *x) { *x = (*x == (char)7) & (char)1; }", "");
         program.unwrap().run("is_seven", 1, &mut [&mut bytes]).unwrap();
         assert_eq!(bytes, [0xff, 0], "the fault is gone");
+    });
+}
+
+#[test]
+#[ignore = "needs Oclgrind; run cargo xtask test"]
+fn oclgrind_claims_half_and_cannot_convert_it() {
+    Oclgrind.enter(|| {
+        let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void k(global uint *p) { *p = as_uint((float)as_half((ushort)*p)); }";
+        let (context, mut bytes) = (opencl::Context::first().unwrap(), 0x3c00_u32.to_le_bytes());
+        let ran = context.build(source, "").unwrap().run("k", 1, &mut [&mut bytes]);
+        assert!(ran.is_err() || bytes != 1f32.to_le_bytes(), "the fault is gone");
+    });
+}
+
+#[test]
+#[ignore = "needs PoCL; run cargo xtask test"]
+fn pocl_gives_wrong_exponents_of_wide_doubles() {
+    Pocl.enter(|| {
+        let source = "kernel void k(global double16 *x, global int16 *e) { *x = frexp(*x, e); }";
+        let (mut ones, mut exponents) = (1f64.to_le_bytes().repeat(16), [0xff; 64]);
+        let context = opencl::Context::first().unwrap();
+        context.build(source, "").unwrap().run("k", 1, &mut [&mut ones, &mut exponents]).unwrap();
+        assert_ne!(exponents[..], 1i32.to_le_bytes().repeat(16), "the fault is gone");
     });
 }
 

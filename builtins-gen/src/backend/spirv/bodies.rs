@@ -72,7 +72,9 @@ impl Bodies {
             resolved.map_err(|error| mistake.set(error)).is_ok_and(|resolved| resolved.is_some())
                 && !(lacks_half && operands.iter().chain([&result]).any(|ty| ty.scalar == Scalar::F16))
         };
-        let machine = self.tier.map(|tier| Machine { sets: self.sets, accepts: &accepts, tier });
+        // With no instruction on half, the native mappings gain nothing, and PoCL 7 cannot build what they give.
+        let tier = self.tier.map(|tier| if lacks_half && tier == Tier::Native { Tier::Exact } else { tier });
+        let machine = tier.map(|tier| Machine { sets: self.sets, accepts: &accepts, tier });
         let is_division = |name: &str, _: &[Scalar]| name == DIVISION;
         let part = Part { leaves_out: self.has_drivers_division.then_some(&is_division), ..Part::default() };
         let function = overload.expand_for_use(&Lowering { machine, ..self.lowering() }, constants, part);
