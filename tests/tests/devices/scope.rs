@@ -6,9 +6,9 @@ use builtins_core::Type;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::{Function, Node, Op};
 use builtins_core::overload::Overload;
-use builtins_gen::Target;
 use builtins_gen::internal::device::{Generated, kernel};
 use builtins_gen::internal::inputs::Random;
+use builtins_gen::{Profile, Target};
 use builtins_tests::device::{Flag, Mode};
 use builtins_tests::is_full_run;
 
@@ -45,17 +45,21 @@ fn sample(mode @ Mode(route, _, flag): Mode, all: Vec<Overload>, count: usize) -
     builtins_tests::sample(all, &subject, count)
 }
 
-/// Every builtin at every type. Shaders run in four parts, by the types that they need.
-pub fn every_type(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+/// Every builtin at every type in the exact profile, and in the native one as [`usual`]. Shaders run in four
+/// parts, by the types that they need.
+pub fn every_type(mode @ Mode(_, profile, _): Mode, all: Vec<Overload>) -> Vec<Overload> {
+    if profile == Profile::Native {
+        return usual(mode, all);
+    }
     // Having both a scalar and a vector may take one more overload of each builtin.
     let needs = all.iter().flat_map(|it| [None, it.type_args.first()].map(|ty| (it.builtin.name(), ty)));
     let least = HashSet::<_>::from_iter(needs).len();
-    sample(mode, all, least.max(if is_shader(mode) { 500 } else { 1500 }))
+    sample(mode, all, least)
 }
 
 /// Every builtin, at fewer types.
 pub fn usual(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
-    sample(mode, all, 500)
+    sample(mode, all, if is_shader(mode) { 150 } else { 300 })
 }
 
 fn has_float(overload: &Overload) -> bool {

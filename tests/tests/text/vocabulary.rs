@@ -12,13 +12,16 @@ use builtins_tests::tools;
 use crate::{Generated, glsl, opencl, options, with_definitions};
 
 /// Signatures, each with a body. Most are wrong for any one instruction.
-const SHAPES: [&str; 28] = [
+const SHAPES: [&str; 31] = [
     "<T: Number>(x: T) -> T { x }",
     "<T: Number>(x: T) -> T::Bits { 0 }",
     "<T: Number>(x: T) -> i32 { 0 }",
     "<T: Number>(x: T) -> u16 { 0 }",
     "<T: Number>(x: T) -> f32 { 0.0 }",
     "<T: Number>(x: T) -> bool { true }",
+    "<T: Number>(x: T) -> (T, T) { (x, x) }",
+    "<T: Number>(x: T) -> (T, i32) { (x, 0) }",
+    "<T: Number>(x: T, y: T) -> (T, i32) { (x, 0) }",
     "(x: bool) -> bool { x }",
     "<const N: usize>(x: [bool; N]) -> bool { true }",
     "<T: Number, const N: usize>(x: [T; N]) -> T { x[0] }",
