@@ -47,6 +47,11 @@ pub fn value_types(overload: &Overload) -> impl Iterator<Item = Type> {
     overload.types().filter(move |ty| !has_bits || ty.scalar != Scalar::F16)
 }
 
+/// Whether OpenCL C passes it a pointer.
+pub fn has_pointers(overload: &Overload) -> bool {
+    Form::new(overload, Space::Global).space.is_some()
+}
+
 /// `header`, and after it a kernel that calls each overload by its entry in `names`.
 pub fn source(header: &str, overloads: &[Overload], names: &[String]) -> String {
     source_by_form(header, overloads, &|index, _| names[index].clone())
@@ -70,8 +75,10 @@ void trial(constant uint *which, global const uchar *input, global uchar *output
     // A group is one work-item. These copies are shared by the batch, since drivers compile them slowly.
     let each_guarded_byte = "for (uint at = which[2]; at < which[3]; at++)";
     if let Some(size) = largest {
+        // `which[4]` is 0. PoCL 3 crashes on some constant addresses in local memory.
         text += &format!(
-            "    local uchar local_room[{size}] __attribute__((aligned({ALIGNMENT})));
+            "    local uchar local_bytes[{size}] __attribute__((aligned({ALIGNMENT})));
+    local uchar *local_room = local_bytes + which[4];
     uchar private_room[{size}] __attribute__((aligned({PRIVATE_ALIGNMENT})));
     global uchar *global_room = output + item * which[3];
     constant uchar *constant_room = (constant uchar *)which + {ALIGNMENT} + item * which[3];

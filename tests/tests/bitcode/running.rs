@@ -91,7 +91,7 @@ fn places(overload: &Overload) -> (usize, Vec<Range<usize>>) {
     let stride = if is_aligned { size(stored).next_power_of_two() } else { size(stored) };
     let pointer = if is_aligned { stride } else { size(stored.scalar.into()) };
     let start = pointer + OFFSET * stride;
-    (pointer, Vec::from_iter([start..start + size(stored)]))
+    (pointer, std::iter::once(start..start + size(stored)).collect())
 }
 
 /// What one form gives for every case.
@@ -145,6 +145,13 @@ fn run(
     let tally = |position: usize| {
         let output = results(code, &format!("run_{index}_{position}"), trial, mode);
         match profile {
+            // These have a formula of their own, which must stay within what OpenCL allows its functions.
+            Profile::Native if trial.overload.name.starts_with("fast_") => {
+                let native = options(Profile::Native, "bi_");
+                let runtimes = Generated::new(Target::OpenCl, &native, vec![trial.overload.clone()]).unwrap();
+                let deviations = &Vec::from_iter(deviations::TABLE);
+                Tolerance { generated: &runtimes, deviations, ..tolerance }.judge(trial, &output)
+            }
             Profile::Native => tolerance.judge_as(internal::native_x86_function, trial, &output),
             _ => tolerance.judge(trial, &output),
         }

@@ -5,9 +5,11 @@ use builtins_core::Scalar::{Bool, F16, F32, F64, I32, I64, U32};
 use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
-use builtins_gen::internal::device::deviations::inputs::{DENORMAL_RESULT, NAN, SIGNALLING_NAN};
+use builtins_gen::internal::device::deviations::inputs::{
+    DENORMAL, DENORMAL_RESULT, NAN, NOT_FINITE, SIGNALLING_NAN, ZERO_RESULT,
+};
 use builtins_gen::internal::device::deviations::results::{
-    AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, ONE_ULP, ZERO,
+    AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, EITHER_ZERO, ONE_ULP, ZERO,
 };
 use builtins_gen::internal::device::deviations::{Deviation, Input, Results};
 use builtins_gen::internal::device::{Layout, Trial, opencl};
@@ -15,6 +17,7 @@ use builtins_gen::{Library, Profile, Target, internal};
 use builtins_tests::device::{Device, Flag, Mode, Route};
 use builtins_tests::oracle;
 use builtins_tests::tools::Runtime::{self, *};
+use builtins_tests::tools::TIME_LIMIT_VARIABLE;
 
 /// A fault in one of a runtime's own builtins, which the native profile calls.
 pub struct Fault {
@@ -83,6 +86,17 @@ pub const FAULTS: &[Fault] = &[
          ulong4:0xffffffffffffffff,0x8000000000000000,0x7fffffffffffffff,0xfffffffffffffffe \
          gives long4:0xaaaaaaaaaaaaaaaa,0x0000000100000000,0xaaaaaaaaaaaaaaaa,0xaaaaaaaa55555555, \
          not long4:0xaaaaaaaaaaaaaaaa,0x0000000100000000,0xaaaaaaaaaaaaaaaa,0x5555555555555555"),
+    fault(&[Intel], &[(OpenCl, "fma"), (SpirvKernel, "fma")],
+        Input { description: "Of half", holds: |call| call.result == F16 },
+        ONE_ULP,
+        "fma half:0x0210 half:0x93c2 half:0x0246 gives half:0x0246, not half:0x0245"),
+    fault(&[Intel], &[(OpenCl, "normalize"), (SpirvKernel, "normalize")],
+        Input {
+            description: "Zeros alone, or an infinity",
+            holds: |call| call.numbers().all(|it| it == 0.0) || call.numbers().any(f64::is_infinite),
+        },
+        ANY_NAN,
+        "normalize float2:0x00000000,0x80000000 gives float2:0xffc00000,0xffc00000, not float2:0x00000000,0x80000000"),
     fault(&[Pocl, Pocl7], &[(OpenCl, "ldexp"), (SpirvKernel, "ldexp")],
         Input {
             description: "A denormal result in a vector",
@@ -91,11 +105,31 @@ pub const FAULTS: &[Fault] = &[
         ONE_ULP,
         "ldexp double2:0x3ff0000000000001,0x0000000000000000 int:0xfffffbcd \
          gives double2:0x0000000000000000,0x0000000000000000, not double2:0x0000000000000001,0x0000000000000000"),
+    fault(&[Intel], &[(OpenCl, "fract")],
+        Input { description: "Of half: -0, an infinity or a NaN", holds: |call| call.result == F16 && (SPECIAL.holds)(call) },
+        ANYTHING,
+        "fract half3:0x0000,0x8000,0x3c00 gives half3:0x0000,0x0000,0x0000, not half3:0x0000,0x8000,0x0000, \
+         as result 1, through a global pointer"),
+    fault(&[Pocl, Rusticl], &[(OpenCl, "fract")], SPECIAL, ANYTHING,
+        "fract float:0x80000000 gives float:0x00000000, not float:0x80000000, as result 1, through a global pointer"),
+    fault(&[Rusticl], &[(OpenCl, "fma")], ZERO_RESULT, EITHER_ZERO,
+        "fma float:0x00000000 float:0x80000000 float:0x00000000 gives float:0x80000000, not float:0x00000000"),
+    fault(&[Pocl, Rusticl], &[(OpenCl, "normalize")], NOT_FINITE, ANYTHING,
+        "normalize float:0x7fc00000 gives float:0x00000000, not float:0x7fc00000"),
+    fault(&[Rusticl], &[(OpenCl, "remainder, remquo")], DENORMAL, ANYTHING,
+        "remainder float:0x00000000 float:0x00000001 gives float:0x80000000, not float:0x00000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "RoundEven"), (Glsl, "roundEven")], FRACTIONAL_DOUBLE, ANYTHING,
         "rint double:0xbff8000000000000 gives double:0xbff0000000000000, not double:0xc000000000000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "Trunc"), (Glsl, "trunc")], FRACTIONAL_DOUBLE, ANYTHING,
         "trunc double:0xc32fffffffffffff gives double:0xc32fffffffffffff, not double:0xc32ffffffffffffe"),
+    fault(&[Lavapipe], &[(Glsl, "frexp")], DENORMAL, ANYTHING,
+        "frexp float:0x00000001 gives float:0x3f000001, not float:0x3f000000, as result 1"),
 ];
+
+const SPECIAL: Input = Input {
+    description: "-0, an infinity or a NaN",
+    holds: |call| call.operands[0] == call.result.sign_bit() || !call.number(0).is_finite(),
+};
 
 const FRACTIONAL_DOUBLE: Input = Input {
     description: "A double that is not a whole number",
@@ -107,12 +141,20 @@ pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> 
 }
 
 /// Whether a fault keeps an overload from running rightly whatever its body is. Each has a test below.
-pub fn prevents(runtime: Runtime, Mode(_, profile, _): Mode, overload: &Overload) -> bool {
-    let shuffles = overload.builtin.families().any(|family| family == "shuffle");
+pub fn prevents(runtime: Runtime, Mode(_, profile, flag): Mode, overload: &Overload) -> bool {
+    let lacks_half = overload.builtin.families().any(|family| ["shuffle", "geometric"].contains(&family));
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
+    let adds_truths = overload.builtin.source().family == "arithmetic" || overload.name == "smoothstep";
     let is_to_nearest = ["convert", "convert_rte"].contains(&overload.builtin.name());
-    runtime == Intel && profile == Profile::Native && shuffles && to == F16
-        || runtime == Oclgrind && to == Bool && overload.result.is_vector()
+    runtime == Intel && profile == Profile::Native && lacks_half && to == F16
+        || runtime == Pocl
+            && profile == Profile::Native
+            && ["fmod", "frexp"].contains(&overload.name.as_str())
+            && to == F64
+            && overload.lanes > 4
+        || runtime == Rusticl && flag == Flag::Ieee && overload.name == "fma"
+        || runtime == Oclgrind && overload.result.is_vector() && (to == Bool || adds_truths)
+        || runtime == Oclgrind && overload.name.contains("_half")
         || runtime == Oclgrind && is_to_nearest && (from, to) == (I64, F32)
 }
 
@@ -145,6 +187,30 @@ fn oclgrind_cannot_make_ones_of_a_vector_comparison() {
 }
 
 #[test]
+#[ignore = "needs Oclgrind; run cargo xtask test"]
+fn oclgrind_claims_half_and_cannot_convert_it() {
+    Oclgrind.enter(|| {
+        let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+            kernel void k(global uint *p) { *p = as_uint((float)as_half((ushort)*p)); }";
+        let (context, mut bytes) = (opencl::Context::first().unwrap(), 0x3c00_u32.to_le_bytes());
+        let ran = context.build(source, "").unwrap().run("k", 1, &mut [&mut bytes]);
+        assert!(ran.is_err() || bytes != 1f32.to_le_bytes(), "the fault is gone");
+    });
+}
+
+#[test]
+#[ignore = "needs PoCL; run cargo xtask test"]
+fn pocl_gives_wrong_exponents_of_wide_doubles() {
+    Pocl.enter(|| {
+        let source = "kernel void k(global double16 *x, global int16 *e) { *x = frexp(*x, e); }";
+        let (mut ones, mut exponents) = (1f64.to_le_bytes().repeat(16), [0xff; 64]);
+        let context = opencl::Context::first().unwrap();
+        context.build(source, "").unwrap().run("k", 1, &mut [&mut ones, &mut exponents]).unwrap();
+        assert_ne!(exponents[..], 1i32.to_le_bytes().repeat(16), "the fault is gone");
+    });
+}
+
+#[test]
 #[ignore = "needs Intel's runtime; run cargo xtask test"]
 fn intel_declares_shuffles_of_half_and_does_not_define_them() {
     Intel.enter(|| {
@@ -153,6 +219,44 @@ fn intel_declares_shuffles_of_half_and_does_not_define_them() {
         let error = opencl::Context::first().unwrap().build(source, "").err().expect("the fault is gone");
         assert!(error.to_string().contains("Symbols not found: [ _Z7shuffleDv2_DhDv2_t ]"), "{error}");
     });
+}
+
+#[test]
+#[ignore = "needs Intel's runtime; run cargo xtask test"]
+fn intel_has_no_working_geometry_of_half() {
+    Intel.enter(|| {
+        let context = opencl::Context::first().unwrap();
+        let run = |expression: &str| {
+            let mut bytes = 0xbc00_u16.to_le_bytes();
+            let source = format!(
+                "#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+                kernel void k(global half *p) {{ half x = *p; *p = {expression}; }}"
+            );
+            context.build(&source, "")?.run("k", 1, &mut [&mut bytes]).map(|()| u16::from_le_bytes(bytes))
+        };
+        assert!(run("dot(x, x)").is_err(), "it defines dot");
+        assert_eq!(
+            [run("length(x)").unwrap(), run("normalize(x)").unwrap()],
+            [0xbc00, 0x3c00],
+            "-1 has the length 1"
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs PoCL; run cargo xtask test"]
+fn pocl_never_ends_a_remainder_of_wide_doubles() {
+    let failure = std::panic::catch_unwind(|| {
+        Pocl.enter_with(&[(TIME_LIMIT_VARIABLE, "6")], || {
+            let context = opencl::Context::first().unwrap();
+            let program = context.build("kernel void k(global double16 *p) { p[0] = fmod(p[0], p[1]); }", "");
+            let lanes = [[5e-324].as_slice(), &[5.0; 15], &[1.0], &[3.0; 15]].concat();
+            let mut bytes = Vec::from_iter(lanes.into_iter().flat_map(f64::to_le_bytes));
+            program.unwrap().run("k", 1, &mut [&mut bytes]).unwrap();
+        })
+    });
+    let message = failure.expect_err("the fault is gone").downcast::<String>().unwrap();
+    assert!(message.contains("running the kernel `k`: the driver did not finish"), "{message}");
 }
 
 #[test]
@@ -169,11 +273,12 @@ fn each_fault_shows_in_its_minimal_case() {
             let device = Device::open(runtime);
             for fault in FAULTS.iter().filter(|fault| fault.runtimes.contains(&runtime)) {
                 let (name, mismatch) = fault.case.split_once(' ').unwrap();
-                let mode = Mode(
-                    if runtime == Lavapipe { Route::VulkanSpirv } else { Route::DriverBuiltins },
-                    Profile::Native,
-                    Flag::None,
-                );
+                let route = match fault.deviation.instructions[0].0 {
+                    SpirvVulkan => Route::VulkanSpirv,
+                    Glsl => Route::Glsl,
+                    _ => Route::DriverBuiltins,
+                };
+                let mode = Mode(route, Profile::Native, Flag::None);
                 let trial = trial_of(name, mismatch, device.layout());
                 let tallies = device
                     .check(

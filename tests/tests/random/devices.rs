@@ -9,19 +9,23 @@ use builtins_gen::internal::device::deviations::TABLE;
 use builtins_gen::internal::device::{Generated, Layout, Tally, Trial};
 use builtins_tests::device::{Device, Flag, Mode, OpenResults, Route};
 use builtins_tests::tools::Runtime;
-use builtins_tests::{mlir, random};
+use builtins_tests::{is_full_run, mlir, random};
 
 use crate::{assert_none, cases, drawn};
 
 const DEFINITIONS: usize = 64;
-const OVERLOADS_EACH: usize = 2;
+
 const CASES: usize = 200;
+
+fn overloads_each() -> usize {
+    if is_full_run() { 4 } else { 1 }
+}
 
 fn trials(overloads: &[Overload], layout: Layout) -> Vec<Trial> {
     let trial = |overload: &Overload| {
         let function = overload.expand(&Lowering::default());
         let mut interpreter = Interpreter::new(&function);
-        Trial::new(overload, layout, &cases(overload, CASES), |args| interpreter.run(args))
+        Trial::new(overload, layout, &cases(overload, CASES), |args| interpreter.run_all(args))
     };
     assert!(overloads.len() > DEFINITIONS / 2);
     overloads.iter().map(trial).collect()
@@ -37,6 +41,10 @@ fn assert_right(profile: Profile, trials: &[Trial], tallies: Vec<Tally>) {
 
 /// Without an execution mode that forbids it, Vulkan lets a driver take `0 * x` for 0, and lavapipe does.
 fn has_arithmetic_on_zero(function: &Function) -> bool {
+    function.lines().into_iter().any(line_has_arithmetic_on_zero)
+}
+
+fn line_has_arithmetic_on_zero(function: &Function) -> bool {
     let is_zero =
         |id: Id| matches!(function[id].op, Op::Const(bits) if bits & !function[id].ty.scalar.sign_bit() == 0);
     let mut floats = function.nodes.iter().filter(|node| node.ty.scalar.is_float());
@@ -47,7 +55,7 @@ fn has_arithmetic_on_zero(function: &Function) -> bool {
 fn rounds_a_double(function: &Function) -> bool {
     let is_faulty =
         |name: &str| ["trunc", "roundeven"].iter().any(|faulty| name.eq_ignore_ascii_case(faulty));
-    let mut doubles = function.nodes.iter().filter(|node| node.ty.scalar == Scalar::F64);
+    let mut doubles = function.all_nodes().filter(|node| node.ty.scalar == Scalar::F64);
     doubles.any(|node| matches!(&node.op, Op::Call(instruction, _) if is_faulty(&instruction.name)))
 }
 
@@ -61,7 +69,7 @@ fn comparable(runtime: Runtime, mode: Mode, mut overloads: Vec<Overload>) -> Vec
                 && !rounds_a_double(&generated.function(overload))
         }
         // An instruction may take a half where the definition needs only its bits.
-        Runtime::Pocl7 => generated.function(overload).nodes.iter().all(|node| node.ty.scalar != Scalar::F16),
+        Runtime::Pocl7 => generated.function(overload).all_nodes().all(|node| node.ty.scalar != Scalar::F16),
         _ => true,
     });
     overloads
@@ -71,9 +79,11 @@ fn compare(runtime: Runtime, route: Route, profile: Profile) {
     runtime.enter(|| {
         let (device, mode) = (Device::open(runtime), Mode(route, profile, Flag::None));
         let library = drawn(2 * (1 + route as u64) + profile as u64, DEFINITIONS);
-        let overloads = random::sample(&library, OVERLOADS_EACH, |all| device.supported(all));
+        let overloads = random::sample(&library, overloads_each(), |all| device.supported(all));
         let trials = trials(&comparable(runtime, mode, overloads), device.layout());
-        for batch in trials.chunks(device.0.batch_size()) {
+        // The time that llvmpipe takes to compile a shader grows steeply with its loops.
+        let batch_size = if runtime == Runtime::Lavapipe { 4 } else { device.0.batch_size() };
+        for batch in trials.chunks(batch_size) {
             let tallies = device.check(&library, mode, &Vec::from_iter(batch), &Vec::from_iter(TABLE));
             assert_right(profile, batch, tallies.unwrap());
         }
@@ -116,7 +126,7 @@ fn glsl() {
 fn mlir() {
     for profile in [Exact, Native] {
         let library = drawn(98 + profile as u64, DEFINITIONS);
-        let trials = trials(&random::sample(&library, OVERLOADS_EACH, |all| all), mlir::LAYOUT);
+        let trials = trials(&random::sample(&library, overloads_each(), |all| all), mlir::LAYOUT);
         assert_right(profile, &trials, mlir::check(&library, profile, &Vec::from_iter(&trials), |text| text));
     }
 }
