@@ -165,11 +165,28 @@ impl BodyPrinter<'_> {
 
     /// The test of an `if` that is a branch.
     pub fn condition(&self, condition: &Expr) -> TokenStream {
+        if let Some(test) = self.test_of_width(condition) {
+            return test;
+        }
         let (context, value) = (self.context_at(condition), self.expr(condition));
         match condition.is_unlikely() {
             true => quote_spanned!(self.first(condition.span)=> #context.takes_rare_path(#value)),
             false => value,
         }
+    }
+
+    /// `T::BITS == 16` and its like, as a constant. Then rustc compiles only the side that is for the type.
+    fn test_of_width(&self, condition: &Expr) -> Option<TokenStream> {
+        let ExprKind::Compare(op, a, b) = &condition.kind else { return None };
+        let (ExprKind::Constant(ty, Constant::Bits), &ExprKind::Int(width @ 0..=64, None)) =
+            (&a.kind, &b.kind)
+        else {
+            return None;
+        };
+        let (span, op) = (self.first(condition.span), op.name().parse::<TokenStream>().ok()?);
+        let (ty, owner) = (self.ty(ty), printer::bound(Constant::Bits.owner(), span));
+        let width = Literal::i128_unsuffixed(width);
+        Some(quote_spanned!(span=> const { <#ty as #owner>::BITS #op #width }))
     }
 
     /// With both sides computed first, LLVM packs the lanes of a vector. It does not across a branch.

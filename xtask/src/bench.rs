@@ -17,6 +17,8 @@ pub struct Arguments {
 enum Benchmark {
     /// The slice forms, beside std, half, wide and hand-written intrinsics
     Host,
+    /// The transcendental functions, beside SLEEF and the C library
+    Math,
     /// The time that a release build of the host crate takes
     Build,
     /// Generating, and refusing bad definitions
@@ -40,6 +42,9 @@ pub fn run(arguments: &Arguments) -> bool {
         match benchmark {
             Benchmark::Host | Benchmark::Build => {
                 command.args(["--release", "--package", "builtins-benches"])
+            }
+            Benchmark::Math if crate::test::install_missing() => {
+                command.args(["--release", "--package", "builtins-bench-math"])
             }
             // These time other programs, so they need those and no optimisation of their own.
             _ if crate::test::install_missing() => command.args(["--package", "builtins-tests"]),

@@ -3,7 +3,7 @@
 
 use core::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
 
-use crate::defs::arithmetic::rsqrt_estimate;
+use crate::defs::arithmetic::{reciprocal_estimate, rsqrt_estimate};
 use crate::defs::prelude::*;
 
 family!(on_request, opencl = "1.2");
@@ -20,12 +20,6 @@ fn exp2_estimate(x: f32) -> f32 {
 #[native(amdgcn = "__builtin_amdgcn_logf", nvptx = "__nvvm_lg2_approx_f")]
 fn log2_estimate(x: f32) -> f32 {
     log2(x)
-}
-
-#[builtin]
-#[native(amdgcn = "__builtin_amdgcn_rcpf", nvptx = "__nvvm_rcp_approx_ftz_f")]
-fn recip_estimate(x: f32) -> f32 {
-    1.0 / x
 }
 
 #[builtin]
@@ -85,7 +79,7 @@ fn log10_estimate(x: f32) -> f32 {
 
 #[builtin]
 fn divide_estimate(x: f32, y: f32) -> f32 {
-    x * recip_estimate(y)
+    x * reciprocal_estimate(y)
 }
 
 #[builtin]
@@ -170,7 +164,7 @@ pub fn native_powr(x: f32, y: f32) -> f32 {
 /// `1 / x`, as quickly as the target can in the native profile.
 #[builtin]
 #[native(opencl = "native_recip", opencl_std = "native_recip")]
-#[native(on = amdgcn | nvptx, via = recip_estimate)]
+#[native(on = amdgcn | nvptx, via = reciprocal_estimate)]
 pub fn native_recip(x: f32) -> f32 {
     1.0 / x
 }
@@ -281,7 +275,7 @@ pub fn half_powr(x: f32, y: f32) -> f32 {
 /// `1 / x`, to at least ten bits in the native profile.
 #[builtin]
 #[native(opencl = "half_recip", opencl_std = "half_recip")]
-#[native(on = amdgcn | nvptx, via = recip_estimate)]
+#[native(on = amdgcn | nvptx, via = reciprocal_estimate)]
 pub fn half_recip(x: f32) -> f32 {
     1.0 / x
 }

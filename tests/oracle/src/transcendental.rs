@@ -2,6 +2,7 @@
 //!
 //! Those have the special values of C's Annex F and of IEEE 754, which OpenCL C's "Edge Case Behavior" repeats.
 //! A double has 29 digits more than a float, so it measures an error to 2^-29 ulp, and an exact result is exact.
+//! Of a double, this can only say that it is the nearest or next to that. `tests/accuracy` measures those with MPFR.
 
 use builtins_core::{Scalar, Value};
 
@@ -59,16 +60,21 @@ impl Real {
         })
     }
 
-    /// The value, correctly rounded to a double. That of `rootn` may be 2^-47 of itself off, unless a float holds it.
+    /// The value, correctly rounded to a double. That of `rootn` may be its neighbour, unless a float holds it.
     pub fn at(self, x: f64, y: f64) -> f64 {
         // Some of CORE-MATH's special values differ for a signalling NaN. None of ours do.
         let quiet = |value: f64| if value.is_nan() { f64::NAN } else { value };
         (self.function)(quiet(x), quiet(y))
     }
 
-    /// How many ulp the float with the bits `actual` is from the value at `x` and `y`.
-    pub fn float_error(self, x: f64, y: f64, actual: u32) -> f64 {
-        self.error(x, y, Lane { ty: Scalar::F32, bits: actual.into() })
+    /// How many ulp the `ty` with the bits `actual` is from the value at `x` and `y`.
+    pub fn error_of(self, x: f64, y: f64, ty: Scalar, actual: u64) -> f64 {
+        self.error(x, y, Lane { ty, bits: actual })
+    }
+
+    /// Whether an error in `value`, which it has at `x`, is measured in the ulp of 1.
+    pub fn is_lax(self, x: f64, value: f64) -> bool {
+        self.is_lax_below_zero && x < 0.0 && value.abs() <= 1.0
     }
 
     /// A wrong sign or special value is infinitely far off. Infinity stands for every number from the first
@@ -76,10 +82,16 @@ impl Real {
     fn error(self, x: f64, y: f64, actual: Lane) -> f64 {
         let (ideal, ty) = (self.at(x, y), actual.ty);
         let exact = Lane { ty: Scalar::F64, bits: ideal.to_bits() }.exact().filter(|_| ideal != 0.0);
+        let is_next_to_ideal = ty == Scalar::F64 && actual.bits.abs_diff(ideal.to_bits()) == 1;
+        // A double may be rounded to zero or to infinity, but these arguments have exact results or limits.
+        let is_special = [x, y].iter().any(|it| !it.is_finite()) || x == 0.0 || x.abs() == 1.0;
+        if is_next_to_ideal && !ideal.is_nan() && !actual.is_nan() && (exact.is_some() || !is_special) {
+            return LIMIT;
+        }
         let Some(exact) = exact else {
             return if actual.bits == Lane::nearest(ty, ideal).bits { 0.0 } else { f64::INFINITY };
         };
-        let is_lax = self.is_lax_below_zero && x < 0.0 && ideal.abs() <= 1.0;
+        let is_lax = self.is_lax(x, ideal);
         if actual.is_nan() || (actual.is_negative() != exact.negative && !is_lax) {
             return f64::INFINITY;
         }
@@ -88,7 +100,9 @@ impl Real {
             return 0.0;
         }
         let ulp = if is_lax { Lane::epsilon_exponent(ty) } else { exact.ulp_exponent(ty) };
-        (actual.float().clamp(-beyond, beyond) - ideal).abs() * power_of_two(-ulp)
+        (actual.float().clamp(-beyond, beyond) - ideal).abs()
+            / power_of_two(ulp / 2)
+            / power_of_two(ulp - ulp / 2)
     }
 
     /// The correctly rounded result in the lane at `index`.
@@ -133,8 +147,9 @@ fn rootn(x: f64, n: f64) -> f64 {
     if n == 0.0 || (x < 0.0 && is_even) {
         return f64::NAN;
     }
-    // `1 / n` is rounded, so an exact root must be recognised by its power.
-    let root = core_math::pow(x.abs(), 1.0 / n);
+    // `1 / n` is rounded. What it lacks is made up for, and an exact root is recognised by its power.
+    let (rough, lacking) = (core_math::pow(x.abs(), 1.0 / n), n.mul_add(-1.0 / n, 1.0) / n);
+    let root = if rough.is_normal() { rough.mul_add(lacking * x.abs().ln(), rough) } else { rough };
     let short = f64::from(root as f32);
     let is_exact = (root - short).abs() < root * power_of_two(-40) && core_math::pow(short, n) == x.abs();
     if is_exact { short } else { root }.copysign(if is_even { 1.0 } else { x })

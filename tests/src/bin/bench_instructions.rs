@@ -1,12 +1,17 @@
-//! Instruction counts on GPUs against libclc's, as Markdown. `BUILTINS_ONLY` narrows the totals.
+//! Instruction counts on GPUs against libclc's, as Markdown. `BUILTINS_ONLY` narrows the totals, and
+//! the argument `transcendental` stops after that family.
 
 use builtins_gen::Profile::{Exact, Native};
 use builtins_tests::bitcode::counts::{GPUS, Row, WIDTHS, compare, totals};
 use builtins_tests::bitcode::losses::reason;
 use builtins_tests::bitcode::targets::{Measured, Peer, measure};
-use builtins_tests::bitcode::{GFX1100, Machine, SM_80, everyday, ieee_options, options};
+use builtins_tests::bitcode::{GFX1100, Machine, SM_80, everyday, ieee_options, options, transcendental};
 
 fn main() {
+    transcendental_calls();
+    if std::env::args().nth(1).is_some_and(|part| part == "transcendental") {
+        return;
+    }
     everyday_calls();
     limited_calls();
 
@@ -23,6 +28,33 @@ fn main() {
     let native = GPUS.map(|gpu| compare(gpu, options(Native, ""), &WIDTHS));
     GPUS.into_iter().zip(&native).for_each(|(gpu, rows)| summary("Native", gpu, rows));
     losses(&native);
+}
+
+fn transcendental_calls() {
+    println!("### Transcendental functions: all instructions, and those on the shortest path\n");
+    let of_gpu = |gpu| {
+        let ours = [options(Exact, ""), options(Native, "")].map(|it| transcendental::ours(gpu, it, false));
+        ours.into_iter().chain([transcendental::libclc(gpu)]).collect::<Vec<_>>()
+    };
+    let columns = std::thread::scope(|scope| {
+        let of_amd = scope.spawn(|| of_gpu(GFX1100));
+        let of_nvidia = of_gpu(SM_80);
+        Vec::from_iter(of_amd.join().expect("it compiles").into_iter().chain(of_nvidia))
+    });
+    println!("| Call | gfx1100: exact | Native | libclc 22 | sm_80: exact | Native | libclc 22 |");
+    println!("|---|{}", "--:|".repeat(columns.len()));
+    let row = |name: &str, calls: std::ops::Range<usize>| {
+        let cell = |column: &Vec<transcendental::Length>| {
+            let sum = |count: fn(&transcendental::Length) -> usize| {
+                column[calls.clone()].iter().map(count).sum::<usize>()
+            };
+            format!("{}, {}", sum(|it| it.all), sum(|it| it.shortest))
+        };
+        println!("| {name} | {} |", Vec::from_iter(columns.iter().map(cell)).join(" | "));
+    };
+    columns[0].iter().enumerate().for_each(|(at, length)| row(&format!("`{}`", length.call), at..at + 1));
+    row("Total", 0..columns[0].len());
+    println!();
 }
 
 fn everyday_calls() {

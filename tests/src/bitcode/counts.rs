@@ -11,21 +11,17 @@ use builtins_core::overload::Overload;
 use builtins_gen::internal::pointers::{Form, Space};
 use builtins_gen::{Options, Profile};
 
+use super::assembly::Assembly;
 use super::{
     GFX900, GFX1030, GFX1100, Machine, SM_80, exported, options, parameter_types, result_type, source,
     symbol, symbols,
 };
-use crate::tools;
 
 /// The processors that are compared.
 pub const GPUS: [Machine; 4] = [GFX900, GFX1030, GFX1100, SM_80];
 
 /// The widths that are compared.
 pub const WIDTHS: [u32; 3] = [1, 2, 4];
-
-/// Waits, scheduling hints, and what the calling convention adds to every function.
-const NOT_COUNTED: [&str; 7] =
-    ["s_waitcnt", "s_delay_alu", "s_nop", "s_setpc", "ld.param", "st.param", "ret"];
 
 /// One overload that both libraries have.
 pub struct Row {
@@ -63,7 +59,10 @@ pub fn compare_some(
     options.widths = widths.to_vec();
     let in_libclc: HashSet<String> = symbols(&gpu.libclc(), "--defined-only").into_iter().collect();
     let mut overloads = exported(&options);
-    overloads.retain(|overload| in_libclc.contains(&symbol("", overload)));
+    // The transcendental functions are compared as a whole, since ours promise far more.
+    let is_apart =
+        |it: &Overload| matches!(&it.builtin.source().family[..], "transcendental" | "approximate");
+    overloads.retain(|overload| !is_apart(overload) && in_libclc.contains(&symbol("", overload)));
     let overloads = pick(overloads);
     let [ours, libclc] = std::thread::scope(|scope| {
         let libclc = scope.spawn(|| instructions(gpu, &gpu.libclc(), &overloads));
@@ -97,6 +96,11 @@ pub fn count(
 
 /// The instructions of each overload under its standard name in `library`.
 fn instructions(gpu: Machine, library: &Path, overloads: &[Overload]) -> Vec<Vec<String>> {
+    compiled(gpu, library, &forwarding(overloads))
+}
+
+/// A function `counted_0` and so on for each overload, which calls it.
+pub(super) fn forwarding(overloads: &[Overload]) -> String {
     let forward = |index: usize, name: &str, overload: &Overload| {
         let form = Form::new(overload, Space::Global);
         let args = Vec::from_iter((0..form.params.len()).map(|at| format!("a{at}")));
@@ -104,52 +108,13 @@ fn instructions(gpu: Machine, library: &Path, overloads: &[Overload]) -> Vec<Vec
         let (result, params) = (result_type(&form), Vec::from_iter(params).join(", "));
         format!("{result} counted_{index}({params}) {{ return {name}({}); }}\n", args.join(", "))
     };
-    let functions = compiled(gpu, library, &source("", overloads, forward));
-    assert_eq!(functions.len(), overloads.len(), "every function is in the assembly");
-    functions
+    source("", overloads, forward)
 }
 
 /// The instructions of the functions `counted_0`, `counted_1` and so on in `source`, built with `library`.
-///
-/// # Panics
-/// One of them has a call, which would hide its length.
 pub(super) fn compiled(gpu: Machine, library: &Path, source: &str) -> Vec<Vec<String>> {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let file = folder.path().join("counted.cl");
-    std::fs::write(&file, source).expect("a writable folder");
-    let flags = ["-O2", "-S", "-fno-verbose-asm", "-cl-fp32-correctly-rounded-divide-sqrt", "-o", "-"];
-    let assembly = tools::run(gpu.clang(&[library]).args(flags).arg(file));
-    let functions = functions(&assembly);
-    for function in &functions {
-        let calls = function.iter().any(|line| line.starts_with("s_getpc") || line.starts_with("call"));
-        assert!(!calls, "a builtin is not inlined from {}: {function:#?}", library.display());
-    }
-    functions
-}
-
-/// The counted lines of each function of [`compiled`], in AMD's assembly or in PTX.
-fn functions(assembly: &str) -> Vec<Vec<String>> {
-    let (mut functions, mut inside) = (Vec::<Vec<String>>::new(), false);
-    for line in assembly.lines() {
-        let name = format!("counted_{}", functions.len());
-        let text = line.trim();
-        if line.starts_with(&format!("{name}:"))
-            || line.starts_with(".visible") && line.contains(&format!("{name}("))
-        {
-            functions.push(Vec::new());
-            inside = true;
-        } else if line == "}" || line.starts_with(".Lfunc_end") {
-            inside = false;
-        } else if let Some(function) = functions.last_mut().filter(|_| inside) {
-            // PTX puts the moves that unpack a vector between braces, after a declaration.
-            let statements = text.split([';', '{']).map(str::trim);
-            let is_instruction = |statement: &&str| {
-                statement.starts_with(|c: char| c.is_ascii_lowercase() || c == '@')
-                    && statement.contains(['_', '.'])
-                    && !NOT_COUNTED.iter().any(|start| statement.starts_with(start))
-            };
-            function.extend(statements.filter(is_instruction).take(1).map(|_| text.to_owned()));
-        }
-    }
-    functions
+    let assembly = Assembly::compile(gpu, library, source, &["-cl-fp32-correctly-rounded-divide-sqrt"]);
+    (0..source.matches(" counted_").count())
+        .map(|index| assembly.instructions(&format!("counted_{index}")))
+        .collect()
 }

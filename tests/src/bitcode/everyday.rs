@@ -52,7 +52,5 @@ fn counts(library: &Path) -> Vec<usize> {
     for (index, (result, ty, call)) in CALLS.iter().enumerate() {
         source += &format!("{result} counted_{index}({ty} x, {ty} y, {ty} z, int n) {{ return {call}; }}\n");
     }
-    let functions = compiled(GFX1100, library, &source);
-    assert_eq!(functions.len(), CALLS.len(), "every function is in the assembly");
-    functions.iter().map(Vec::len).collect()
+    compiled(GFX1100, library, &source).iter().map(Vec::len).collect()
 }

@@ -1,9 +1,11 @@
 //! Building bitcode libraries, and OpenCL C that calls them.
 
+pub mod assembly;
 pub mod counts;
 pub mod everyday;
 pub mod losses;
 pub mod targets;
+pub mod transcendental;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};

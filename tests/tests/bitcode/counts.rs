@@ -1,9 +1,11 @@
 //! Instruction counts are repeatable, so a longer function is a failure.
 
 use builtins_gen::Profile;
+use builtins_tests::bitcode::assembly::is_spill;
 use builtins_tests::bitcode::counts::{GPUS, WIDTHS, call, compare, compare_some, count, totals};
 use builtins_tests::bitcode::{
     GFX900, GFX1030, GFX1100, Machine, SM_80, everyday, ieee_options, losses, options, targets,
+    transcendental,
 };
 
 /// The target is that this is empty. Each line is a processor, a call, our count and libclc's.
@@ -78,15 +80,27 @@ fn with_ieee_the_whole_library_is_at_most_a_quarter_longer_than_libclc() {
 #[test]
 #[ignore = "needs clang 22 and libclc; run cargo xtask test"]
 fn arithmetic_dot_and_loads_are_within_their_limits_and_use_no_scratch_memory() {
-    let is_spill =
-        |line: &String| ["scratch_", "buffer_", "v_writelane"].iter().any(|it| line.starts_with(it));
     let failures = targets::measure().into_iter().filter_map(|row| {
         let (call, limit) = (&row.call, row.limit());
-        let is_wrong = !(1..=limit).contains(&row.ours.len()) || row.ours.iter().any(is_spill);
+        let is_wrong = !(1..=limit).contains(&row.ours.len()) || row.ours.iter().any(|line| is_spill(line));
         is_wrong.then(|| format!("{} on {} may have {limit}: {:#?}", call.text, call.operand, row.ours))
     });
     let failures = Vec::from_iter(failures);
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs clang 22 and libclc; run cargo xtask test"]
+fn transcendentals_are_at_most_a_quarter_longer_than_libclc_and_use_no_scratch_memory() {
+    let libclc = transcendental::libclc(GFX1100);
+    let theirs: usize = libclc.iter().map(|it| it.all).sum();
+    for (profile, most) in [(Profile::Exact, theirs + theirs / 4), (Profile::Native, theirs)] {
+        let ours = transcendental::ours(GFX1100, options(profile, ""), true);
+        assert_eq!(Vec::from_iter(ours.iter().filter(|it| it.spills).map(|it| &it.call)), [""; 0]);
+        let compared = ours.iter().filter(|it| libclc.iter().any(|other| other.call == it.call));
+        let total: usize = compared.map(|it| it.all).sum();
+        assert!(libclc.len() == 72 && total <= most, "{profile:?} has {total}, and libclc {theirs}");
+    }
 }
 
 #[test]

@@ -59,6 +59,8 @@ tools! {
     RADV: "RADV", Debian(&["mesa-vulkan-drivers"]), "usr/share/vulkan/icd.d/radeon_icd.x86_64.json";
 
     SOLLYA: "sollya", Debian(&["sollya"]), "usr/bin/sollya";
+    MPFR: "MPFR 4.2", Debian(&["libmpfr6"]), "usr/lib/x86_64-linux-gnu/libmpfr.so.6";
+    SLEEF: "SLEEF 3.5", Debian(&["libsleef3"]), "usr/lib/x86_64-linux-gnu/libsleef.so.3";
     Z3: "z3", Debian(&["z3"]), "usr/bin/z3";
     CC: "a C compiler", Debian(&["gcc", "libc6-dev"]), "usr/bin/cc";
     MAKE: "make", Debian(&["make"]), "usr/bin/make";

@@ -21,6 +21,14 @@ pub fn divide<T: Float>(x: T, y: T) -> T {
     x / y
 }
 
+/// The hardware's `1 / x`. It takes a denormal float for zero, and gives a double a float's precision.
+#[builtin]
+#[native(T = f32, amdgcn = "__builtin_amdgcn_rcpf", nvptx = "__nvvm_rcp_approx_ftz_f")]
+#[native(T = f64, amdgcn = "__builtin_amdgcn_rcp")]
+pub(crate) fn reciprocal_estimate<T: Float>(x: T) -> T {
+    T::ONE / x
+}
+
 /// A float has more than twice the digits of a half, so rounding twice does no harm.
 #[builtin]
 fn corrected_in_float(x: f16, y: f16) -> f16 {

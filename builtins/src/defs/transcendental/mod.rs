@@ -1,14 +1,16 @@
 //! The transcendental functions, with the same bits on every device.
 //!
-//! They use only sums and products that round to nearest even, and integers. No denormal ever decides a
-//! result: a small argument is read from its bits, and a small result is put together by `ldexp`.
+//! One generic body serves float and double, and the 16-bit types round the float's result. The bodies use
+//! integers, and operations that are correctly rounded on every device. No denormal ever decides a result: a tiny
+//! argument is read from its bits, and a tiny result is put together from bits. Neither does the sign of a computed
+//! zero, or an infinity or a NaN that arithmetic has made.
 //!
 //! | File | Has |
 //! |---|---|
-//! | `pairs` | Arithmetic on unevaluated sums of two floats |
+//! | `products`, `pairs`, `newton` | Arithmetic on unevaluated sums of two floats |
 //! | `scaling` | Exponents and whole numbers, on bits |
-//! | `coefficients` | What `fit.sollya` computes. It is all that depends on the precision |
-//! | `exceptions` | The 16-bit inputs for which rounding the float result is wrong |
+//! | `polynomials`, `coefficients` | Evaluating what `fit.sollya` computes |
+//! | `short_floats`, `exceptions` | The 16-bit types, and the inputs for which rounding the float result is wrong |
 
 mod coefficients;
 mod error_function;
@@ -18,8 +20,11 @@ mod gamma;
 mod hyperbolic;
 mod inverse_trigonometric;
 mod logarithm;
+mod newton;
 mod pairs;
+mod polynomials;
 mod power;
+mod products;
 mod reduction;
 mod roots;
 mod scaling;

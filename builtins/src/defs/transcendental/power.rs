@@ -1,39 +1,41 @@
-//! Powers, as `exp(y ln |x|)`. The product may be near 100, so the logarithm has eight digits to spare.
+//! Powers, as `exp(y ln |x|)`. An error in the logarithm is multiplied by as much as the type's largest exponent.
 
-use core::f64::consts::LN_2;
-
-use super::exponential::{fine_exp, with_twos};
+use super::exponential::exp_of_pair;
 use super::logarithm::{fine_ln, near_one};
-use super::pairs::{fine_quotient, halves, negated_if, ordered_sum, product, total, trimmed};
-use super::scaling::{as_float, far_exponent, is_positive_normal, shifted, size_up_to};
+use super::newton::quotient;
+use super::pairs::{alone, negated_if, ordered_sum, product, times};
+use super::scaling::{as_float, beside_even, far_exponent, is_positive_normal, is_within, shifted};
 use crate::defs::encoding::magnitude;
 use crate::defs::prelude::*;
 
-/// `|x|` to the power `y`, which is trimmed; where `x` is finite and not zero.
+/// `ln |x|`, where `x` is finite and not zero.
 #[builtin]
-fn raised<T: Float>(x: T, y: (T, T)) -> T {
+fn ln_of_size<T: Float>(x: T) -> (T, T) {
     let (f, twos) = near_one(fabs(x));
-    let exponent = product(trimmed(fine_ln((f, -T::ZERO), twos)), y);
-    let (value, twos) = fine_exp(exponent);
-    with_twos(total(value), twos, total(exponent), LN_2 as T)
+    fine_ln(alone(f), twos)
 }
 
-/// The same for any `y` but a NaN. At the limit, only 1 has a power within range.
+/// Whether no number but 1 has a power `y` within range, or `y` is a NaN.
 #[builtin]
-fn raised_to_any<T: Float>(x: T, y: T) -> T {
-    raised(x, halves(copysign(size_up_to(y, shifted(T::ONE, far_exponent(y) + 3)), y)))
-}
-
-/// `size`, or for an `x` of 0 or infinity the limit of its powers; with the sign that an odd power has.
-#[builtin]
-fn signed_power<T: Float>(size: T, x: T, is_inverse: bool, is_odd: bool) -> T {
-    let limit = if (magnitude(x) == 0) == is_inverse { T::INFINITY } else { T::ZERO };
-    negated_if(is_odd && signbit(x), if magnitude(x) == 0 || isinf(x) { limit } else { size })
+fn is_vast<T: Float>(y: T) -> bool {
+    !is_within(y, shifted(T::ONE, far_exponent(y) + 3))
 }
 
 #[builtin]
-fn is_whole<T: Float>(x: T) -> bool {
-    trunc(x).to_bits() == x.to_bits()
+fn is_zero_or_infinite<T: Float>(x: T) -> bool {
+    magnitude(x) == 0 || isinf(x)
+}
+
+/// Where the powers of `|x|`, or of its inverse, tend to.
+#[builtin]
+fn limit_of_powers<T: Float>(x: T, is_inverse: bool) -> T {
+    if magnitude(x) == magnitude(T::ONE) {
+        T::ONE
+    } else if is_within(x, T::ONE) == is_inverse {
+        T::INFINITY
+    } else {
+        T::ZERO
+    }
 }
 
 #[builtin]
@@ -41,23 +43,19 @@ fn is_negative_number<T: Float>(x: T) -> bool {
     signbit(x) && magnitude(x) != 0
 }
 
-/// An `int` as a pair, exactly.
-#[builtin]
-fn as_pair<T: Float>(n: i32, _like: T) -> (T, T) {
-    let (high, low): (T, T) = (as_float((n >> 16) as T::Signed), as_float((n & 0xffff) as T::Signed));
-    ordered_sum(65536.0 * high, low)
-}
-
 #[builtin]
 fn pow_of<T: Float>(x: T, y: T) -> T {
-    let size = raised_to_any(x, y);
-    if unlikely(!is_positive_normal(x) || isnan(y)) {
+    let size = exp_of_pair(times(ln_of_size(x), y));
+    if unlikely(!is_positive_normal(x) || is_vast(y)) {
+        let is_odd = magnitude(beside_even(y)) == magnitude(T::ONE);
+        let is_whole = is_odd || magnitude(beside_even(y)) == 0 && !is_within(y, T::ONE);
+        let size = if is_zero_or_infinite(x) || is_vast(y) { limit_of_powers(x, signbit(y)) } else { size };
         if magnitude(y) == 0 || x.to_bits() == T::ONE.to_bits() {
             T::ONE
-        } else if isunordered(x, y) || is_negative_number(x) && isfinite(x) && !is_whole(y) {
+        } else if isunordered(x, y) || signbit(x) && !is_zero_or_infinite(x) && !is_whole {
             T::NAN
         } else {
-            signed_power(size, x, signbit(y), is_whole(y) && !is_whole(shifted(y, -1)))
+            negated_if(is_odd && signbit(x), size)
         }
     } else {
         size
@@ -69,61 +67,84 @@ fn pow_of<T: Float>(x: T, y: T) -> T {
 /// ```
 /// assert_eq!(builtins::pow(-2.0f32, 3.0), -8.0);
 /// ```
-#[builtin(reproducible, types(f16, bf16, f32))]
+#[builtin(reproducible)]
 #[native(opencl = "pow", opencl_std = "pow")]
 pub fn pow<T: Float>(x: T, y: T) -> T {
-    pow_of(x as f32, y as f32) as T
+    if T::BITS == 16 { pow_of(x as f32, y as f32) as T } else { pow_of(x, y) }
 }
 
 #[builtin]
-pub(super) fn powr_of<T: Float>(x: T, y: T) -> T {
-    let size = raised_to_any(x, y);
-    if unlikely(!is_positive_normal(x) || !isfinite(y)) {
+fn powr_of<T: Float>(x: T, y: T) -> T {
+    let size = exp_of_pair(times(ln_of_size(x), y));
+    if unlikely(!is_positive_normal(x) || is_vast(y)) {
         let has_no_limit =
-            (magnitude(x) == 0 || isinf(x)) && magnitude(y) == 0 || x.to_bits() == T::ONE.to_bits();
-        let is_undefined = isunordered(x, y) || is_negative_number(x) || has_no_limit;
-        if is_undefined { T::NAN } else { signed_power(size, x, signbit(y), false) }
+            is_zero_or_infinite(x) && magnitude(y) == 0 || x.to_bits() == T::ONE.to_bits() && isinf(y);
+        if isunordered(x, y) || is_negative_number(x) || has_no_limit {
+            T::NAN
+        } else if is_zero_or_infinite(x) || is_vast(y) {
+            limit_of_powers(x, signbit(y))
+        } else {
+            size
+        }
     } else {
         size
     }
 }
 
 /// `exp(y * log(x))`. A negative `x` gives a NaN, and so do 0 or infinity to the power 0, and 1 to an infinite power.
-#[builtin(reproducible, types(f16, bf16, f32))]
+#[builtin(reproducible)]
 #[native(opencl = "powr", opencl_std = "powr")]
 pub fn powr<T: Float>(x: T, y: T) -> T {
-    powr_of(x as f32, y as f32) as T
+    if T::BITS == 16 { powr_of(x as f32, y as f32) as T } else { powr_of(x, y) }
+}
+
+/// An `int` as a tight pair, exactly.
+#[builtin]
+fn as_pair<T: Float>(n: i32, _like: T) -> (T, T) {
+    if T::BITS == 64 {
+        return alone(as_float::<T>(n as T::Signed));
+    }
+    let (high, low): (T, T) = (as_float((n >> 16) as T::Signed), as_float((n & 0xffff) as T::Signed));
+    ordered_sum(65536.0 * high, low)
+}
+
+/// `x` to the power `exponent`, which is `n` or its inverse.
+#[builtin]
+fn signed_power<T: Float>(x: T, exponent: (T, T), n: i32) -> T {
+    let size = exp_of_pair(product(ln_of_size(x), exponent));
+    negated_if(
+        signbit(x) && n & 1 == 1,
+        if is_zero_or_infinite(x) { limit_of_powers(x, n < 0) } else { size },
+    )
 }
 
 #[builtin]
 fn pown_of<T: Float>(x: T, n: i32) -> T {
-    let size = raised(x, trimmed(as_pair(n, x)));
     if n == 0 {
         T::ONE
     } else if isnan(x) {
         T::NAN
     } else {
-        signed_power(size, x, n < 0, n & 1 == 1)
+        signed_power(x, as_pair(n, x), n)
     }
 }
 
 /// `x` to the power `n`. The result is 1 if `n` is 0, even for a NaN.
-#[builtin(reproducible, types(f16, bf16, f32))]
+#[builtin(reproducible)]
 #[native(opencl = "pown", opencl_std = "pown")]
 pub fn pown<T: Float>(x: T, n: i32) -> T {
-    pown_of(x as f32, n) as T
+    if T::BITS == 16 { pown_of(x as f32, n) as T } else { pown_of(x, n) }
 }
 
 #[builtin]
 fn rootn_of<T: Float>(x: T, n: i32) -> T {
-    let size = raised(x, fine_quotient((T::ONE, T::ZERO), as_pair(n, x)));
     let is_undefined = n == 0 || isnan(x) || is_negative_number(x) && n & 1 == 0;
-    if is_undefined { T::NAN } else { signed_power(size, x, n < 0, n & 1 == 1) }
+    if is_undefined { T::NAN } else { signed_power(x, quotient(alone(T::ONE), as_pair(n, x)), n) }
 }
 
 /// `x` to the power `1 / n`. An `n` of 0 gives a NaN, and so does an even root of a negative number.
-#[builtin(reproducible, types(f16, bf16, f32))]
+#[builtin(reproducible)]
 #[native(opencl = "rootn", opencl_std = "rootn")]
 pub fn rootn<T: Float>(x: T, n: i32) -> T {
-    rootn_of(x as f32, n) as T
+    if T::BITS == 16 { rootn_of(x as f32, n) as T } else { rootn_of(x, n) }
 }

@@ -5,9 +5,10 @@ use std::process::Command;
 
 use builtins_core::Scalar;
 use builtins_core::float::Format;
-use builtins_tests::tools;
+use builtins_core::library::Library;
+use builtins_tools as tools;
 
-use crate::function::Function;
+use crate::function::{Block, Function};
 
 const HEAD: &str =
     "//! Written by `cargo accuracy exceptions`, which tries every half and every bfloat against a correctly
@@ -24,19 +25,16 @@ pub fn path() -> PathBuf {
     tools::repository().join("builtins/src/defs/transcendental/exceptions.rs")
 }
 
-pub fn write() -> Result<(), String> {
-    if std::env::var_os(builtins_oracle::ONLY_VARIABLE).is_some_and(|only| only != "transcendental") {
-        return Err(format!("the file needs every function: unset {}", builtins_oracle::ONLY_VARIABLE));
-    }
-    let text = HEAD.to_owned() + &lists(&Function::all()).concat();
-    builtins_gen::internal::replace_file(&path(), text.as_bytes()).map_err(|cause| cause.to_string())?;
+pub fn write(library: &Library) -> Result<(), String> {
+    std::fs::write(path(), HEAD.to_owned() + &lists(library).concat()).map_err(|cause| cause.to_string())?;
     tools::run(Command::new("rustfmt").args(["--edition", "2024"]).arg(path()));
     Ok(())
 }
 
 /// A line of Rust for each function with one argument and one result.
-pub fn lists(functions: &[Function]) -> Vec<String> {
-    let list = |function: &Function| {
+pub fn lists(library: &Library) -> Vec<String> {
+    let functions = Function::all(library);
+    let list = |function: &Function<f32>| {
         let mut entries = [Scalar::F16, Scalar::BF16].map(|scalar| entries(function, scalar)).concat();
         if entries.is_empty() {
             entries.push("(0, 0, 0)".to_owned());
@@ -45,18 +43,19 @@ pub fn lists(functions: &[Function]) -> Vec<String> {
         format!("pub(super) const {name}: [(u32, u16, u16); {count}] = [{entries}];\n")
     };
     let mut lists =
-        Vec::from_iter(functions.iter().filter(|it| it.is_unary() && it.parts.is_empty()).map(list));
+        Vec::from_iter(functions.iter().filter(|it| it.is_unary() && it.parts().is_empty()).map(list));
     lists.sort();
     lists
 }
 
-fn entries(function: &Function, scalar: Scalar) -> Vec<String> {
+fn entries(function: &Function<f32>, scalar: Scalar) -> Vec<String> {
     let format = Format::of(scalar).expect("a float");
     let inputs = Vec::from_iter((0..1 << 16).map(|bits| format.decode(bits)));
-    let mut results = [vec![0; inputs.len()]];
-    (function.run)(&[&Vec::from_iter(inputs.iter().map(|&x| (x as f32).to_bits()))], &mut results);
-    let entry = |(bits, (&x, &result)): (usize, (&f64, &u32))| {
-        let ideal = function.reals[0].at(x, 0.0);
+    let (mut block, real) = (Block::default(), builtins_oracle::reals(function.name())[0]);
+    block.fill(inputs.iter().map(|&x| (x, 0.0)));
+    function.run(&mut block);
+    let entry = |(bits, (&x, &result)): (usize, (&f64, &f32))| {
+        let ideal = real.at(x, 0.0);
         // A double on a tie may have been rounded to it, and then does not say which way to go.
         let is_tie = ideal != 0.0 && format.encode(ideal.next_down()) != format.encode(ideal.next_up());
         assert!(
@@ -65,8 +64,8 @@ fn entries(function: &Function, scalar: Scalar) -> Vec<String> {
             function.name()
         );
         let right = format.encode(ideal);
-        (format.encode(f32::from_bits(result).into()) != right)
+        (format.encode(result.into()) != right)
             .then(|| format!("({}, {bits:#06x}, {right:#06x})", format.mantissa_bits))
     };
-    inputs.iter().zip(&results[0]).enumerate().filter_map(entry).collect()
+    inputs.iter().zip(&block.result).enumerate().filter_map(entry).collect()
 }

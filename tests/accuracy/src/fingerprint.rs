@@ -2,18 +2,16 @@
 
 use std::fmt::Debug;
 
-use builtins_core::expand::Lowering;
 use builtins_core::ir::{Function, Id, Op};
-use builtins_core::overload::Overload;
-use builtins_gen::internal::inputs::Random;
 
-pub fn fingerprint<'a>(overloads: impl IntoIterator<Item = &'a Overload>) -> String {
-    let of_overload = |overload: &Overload| unapplied(&overload.expand(&Lowering::default()));
-    format!("{:016x}", hash(Vec::from_iter(overloads.into_iter().map(of_overload))))
+use crate::random::digest_of_text;
+
+pub fn fingerprint(body: &Function) -> String {
+    format!("{:016x}", hash(unapplied(body)))
 }
 
 fn hash(value: impl Debug) -> u64 {
-    Random::new(0, &format!("{value:?}")).bits()
+    digest_of_text(&format!("{value:?}"))
 }
 
 fn unapplied(function: &Function) -> Vec<u64> {

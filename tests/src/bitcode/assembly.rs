@@ -1,0 +1,96 @@
+//! Reads the functions of AMD's assembly or of PTX.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+
+use super::Machine;
+use crate::tools;
+
+/// Waits, scheduling hints, and what the calling convention adds to every function.
+const NOT_COUNTED: [&str; 7] =
+    ["s_waitcnt", "s_delay_alu", "s_nop", "s_setpc", "ld.param", "st.param", "ret"];
+
+/// The lines of each function, trimmed.
+pub struct Assembly(BTreeMap<String, Vec<String>>);
+
+impl Assembly {
+    /// `source`, built with `library` and these further flags.
+    pub fn compile(gpu: Machine, library: &Path, source: &str, flags: &[&str]) -> Assembly {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let file = folder.path().join("counted.cl");
+        std::fs::write(&file, source).expect("a writable folder");
+        let plain = ["-O2", "-S", "-fno-verbose-asm", "-o", "-"];
+        Assembly::parse(&tools::run(gpu.clang(&[library]).args(plain).args(flags).arg(file)))
+    }
+
+    fn parse(text: &str) -> Assembly {
+        let (mut functions, mut current) = (BTreeMap::<String, Vec<String>>::new(), None);
+        for line in text.lines() {
+            let of_amd = line.trim().strip_prefix(".type\t").and_then(|rest| rest.strip_suffix(",@function"));
+            let of_ptx =
+                line.contains(".func ").then(|| line.strip_suffix('(')?.rsplit(' ').next()).flatten();
+            if let Some(name) = of_amd.or(of_ptx) {
+                current = Some(functions.entry(name.to_owned()).or_default());
+            } else if line == "}" || line == ";" || line.starts_with(".Lfunc_end") {
+                current = None;
+            } else if let Some(lines) = &mut current {
+                lines.push(line.trim().to_owned());
+            }
+        }
+        Assembly(functions)
+    }
+
+    /// Those of the function and of every helper that it may call, each once.
+    pub fn instructions(&self, name: &str) -> Vec<String> {
+        let (mut reached, mut waiting) = (BTreeSet::new(), vec![name]);
+        while let Some(name) = waiting.pop() {
+            if reached.insert(name) {
+                waiting.extend(self.0[name].iter().filter_map(|line| self.named_in(line)));
+            }
+        }
+        reached.iter().flat_map(|&name| &self.0[name]).filter(|line| is_counted(line)).cloned().collect()
+    }
+
+    fn named_in<'a>(&self, line: &'a str) -> Option<&'a str> {
+        line.split([' ', '\t', ',', '@']).find(|word| self.0.contains_key(*word))
+    }
+
+    /// The fewest instructions from the function's start to its end: every branch goes the shorter way.
+    pub fn shortest_path(&self, name: &str) -> usize {
+        // From each label on. A branch backward leads to no shorter path.
+        let (mut from_label, mut from_here) = (HashMap::new(), 0);
+        for line in self.0[name].iter().rev() {
+            if let Some(label) = line.strip_suffix(':') {
+                from_label.insert(label, from_here);
+            }
+            let target =
+                line.rsplit([' ', '\t']).next().and_then(|it| from_label.get(it.trim_end_matches(';')));
+            from_here = match target {
+                _ if line.starts_with("s_setpc") || line.starts_with("ret") => 0,
+                Some(&there) if line.starts_with("s_branch") || line.starts_with("bra") => there,
+                Some(&there) => from_here.min(there),
+                None => from_here,
+            };
+            let callee = self.named_in(line).filter(|_| !line.contains("@rel32@hi"));
+            from_here +=
+                usize::from(is_counted(line)) + callee.map_or(0, |callee| self.shortest_path(callee));
+        }
+        from_here
+    }
+}
+
+fn is_counted(line: &str) -> bool {
+    // PTX puts the moves that unpack a vector between braces, after a declaration.
+    let is_instruction = |statement: &str| {
+        statement.starts_with(|c: char| c.is_ascii_lowercase() || c == '@')
+            && statement.contains(['_', '.'])
+            && statement.contains([' ', '\t'])
+            && !NOT_COUNTED.iter().any(|start| statement.starts_with(start))
+    };
+    line.split([';', '{']).map(str::trim).any(is_instruction)
+}
+
+/// Whether this instruction of AMD's goes to scratch memory, or saves a register in another's lanes.
+pub fn is_spill(line: &str) -> bool {
+    ["scratch_", "buffer_", "v_writelane"].iter().any(|it| line.starts_with(it))
+}
