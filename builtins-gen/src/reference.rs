@@ -21,7 +21,7 @@ use crate::{Error, Feature, Library, Options, Profile, Target, describe};
 #[derive(Serialize)]
 struct Section<'a> {
     name: &'a str,
-    worst_error: Option<&'static str>,
+    worst_errors: Vec<String>,
     docs: Vec<String>,
     signatures: Vec<String>,
     /// One list for each type parameter.
@@ -59,7 +59,7 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
     let promises = Vec::from_iter(samples.iter().map(|overload| describe::promise(overload)));
     Ok(Section {
         name: builtin.name(),
-        worst_error: worst_error(builtin.name()),
+        worst_errors: worst_errors(builtin.name()),
         docs: frame::prose(builtin.docs()).iter().map(|line| without_links(line.trim_start())).collect(),
         signatures: examples(&overloads),
         types: types.collect(),
@@ -186,10 +186,23 @@ fn sole_instruction(function: &Function) -> Option<String> {
     names.next()?.filter(|_| names.next().is_none())
 }
 
-/// What the sweep found for float: the rest of the builtin's line, after its fingerprint.
-fn worst_error(name: &str) -> Option<&'static str> {
-    let mut lines = include_str!("worst_errors.txt").lines();
-    lines.find_map(|line| Some(line.strip_prefix(name)?.strip_prefix(' ')?.split_once(' ')?.1))
+/// What the sweeps found, for float and then for double.
+fn worst_errors(name: &str) -> Vec<String> {
+    let of_type = |ty: &str| {
+        let key = format!("{name} {ty}|");
+        let fields = include_str!("worst_errors.txt").lines().find_map(|line| line.strip_prefix(&key))?;
+        Some(match Vec::from_iter(fields.split('|'))[..] {
+            [_, error, at, roundings, method] if ty == "double" => {
+                format!(
+                    "double {error} ulp at `{at}`, with a budget of {roundings} for roundings and {method} for the method"
+                )
+            }
+            [_, error, at, ..] => format!("{ty} {error} ulp at `{at}`"),
+            [_, parts] => format!("{ty} as {parts}"),
+            _ => unreachable!("`cargo accuracy` writes the record"),
+        })
+    };
+    ["float", "double"].into_iter().filter_map(of_type).collect()
 }
 
 /// rustdoc's ``[`name`](fn@name)`` as `` `name` ``.

@@ -49,7 +49,9 @@ fn kernel(overload: &Overload, scalars: &[usize]) -> String {
     let gives_first_type = result
         .as_scalar()
         .is_some_and(|result| (first.ty().base, first.ty().projection) == (result.base, result.projection));
-    let in_place = if gives_first_type && first.passing != Passing::Scalar && is_slice(0) {
+    // Long bodies take most of this crate's build, and the loop that works in place is the same for all.
+    let is_left_out = signature.is_reproducible && name != "sin";
+    let in_place = if gives_first_type && !is_left_out && first.passing != Passing::Scalar && is_slice(0) {
         format!("Some(|x, out| builtins::{name}::in_place({out}{}))", operands[1..].concat())
     } else {
         "None".to_owned()

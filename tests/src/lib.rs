@@ -6,6 +6,7 @@ pub mod mlir;
 pub mod proofs;
 pub mod random;
 mod sample;
+mod selection;
 pub mod shaders;
 
 use builtins_core::overload::Overload;
@@ -13,11 +14,7 @@ use builtins_gen::{Library, internal};
 pub use builtins_oracle as oracle;
 pub use builtins_tools as tools;
 pub use sample::{is_full_run, is_thorough_run, sample, sample_by, seed};
-
-/// Every standard overload, or those of the builtins and families that `BUILTINS_ONLY` names.
-pub fn overloads() -> Vec<Overload> {
-    oracle::selected(internal::definitions(&Library::standard()))
-}
+pub use selection::{every_overload, everything, is_long, long_overloads, only, overloads};
 
 /// The overload of `name` whose parameters have these types.
 ///
@@ -40,6 +37,15 @@ pub fn release_command() -> std::path::PathBuf {
     ]));
     let this_program = std::env::current_exe().expect("a program has a path");
     this_program.ancestors().nth(2).expect("it is in a profile's folder").join("release/builtins-gen")
+}
+
+/// The command that the tests of `builtins-gen` run. To build it here would build its dependencies again, with
+/// other features.
+pub fn built_command() -> std::path::PathBuf {
+    let this_program = std::env::current_exe().expect("a program has a path");
+    let command = this_program.ancestors().nth(2).expect("it is in a profile's folder").join("builtins-gen");
+    assert!(command.exists(), "{} is missing; run `cargo xtask test`", command.display());
+    command
 }
 
 /// The manual's Rust examples run as doctests.

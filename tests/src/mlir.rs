@@ -86,6 +86,8 @@ fn run(program: &str, input: &[u8]) -> Vec<u8> {
     tools::run(lower.arg(&lowered));
     let mut runner = within_limit(tools::MLIR_RUNNER);
     runner.arg(&lowered).args(["--entry-point-result=void", "--shared-libs"]).arg(tools::MLIR_RUNTIME.path());
+    // With these instructions, LLVM flushes a denormal `bf16`.
+    runner.arg("--mattr=-avx512bf16,-avxneconvert");
     tools::run(runner.stdin(File::open(&stdin).unwrap()).stdout(File::create(&stdout).unwrap()));
     fs::read(&stdout).unwrap()
 }

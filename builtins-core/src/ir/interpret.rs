@@ -1,6 +1,6 @@
 //! The meaning of each operation, on bits.
 
-use super::{Binary, Comparison, Function, Id, Instruction, Node, Op};
+use super::{Binary, Comparison, Function, Hostile, Id, Instruction, Node, Op};
 use crate::float::Format;
 use crate::{Scalar, Type, Value};
 
@@ -26,6 +26,7 @@ pub struct Interpreter<'a, C = Instruction> {
     inner: Vec<Option<Box<Interpreter<'a, C>>>>,
     /// Those of the last run.
     results: Vec<Lanes>,
+    hostile: Option<&'a Hostile<'a, C>>,
 }
 
 impl<'a, C: Callable> Interpreter<'a, C> {
@@ -36,7 +37,13 @@ impl<'a, C: Callable> Interpreter<'a, C> {
             registers: vec![[0; 16]; function.nodes.len()],
             inner: function.nodes.iter().map(|_| None).collect(),
             results: vec![[0; 16]; function.results.len()],
+            hostile: None,
         }
+    }
+
+    /// Prepares to run it as `hostile` would. It may then have instructions on floats.
+    pub fn hostile(function: &'a Function<C>, hostile: &'a Hostile<'a, C>) -> Self {
+        Interpreter { hostile: Some(hostile), ..Interpreter::new(function) }
     }
 
     /// The function's first result for `args`.
@@ -68,6 +75,7 @@ impl<'a, C: Callable> Interpreter<'a, C> {
         let function = self.function;
         for (id, node) in function.iter().skip(function.param_count) {
             match &node.op {
+                _ if self.hostile.is_some_and(|hostile| self.spoil(hostile, id, node)) => {}
                 Op::Call(..) | Op::Invoke(..) | Op::Branch(_) | Op::Repeat(_) => self.enter(id, &node.op),
                 Op::Output(of, index) => {
                     let inner = self.inner[of.index()].as_ref().expect("it comes before its outputs");
@@ -79,6 +87,21 @@ impl<'a, C: Callable> Interpreter<'a, C> {
         for (result, id) in self.results.iter_mut().zip(&function.results) {
             *result = self.registers[id.index()];
         }
+    }
+
+    /// Whether the node is one that `hostile` has computed.
+    fn spoil(&mut self, hostile: &Hostile<C>, id: Id, node: &Node<C>) -> bool {
+        let is_float = |id: Id| self.function[id].ty.scalar.is_float();
+        let may_spoil = matches!(node.op, Op::Binary(_, a, _) | Op::Compare(_, a, _) if is_float(a));
+        if !may_spoil && !matches!(node.op, Op::Call(..)) {
+            return false;
+        }
+        for lane in 0..usize::from(node.ty.lanes) {
+            let operand = |id: Id| (self.function[id].ty.scalar, self.registers[id.index()][lane]);
+            let operands = Vec::from_iter(node.op.operands().into_iter().map(operand));
+            self.registers[id.index()][lane] = hostile.result(node, &operands);
+        }
+        true
     }
 
     #[inline]
@@ -101,7 +124,8 @@ impl<'a, C: Callable> Interpreter<'a, C> {
             Op::Call(callee, _) => callee.body().expect("only bodies are interpreted"),
             _ => op.line().expect("it holds a line"),
         };
-        let inner = self.inner[id.index()].get_or_insert_with(|| Box::new(Interpreter::new(line)));
+        let fresh = || Box::new(Interpreter { hostile: self.hostile, ..Interpreter::new(line) });
+        let inner = self.inner[id.index()].get_or_insert_with(fresh);
         let copy = |to: &mut [Lanes], from: &[Id]| {
             to.iter_mut().zip(from).for_each(|(to, id)| *to = self.registers[id.index()]);
         };

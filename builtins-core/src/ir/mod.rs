@@ -8,6 +8,7 @@
 mod builder;
 mod enclose;
 mod held;
+mod hostile;
 mod interpret;
 mod passes;
 mod prune;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use builder::Builder;
 pub(crate) use enclose::{Mark, Side};
 pub use held::{Branch, Helper, Repeat, Table};
+pub use hostile::Hostile;
 pub use interpret::{Callable, Interpreter, lane_result};
 
 use crate::Type;

@@ -6,6 +6,7 @@ mod checksums;
 mod exceptions;
 mod fingerprint;
 mod function;
+mod hostile;
 mod measure;
 mod mpfr;
 mod precision;
@@ -39,6 +40,15 @@ enum Task {
     Exceptions,
     /// Check the results against this revision's checksums, on each instruction set; write them if it has none
     Checksums,
+    /// Interpret the bodies that devices get as the worst device would, in both profiles
+    Hostile {
+        /// For each function and type
+        #[arg(long, default_value_t = 50_000)]
+        inputs: u32,
+        /// Chooses them
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
 }
 
 #[derive(clap::Args)]
@@ -62,6 +72,10 @@ fn main() -> ExitCode {
         Task::Sweep(arguments) => sweep::<f32>(&library, &arguments).and(sweep::<f64>(&library, &arguments)),
         Task::Exceptions => exceptions::write(&library),
         Task::Checksums => pin(&library),
+        Task::Hostile { inputs, seed } => match hostile::faults(&library, inputs, seed)[..] {
+            [] => Ok(()),
+            ref faults => Err(faults.join("\n")),
+        },
     };
     outcome
         .inspect_err(|message| eprintln!("error: {message}"))

@@ -8,7 +8,7 @@ use crate::fingerprint::fingerprint;
 use crate::function::{Block, Function, Hosted, library, library_with, names_in, scalar_overload};
 use crate::measure::{Gauge, Share};
 use crate::precision::Precision;
-use crate::{checksums, exceptions, record};
+use crate::{checksums, exceptions, hostile, record};
 
 /// A prime, so that the blocks fall on every pattern of bits.
 fn sample() -> Share {
@@ -33,6 +33,35 @@ fn no_function_has_changed_since_its_sweep() {
 fn the_bits_are_those_of_the_revision() {
     assert!(checksums::path().exists(), "run `cargo accuracy checksums`");
     crate::pin(&library()).unwrap();
+}
+
+#[test]
+fn the_worst_device_changes_no_exact_result_and_keeps_native_ones_in_bounds() {
+    assert_eq!(hostile::faults(&library(), 400, sample().seed), [""; 0]);
+}
+
+#[test]
+fn the_worst_device_shows_a_denormal_a_zero_an_infinity_and_a_quotient() {
+    let faults = [
+        ("exp", "T::from_bits((T::ONE + lifted).to_bits() - T::ONE.to_bits())", "lifted * T::MIN_POSITIVE"),
+        ("ln", "let result = with_sign_of_ln(result, x);", ""),
+        (
+            "exp",
+            "        T::INFINITY\n    } else {\n        with_field",
+            "x * T::MAX * 2.0 } else { with_field",
+        ),
+        ("atan", "#[exact(T = f32 | f64, via = corrected)]", ""),
+    ];
+    for (name, right, wrong) in faults {
+        let overload = scalar_overload(&library_with(|text| text.replace(right, wrong)), name, Scalar::F64);
+        let cases = hostile::cases::<f64>(&overload, 2000, 1);
+        assert!(hostile::check_exact(&overload, &cases).is_err(), "{right}");
+    }
+    let rough = library_with(|text| {
+        text.replace("nearer_reciprocal(x, reciprocal_estimate(x))", "reciprocal_estimate(x)")
+    });
+    let overload = scalar_overload(&rough, "pow", Scalar::F64);
+    assert!(hostile::check_native(&overload, &hostile::cases::<f64>(&overload, 400, 1)).is_err());
 }
 
 fn check_record<F: Precision + Hosted>() {

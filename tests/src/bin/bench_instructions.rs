@@ -31,30 +31,36 @@ fn main() {
 }
 
 fn transcendental_calls() {
-    println!("### Transcendental functions: all instructions, and those on the shortest path\n");
-    let of_gpu = |gpu| {
-        let ours = [options(Exact, ""), options(Native, "")].map(|it| transcendental::ours(gpu, it, false));
-        ours.into_iter().chain([transcendental::libclc(gpu)]).collect::<Vec<_>>()
-    };
-    let columns = std::thread::scope(|scope| {
-        let of_amd = scope.spawn(|| of_gpu(GFX1100));
-        let of_nvidia = of_gpu(SM_80);
-        Vec::from_iter(of_amd.join().expect("it compiles").into_iter().chain(of_nvidia))
-    });
-    println!("| Call | gfx1100: exact | Native | libclc 22 | sm_80: exact | Native | libclc 22 |");
-    println!("|---|{}", "--:|".repeat(columns.len()));
-    let row = |name: &str, calls: std::ops::Range<usize>| {
-        let cell = |column: &Vec<transcendental::Length>| {
-            let sum = |count: fn(&transcendental::Length) -> usize| {
-                column[calls.clone()].iter().map(count).sum::<usize>()
+    for gpu in [GFX1100, SM_80] {
+        let [exact, native] = [Exact, Native].map(|it| transcendental::ours(gpu, options(it, ""), false));
+        let common = [Exact, Native].map(|it| transcendental::common_paths(gpu, options(it, "")));
+        let libclc = transcendental::libclc(gpu);
+        println!("### Transcendental functions on {}, with their helpers\n", gpu.name());
+        println!(
+            "| Call | Exact | Its common path | Native | Its common path | libclc 22 |\n|---|--:|--:|--:|--:|--:|"
+        );
+        let row = |name: &str, is_counted: &dyn Fn(usize) -> bool| {
+            let total = |column: &Vec<transcendental::Length>| {
+                (0..column.len())
+                    .filter(|&at| is_counted(at))
+                    .map(|at| column[at].all)
+                    .sum::<usize>()
+                    .to_string()
             };
-            format!("{}, {}", sum(|it| it.all), sum(|it| it.shortest))
+            println!(
+                "| {name} | {} |",
+                [&exact, &common[0], &native, &common[1], &libclc].map(total).join(" | ")
+            );
         };
-        println!("| {name} | {} |", Vec::from_iter(columns.iter().map(cell)).join(" | "));
-    };
-    columns[0].iter().enumerate().for_each(|(at, length)| row(&format!("`{}`", length.call), at..at + 1));
-    row("Total", 0..columns[0].len());
-    println!();
+        libclc
+            .iter()
+            .enumerate()
+            .for_each(|(own, length)| row(&format!("`{}`", length.call), &|at| at == own));
+        row(&format!("All {}", libclc.len()), &|_| true);
+        let straight = libclc.iter().filter(|it| !it.branches).count();
+        row(&format!("The {straight} that have no branch in libclc"), &|at| !libclc[at].branches);
+        println!();
+    }
 }
 
 fn everyday_calls() {

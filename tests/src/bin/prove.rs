@@ -14,7 +14,7 @@ fn progress(left: usize, subject: &dyn Display, verdict: &Verdict) {
 }
 
 fn main() -> ExitCode {
-    let overloads = builtins_tests::overloads();
+    let overloads = builtins_tests::every_overload();
     let bodies = || proofs::prove(&overloads, BUDGET, progress);
     let lanes = || proofs::prove_lanes(&overloads, BUDGET, progress);
     let mappings = || proofs::prove_mappings(&overloads, BUDGET, progress);

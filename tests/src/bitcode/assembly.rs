@@ -1,6 +1,6 @@
 //! Reads the functions of AMD's assembly or of PTX.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Machine;
@@ -53,29 +53,6 @@ impl Assembly {
 
     fn named_in<'a>(&self, line: &'a str) -> Option<&'a str> {
         line.split([' ', '\t', ',', '@']).find(|word| self.0.contains_key(*word))
-    }
-
-    /// The fewest instructions from the function's start to its end: every branch goes the shorter way.
-    pub fn shortest_path(&self, name: &str) -> usize {
-        // From each label on. A branch backward leads to no shorter path.
-        let (mut from_label, mut from_here) = (HashMap::new(), 0);
-        for line in self.0[name].iter().rev() {
-            if let Some(label) = line.strip_suffix(':') {
-                from_label.insert(label, from_here);
-            }
-            let target =
-                line.rsplit([' ', '\t']).next().and_then(|it| from_label.get(it.trim_end_matches(';')));
-            from_here = match target {
-                _ if line.starts_with("s_setpc") || line.starts_with("ret") => 0,
-                Some(&there) if line.starts_with("s_branch") || line.starts_with("bra") => there,
-                Some(&there) => from_here.min(there),
-                None => from_here,
-            };
-            let callee = self.named_in(line).filter(|_| !line.contains("@rel32@hi"));
-            from_here +=
-                usize::from(is_counted(line)) + callee.map_or(0, |callee| self.shortest_path(callee));
-        }
-        from_here
     }
 }
 

@@ -60,9 +60,7 @@ pub fn compare_some(
     let in_libclc: HashSet<String> = symbols(&gpu.libclc(), "--defined-only").into_iter().collect();
     let mut overloads = exported(&options);
     // The transcendental functions are compared as a whole, since ours promise far more.
-    let is_apart =
-        |it: &Overload| matches!(&it.builtin.source().family[..], "transcendental" | "approximate");
-    overloads.retain(|overload| !is_apart(overload) && in_libclc.contains(&symbol("", overload)));
+    overloads.retain(|it| !crate::is_long(&it.builtin) && in_libclc.contains(&symbol("", it)));
     let overloads = pick(overloads);
     let [ours, libclc] = std::thread::scope(|scope| {
         let libclc = scope.spawn(|| instructions(gpu, &gpu.libclc(), &overloads));

@@ -109,7 +109,7 @@ impl Machine {
 pub fn options(profile: Profile, prefix: &str) -> Options {
     let mut options = Options::default();
     let only = std::env::var(crate::oracle::ONLY_VARIABLE).unwrap_or_else(|_| "everything".to_owned());
-    options.only = only.split(',').map(str::to_owned).collect();
+    options.only = crate::only(&only);
     (options.profile, options.prefix) = (profile, prefix.to_owned());
     options
 }

@@ -85,7 +85,7 @@ impl Sweep {
             family if MEASURED_FAMILIES.contains(&family) => !sweep.is_large(),
             family => sweep.is_in_reach() || DRAWN_FAMILIES.contains(&family),
         };
-        builtins_tests::overloads().into_iter().filter_map(sweep).filter(is_wanted).collect()
+        builtins_tests::every_overload().into_iter().filter_map(sweep).filter(is_wanted).collect()
     }
 
     pub fn is_named(&self, name: &str) -> bool {

@@ -71,7 +71,7 @@ fn with_ieee_the_whole_library_is_at_most_a_quarter_longer_than_libclc() {
     let widths = if builtins_tests::is_full_run() { &WIDTHS[..] } else { &WIDTHS[..1] };
     for gpu in [GFX1100, SM_80] {
         let mut options = ieee_options("");
-        options.only = vec!["everything".to_owned()];
+        options.only = builtins_tests::everything();
         let (ours, libclc) = totals(&compare(gpu, options, widths));
         assert!(4 * ours <= 5 * libclc, "{}: {ours} instructions, and libclc has {libclc}", gpu.name());
     }

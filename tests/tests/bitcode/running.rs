@@ -199,10 +199,12 @@ fn every_overload_agrees_with_the_oracle_in_both_profiles() {
     assert!(failures.is_empty(), "{} overloads fail:\n{}", failures.len(), failures.join("\n"));
 }
 
-/// The overloads that are wrong under `mode`. Those with float arithmetic follow a flush mode, and are left out there.
+/// The overloads that are wrong under `mode`. Formulas follow a flush mode, and are left out there.
 fn wrong_on_v3(options: Options, mode: u32) -> Vec<String> {
     let mut overloads = builtins_tests::sample(exported(&options), &format!("x86-64-v3 {mode}"), 1200);
-    overloads.retain(|overload| mode == USUAL || !overload.expand(&<_>::default()).has_float_arithmetic());
+    let is_formula = |it: &Overload| oracle::promises_formula(it.builtin.name());
+    overloads
+        .retain(|it| mode == USUAL || !is_formula(it) || !it.expand(&<_>::default()).has_float_arithmetic());
     let (code, exact) = (load(X86_64_V3, &options, &overloads), Options::default());
     let batch = exact_opencl(&exact);
     let wrong = |(index, overload): (usize, &Overload)| {

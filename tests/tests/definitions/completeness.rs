@@ -36,11 +36,10 @@ const SECTIONS: [(&str, usize, &str); 11] = [
     ("arithmetic", 180, "fma fmod fract frexp mad modf remainder remquo rsqrt sqrt"),
     ("geometric", 66, "cross distance dot fast_distance fast_length fast_normalize length normalize"),
     ("vector loads and stores", 242, "vload* vstore*"),
-    ("transcendental", 480, TRANSCENDENTAL),
+    ("transcendental", 720, TRANSCENDENTAL),
     ("half and native", 168, "half_* native_*"),
 ];
 
-/// These lack the overloads for double that clang declares, and no others.
 const TRANSCENDENTAL: &str = "acos acosh acospi asin asinh asinpi atan atan2 atan2pi atanh atanpi cbrt cos cosh \
     cospi erf erfc exp exp10 exp2 expm1 hypot lgamma lgamma_r log log10 log1p log2 pow pown powr rootn sin \
     sincos sinh sinpi tan tanh tanpi tgamma";
@@ -125,11 +124,8 @@ fn a_standard_name_has_exactly_the_overloads_that_clang_declares() {
 
     // cl_khr_integer_dot_product adds these to a name of the geometric family.
     let is_extension = |name: &str, signature: &str| name == "dot" && signature.contains("char4");
-    let is_transcendental_of_double =
-        |name: &str, signature: &str| is_among(name, TRANSCENDENTAL) && signature.starts_with("double");
-    let theirs = declared.iter().filter(|(name, signature)| {
-        is_wanted(name) && !is_extension(name, signature) && !is_transcendental_of_double(name, signature)
-    });
+    let theirs =
+        declared.iter().filter(|(name, signature)| is_wanted(name) && !is_extension(name, signature));
     let theirs: BTreeSet<String> = theirs.map(|(_, signature)| signature.clone()).collect();
     let standard = ours.iter().filter(|overload| declared_names.contains(overload.name.as_str()));
     let standard: BTreeSet<String> = standard.flat_map(declarations).collect();

@@ -6,7 +6,7 @@ use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::inputs;
-use builtins_tests::{oracle, overloads};
+use builtins_tests::oracle;
 
 use crate::every_overload;
 
@@ -21,7 +21,11 @@ fn first_mismatch(overload: &Overload) -> Option<String> {
 
 #[test]
 fn every_overload_agrees_with_its_oracle() {
-    let mismatches: Vec<String> = overloads().iter().filter_map(first_mismatch).collect();
+    let mut overloads = builtins_tests::every_overload();
+    overloads.retain(|it| {
+        !builtins_tests::is_long(&it.builtin) || it.lanes == 1 || builtins_tests::is_thorough_run()
+    });
+    let mismatches: Vec<String> = overloads.iter().filter_map(first_mismatch).collect();
     let shown = mismatches[..mismatches.len().min(40)].join("\n");
     assert!(mismatches.is_empty(), "{} overloads are wrong:\n{shown}", mismatches.len());
 }
@@ -36,7 +40,7 @@ fn every_builtin_has_an_oracle() {
 
 #[test]
 fn only_formulas_and_reproducible_builtins_use_float_arithmetic() {
-    for overload in overloads().iter().filter(|overload| overload.lanes == 1) {
+    for overload in builtins_tests::every_overload().iter().filter(|overload| overload.lanes == 1) {
         let has_arithmetic = overload.expand(&Lowering::default()).has_float_arithmetic();
         let is_formula = oracle::promises_formula(overload.builtin.name());
         let is_reproducible = overload.builtin.signature().is_reproducible;

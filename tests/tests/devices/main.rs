@@ -13,4 +13,5 @@ mod scope;
 mod standard_names;
 mod suite;
 mod tolerance;
+mod transcendental;
 mod vulkan;

@@ -86,9 +86,14 @@ pub fn pointers(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
     sample(mode, keep(all, kernel::has_pointers), 0)
 }
 
-/// The families `arithmetic`, `geometric` and `memory`.
+/// Each builtin once, on up to two lanes.
+pub fn narrow(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
+    sample(mode, keep(all, |overload| overload.lanes <= 2), 0)
+}
+
+/// The families from `arithmetic` on.
 pub fn numerics(mode: Mode, all: Vec<Overload>) -> Vec<Overload> {
-    let families = ["arithmetic", "geometric", "memory"];
+    let families = ["arithmetic", "geometric", "memory", "transcendental"];
     sample(mode, keep(all, |overload| families.contains(&overload.builtin.source().family.as_str())), 0)
 }
 

@@ -4,10 +4,11 @@ use builtins_tools as tools;
 
 use crate::{AARCH64, cargo};
 
-/// A builtin for each kind of host mapping that leans on the processor's floats, and one with two results. The
+/// A builtin for each kind of host mapping that leans on the processor's floats, one with two results, and three
+/// transcendental functions. The
 /// tests of the interface add rare paths and the fused product. Emulating every builtin is too slow for each
 /// run: `cargo xtask test --full` does it.
-const QUICK: &str = "isnan,fmin,floor,degrees,sqrt,modf";
+const QUICK: &str = "isnan,fmin,floor,degrees,sqrt,modf,pow,tan,lgamma";
 
 #[test]
 #[ignore = "needs qemu and Rust for aarch64; run cargo xtask test"]
@@ -15,6 +16,8 @@ fn the_host_tests_pass_under_qemu() {
     let mut command = cargo("test", AARCH64);
     command.args(["--package=builtins", "--test=api", "--package=builtins-host-tests", "--test=host"]);
     let variable = |name: &str| format!("CARGO_TARGET_{}_{name}", AARCH64.to_uppercase().replace('-', "_"));
+    // The oracle has C in it.
+    command.env("TARGET_CC", tools::GCC_AARCH64.path());
     command.env(variable("LINKER"), tools::GCC_AARCH64.path());
     command
         .env(variable("RUNNER"), tools::QEMU_AARCH64.path())

@@ -11,11 +11,7 @@ use builtins_tests::tools::{Runtime, follow_guide, repository};
 fn the_shader_links_as_its_guide_shows_and_runs() {
     Runtime::Lavapipe.enter(|| {
         let folder = repository().join("examples/vulkan-shader");
-        follow_guide(&folder, "builtins-gen", || {
-            let mut cargo = Command::new(env!("CARGO"));
-            cargo.args(["run", "--package", "builtins-gen", "--"]);
-            cargo
-        });
+        follow_guide(&folder, "builtins-gen", || Command::new(builtins_tests::built_command()));
 
         let mut samples =
             [[3.0, 1.0, 1e-45, 2.0], [1.0, f32::NAN, 0.0, f32::INFINITY], [2.0, 2.0, 1.0, f32::INFINITY]]

@@ -1,11 +1,11 @@
-//! The families `arithmetic`, `geometric` and `memory` in what real compilers write: imported, as stubs and
+//! The families from `arithmetic` on, in what real compilers write: imported, as stubs and
 //! as instructions. The instructions meet the known cases of these families.
 
 use builtins_core::Scalar;
 use builtins_core::overload::Overload;
 use builtins_gen::internal::device::vulkan::{Context, Validation};
 use builtins_gen::internal::device::{Generated, kernel};
-use builtins_gen::internal::{definitions, inputs};
+use builtins_gen::internal::inputs;
 use builtins_gen::{Library, LinkOptions, Options, Profile, Target};
 use builtins_tests::device::{Device, glsl_module};
 use builtins_tests::tools::Runtime;
@@ -14,14 +14,13 @@ use builtins_tests::{is_full_run, sample, seed};
 use crate::running::wrong_results;
 use crate::support::*;
 
-const FAMILIES: [&str; 3] = ["arithmetic", "geometric", "memory"];
+const FAMILIES: [&str; 5] = ["arithmetic", "geometric", "memory", "transcendental", "approximate"];
 const BATCH: usize = 80;
 
 fn supported(device: &Device) -> Vec<Overload> {
-    let library = Library::standard();
-    let builtins = definitions(&library).builtins().iter();
-    let builtins = builtins.filter(|it| it.families().any(|family| FAMILIES.contains(&family)));
-    device.supported(builtins.flat_map(|it| it.overloads()).collect())
+    let mut overloads = builtins_tests::overloads();
+    overloads.retain(|it| it.builtin.families().any(|family| FAMILIES.contains(&family)));
+    device.supported(overloads)
 }
 
 /// One overload of each builtin, with those of the known cases and the stores of three floats.
@@ -203,6 +202,32 @@ fn replaced_in_shaders() {
         let fma = vec![builtins_tests::overload(&Library::standard(), "fma", &["float"; 3])];
         let generated = &Generated::new(Target::Glsl, &options, fma).unwrap();
         assert_eq!(wrong_results(&device, generated, &glsl_module(generated, &macros)).len(), 1);
+    });
+}
+
+#[test]
+#[ignore = "needs glslang, spirv-val and lavapipe; run cargo xtask test"]
+fn every_transcendental_of_glsl_is_replaced() {
+    let same = "acos acosh asin asinh atan atanh cos cosh exp exp2 log log2 pow sin sinh tan tanh";
+    let macros = String::from_iter(same.split(' ').map(|name| format!("#define bi_{name} {name}\n")))
+        + "#define bi_atan2 atan\n";
+    Runtime::Lavapipe.enter(|| {
+        let (device, options) = (Device::open(Runtime::Lavapipe), Options::default());
+        let mut overloads = device.supported(builtins_tests::long_overloads());
+        overloads
+            .retain(|it| macros.contains(&format!("bi_{} ", it.name)) && it.result.scalar != Scalar::F64);
+        for batch in sample(overloads, "glsl", 0).chunks(BATCH) {
+            let generated = &Generated::new(Target::Glsl, &options, batch.to_vec()).unwrap();
+            let module = glsl_module(generated, &macros);
+            let linked = link(&module, &replacing_only("transcendental"));
+            assert!(linked.left.is_empty(), "{:?}", linked.left);
+            validate(&linked.bytes, "vulkan1.1");
+            assert_eq!(wrong_results(&device, generated, &linked.bytes), [""; 0]);
+            assert!(
+                2 * wrong_results(&device, generated, &module).len() > batch.len(),
+                "the driver's own pass"
+            );
+        }
     });
 }
 

@@ -72,6 +72,9 @@ fn every_export_resolves_as_an_import_to_the_same_function() {
     ] {
         let mut options = options(profile, "everything");
         options.symbols = symbols;
+        if !builtins_tests::is_full_run() {
+            options.widths = vec![1, if profile == Profile::Exact { 3 } else { 4 }];
+        }
         let library = library(&options, file);
         let (module, count) = importing_all_of(&library);
         let mut options = LinkOptions::default();
@@ -96,7 +99,7 @@ fn every_export_resolves_as_an_import_to_the_same_function() {
 fn names_are_prefixed_or_standard_and_the_rest_is_reported() {
     let (two, three): (&[&str], &[&str]) = (&["float"; 2], &["int"; 3]);
     let imports = [
-        ("_Z3sinf", "float", &["float"][..]),
+        ("_Z3sumf", "float", &["float"][..]),
         ("_Z6__fminff", "float", two),
         ("_Z4fmaxff", "float", two),
         ("__clamp_u32_u32_u32", "int", three),
@@ -120,7 +123,7 @@ fn names_are_prefixed_or_standard_and_the_rest_is_reported() {
     let unresolved =
         Vec::from_iter(linked.unresolved.iter().map(|it| format!("{}: {}", it.symbol, it.reason)));
     let expected = [
-        "_Z3sinf: no builtin has this name",
+        "_Z3sumf: no builtin has this name",
         "_Z7bi_fminff: no builtin has this name",
         "_Z6__fminii: the symbol names no overload of `fmin`",
         "_Z7__isnanf: its type is not that of `int isnan(float)`",

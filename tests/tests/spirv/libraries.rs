@@ -63,8 +63,8 @@ fn the_default_libraries_are_small_and_define_all_that_they_name() {
 #[test]
 fn no_builtin_needs_a_wider_type_than_its_own() {
     for profile in [Profile::Exact, Profile::Native] {
-        let mut options = options(profile, "everything");
-        options.widths = vec![1, 2];
+        let mut options = options(profile, "");
+        (options.only, options.widths) = (vec![internal::EVERYTHING.to_owned()], vec![1, 2]);
         let output = Library::standard().generate(&options).unwrap();
         let manifest: Value = serde_json::from_slice(output.file("manifest.json").unwrap()).unwrap();
         let mut needed = BTreeSet::new();

@@ -148,7 +148,7 @@ pub fn left(linked: &Linked) -> Vec<(&str, usize)> {
 pub fn options(profile: Profile, only: &str) -> Options {
     let mut options = Options::default();
     options.targets = vec![Target::SpirvKernel, Target::SpirvVulkan];
-    options.only = only.split_terminator(',').map(String::from).collect();
+    options.only = builtins_tests::only(only);
     options.profile = profile;
     options
 }

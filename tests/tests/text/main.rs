@@ -28,7 +28,7 @@ fn options(target: Target, profile: Profile, only: &str) -> Options {
     let mut options = Options::default();
     options.targets = vec![target];
     options.profile = profile;
-    options.only = only.split_terminator(',').map(str::to_owned).collect();
+    options.only = builtins_tests::only(only);
     options
 }
 

@@ -71,9 +71,9 @@ fn every_file_for_our_names_passes() {
     let count = |start: &str| -> usize {
         files.iter().filter(|(name, _)| name.starts_with(start)).map(|(_, files)| files.len()).sum()
     };
-    assert_eq!(["", "shuffle", "vload", "vstore"].map(count), [298, 22, 52, 45]);
+    assert_eq!(["", "shuffle", "vload", "vstore"].map(count), [338, 22, 52, 45]);
     let selected = builtins_tests::overloads();
-    files.retain(|name, _| selected.iter().any(|overload| overload.builtin.name() == name));
+    files.retain(|name, _| selected.iter().any(|it| it.builtin.name() == name || it.name == *name));
     if !builtins_tests::is_thorough_run() {
         for (name, files) in &mut files {
             files.sort();

@@ -8,6 +8,7 @@ pub mod inputs;
 mod products;
 pub mod results;
 mod table;
+pub mod transcendental;
 
 pub use bitcode::BITCODE;
 use builtins_core::Scalar;

@@ -3,6 +3,7 @@
 use super::inputs::*;
 use super::products::*;
 use super::results::*;
+use super::transcendental::*;
 use super::{Deviation, Input, Results};
 use crate::Target::{self, Glsl, Mlir, OpenCl, SpirvKernel, SpirvVulkan};
 
@@ -174,6 +175,59 @@ pub const TABLE: &[Deviation] = &[
         (SpirvVulkan, "Sqrt, InverseSqrt, Length, Distance, Normalize"),
         (Glsl, "sqrt, inversesqrt, length, distance, normalize"),
     ]),
+    row(NUMBERS, ULPS_2, &[(OpenCl, "cbrt, log1p"), (SpirvKernel, "cbrt, log1p")]),
+    row(NUMBERS, ULPS_3, &[
+        (OpenCl, "exp, exp2, exp10, expm1, log, log2, log10"),
+        (SpirvKernel, "exp, exp2, exp10, expm1, log, log2, log10"),
+    ]),
+    row(NUMBERS, ULPS_4, &[
+        (OpenCl, "acos, acosh, asin, asinh, cos, cosh, cospi, hypot, sin, sincos, sinh, sinpi"),
+        (SpirvKernel, "acos, acosh, asin, asinh, cos, cosh, cospi, hypot, sin, sinh, sinpi"),
+    ]),
+    row(NUMBERS, ULPS_5, &[
+        (OpenCl, "acospi, asinpi, atan, atanh, atanpi, tan, tanh"),
+        (SpirvKernel, "acospi, asinpi, atan, atanh, atanpi, tan, tanh"),
+    ]),
+    row(NUMBERS, ULPS_6, &[(OpenCl, "atan2, atan2pi, tanpi"), (SpirvKernel, "atan2, atan2pi, tanpi")]),
+    row(NUMBERS, ULPS_16, &[
+        (OpenCl, "erf, erfc, pow, pown, powr, rootn, tgamma"),
+        (SpirvKernel, "erf, erfc, pow, pown, powr, rootn, tgamma"),
+    ]),
+    row(NUMBERS, ULPS_8192, &[(OpenCl, "half_*"), (SpirvKernel, "half_*")]),
+    row(NEAR_OVERFLOW, NEARLY_INFINITE, &[
+        (OpenCl, "exp*, cosh, sinh, hypot, pow*, rootn, tgamma, lgamma*, half_*"),
+        (SpirvKernel, "exp*, cosh, sinh, hypot, pow*, rootn, tgamma, lgamma*, half_*"),
+    ]),
+    row(NAN_RESULT, ANY_NAN, &[
+        (OpenCl, "acos*, asin*, atan*, cbrt, cos*, erf*, exp*, hypot, lgamma*, log*, pow*, rootn, sin*, tan*, tgamma, half_*"),
+        (SpirvKernel, "acos*, asin*, atan*, cbrt, cos*, erf*, exp*, hypot, lgamma*, log*, pow*, rootn, sin*, tan*, tgamma, half_*"),
+    ]),
+    row(NUMBERS, ROUGHLY, &[(OpenCl, "lgamma*, native_*"), (SpirvKernel, "lgamma*, native_*")]),
+    row(OTHER_SIGN, A_SIGN, &[(OpenCl, "lgamma_r")]),
+    row(TINY, ANYTHING, &[(OpenCl, "half_*"), (SpirvKernel, "half_*")]),
+    row(MANY_TURNS, ANYTHING, &[
+        (OpenCl, "half_cos, half_sin, half_tan"),
+        (SpirvKernel, "half_cos, half_sin, half_tan"),
+    ]),
+    row(EXTREME, ANYTHING, &[(OpenCl, "native_*"), (SpirvKernel, "native_*")]),
+    row(NO_NUMBERS, ANYTHING, &[
+        (SpirvVulkan, "Acos, Acosh, Asin, Asinh, Atan, Atan2, Atanh, Cos, Cosh, Exp, Exp2, Log, Log2, Pow, Sin, Sinh, Tan, Tanh"),
+        (Glsl, "acos, acosh, asin, asinh, atan, atanh, cos, cosh, exp, exp2, log, log2, pow, sin, sinh, tan, tanh"),
+    ]),
+    row(NUMBERS, SHADER_EXP, &[(SpirvVulkan, "Exp, Exp2"), (Glsl, "exp, exp2")]),
+    row(NUMBERS, SHADER_LOG, &[(SpirvVulkan, "Log, Log2"), (Glsl, "log, log2")]),
+    row(NUMBERS, SHADER_POW, &[(SpirvVulkan, "Pow"), (Glsl, "pow")]),
+    row(NUMBERS, SHADER_SINE, &[(SpirvVulkan, "Sin, Cos"), (Glsl, "sin, cos")]),
+    row(NUMBERS, SHADER_TAN, &[(SpirvVulkan, "Tan"), (Glsl, "tan")]),
+    row(BEYOND_HALF_A_TURN, ANYTHING, &[(SpirvVulkan, "Sin, Cos, Tan"), (Glsl, "sin, cos, tan")]),
+    row(NUMBERS, SHADER_ANGLE, &[(SpirvVulkan, "Atan, Atan2"), (Glsl, "atan")]),
+    row(ORIGIN, ANYTHING, &[(SpirvVulkan, "Atan2"), (Glsl, "atan")]),
+    row(NUMBERS, SHADER_ASIN, &[(SpirvVulkan, "Asin, Acos"), (Glsl, "asin, acos")]),
+    row(NUMBERS, SHADER_SINH, &[(SpirvVulkan, "Sinh, Cosh"), (Glsl, "sinh, cosh")]),
+    row(NUMBERS, SHADER_TANH, &[(SpirvVulkan, "Tanh"), (Glsl, "tanh")]),
+    row(NUMBERS, SHADER_ASINH, &[(SpirvVulkan, "Asinh"), (Glsl, "asinh")]),
+    row(NUMBERS, SHADER_ACOSH, &[(SpirvVulkan, "Acosh"), (Glsl, "acosh")]),
+    row(NUMBERS, SHADER_ATANH, &[(SpirvVulkan, "Atanh"), (Glsl, "atanh")]),
 ];
 
 const MAD: &[(Target, &str)] = &[(OpenCl, "mad"), (SpirvKernel, "mad"), (SpirvVulkan, "Fma"), (Glsl, "fma")];

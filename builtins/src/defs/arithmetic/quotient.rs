@@ -21,6 +21,13 @@ pub fn divide<T: Float>(x: T, y: T) -> T {
     x / y
 }
 
+/// `x / y`, also in the native profile, where a shader's quotient of doubles may have only a float's precision.
+#[builtin]
+#[native(T = f64, on = glsl | glsl_std, via = corrected)]
+pub(crate) fn rounded_quotient<T: Float>(x: T, y: T) -> T {
+    x / y
+}
+
 /// The hardware's `1 / x`. It takes a denormal float for zero, and gives a double a float's precision.
 #[builtin]
 #[native(T = f32, amdgcn = "__builtin_amdgcn_rcpf", nvptx = "__nvvm_rcp_approx_ftz_f")]

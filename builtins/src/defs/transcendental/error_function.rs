@@ -8,6 +8,7 @@ use super::pairs::{added_to, alone, both_negated_if, product, sum, total};
 use super::products::exact_product;
 use super::scaling::{far_exponent, is_within, linear_if_tiny, rescaled, shifted, size_up_to, unless_nan};
 use super::short_floats::rounded;
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 /// `whole - tail * 2^twos`.
@@ -24,7 +25,7 @@ fn erf_of<T: Float>(x: T) -> T {
     let size = size_up_to(x, rounds_to_one);
     let beyond = size - tail_start;
     let (tail, twos) = fine_exp(sum(erf_tail_start(x), alone(beyond * erf_tail_series(beyond))));
-    let near_zero = mad(size, erf_series(size * size), size);
+    let near_zero = multiply_add(size, erf_series(size * size), size);
     let at_size = if is_within(x, tail_start) { near_zero } else { less_tail(T::ONE, tail, twos) };
     unless_nan(copysign(linear_if_tiny(at_size, x, erf_slope(x)), x), x)
 }

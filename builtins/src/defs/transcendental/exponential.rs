@@ -10,19 +10,20 @@ use super::pairs::{added_to, alone, ordered_pair_sum, product, sum, tightened, t
 use super::products::exact_mad;
 use super::scaling::{as_float, far_exponent, is_within, nearest_whole, rescaled, shifted, unless_nan};
 use super::short_floats::rounded;
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 /// `r` and `n`, where `x.1` is below 2^-11. `x.0` loses whole multiples of the first part of ln 2, exactly.
 #[builtin]
 fn without_twos<T: Float>(x: (T, T)) -> ((T, T), T::Signed) {
     let ((count, twos), unit) = (nearest_whole(x.0 * LOG2_E as T), ln_2_parts(x.0));
-    ((exact_mad(count, -unit.0, x.0), mad(count, -unit.1, x.1)), twos)
+    ((exact_mad(count, -unit.0, x.0), multiply_add(count, -unit.1, x.1)), twos)
 }
 
 /// `exp(r)` from its terms beyond the linear one, with no digit to spare.
 #[builtin]
 fn summed<T: Float>(r: (T, T), square: T, series: T) -> T {
-    T::ONE + (r.0 + mad(square, series, r.1))
+    T::ONE + (r.0 + multiply_add(square, series, r.1))
 }
 
 #[builtin]
@@ -35,7 +36,7 @@ fn quick_exp<T: Float>(r: (T, T)) -> T {
 pub(super) fn growth<T: Float>(x: (T, T)) -> ((T, T), T::Signed) {
     let (r, twos) = without_twos(x);
     let (r, below) = tightened(r);
-    let beyond_second = mad(r * r * r, exp_cubic_series(r), mad(below, r, below));
+    let beyond_second = multiply_add(r * r * r, exp_cubic_series(r), multiply_add(below, r, below));
     ((r, exact_mad(0.5, r * r, beyond_second)), twos)
 }
 

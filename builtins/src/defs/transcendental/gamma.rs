@@ -119,7 +119,8 @@ pub fn lgamma<T: Float>(x: T) -> T {
 /// `lgamma(x)`, and the sign of `tgamma(x)`: 1 or -1, and 0 at a zero, a negative whole number, negative
 /// infinity or a NaN.
 #[builtin(reproducible)]
-#[native(opencl = "lgamma_r", opencl_std = "lgamma_r")]
+#[native(opencl = "lgamma_r")]
+#[replaces(opencl_std = "lgamma_r")]
 pub fn lgamma_r<T: Float>(x: T) -> (T, i32) {
     if T::BITS > 16 {
         return lgamma_r_of(x);

@@ -13,6 +13,7 @@ use super::scaling::{
     linear_if_tiny, moderate_exponent, rescaled, shifted, size_up_to, unless_nan,
 };
 use super::short_floats::rounded;
+use crate::defs::common::multiply_add;
 use crate::defs::encoding::magnitude;
 use crate::defs::prelude::*;
 
@@ -51,7 +52,7 @@ fn arcsine<T: Float>(x: T) -> (T::Signed, (T, T)) {
     let twice_sine = root(alone(4.0 * of_half));
     let (z, sine) =
         if is_steep { (of_half, both_negated_if(true, twice_sine)) } else { (size * size, (size, T::ZERO)) };
-    (if is_steep { 2 } else { 0 }, (sine.0, mad(total(sine) * z, asin_series(z), sine.1)))
+    (if is_steep { 2 } else { 0 }, (sine.0, multiply_add(total(sine) * z, asin_series(z), sine.1)))
 }
 
 #[builtin]
@@ -107,7 +108,7 @@ fn arctangent<T: Float>(small: T, large: T) -> (T::Signed, (T, T)) {
     let (taken, added) = if is_diagonal { (large, small) } else { (T::ZERO, T::ZERO) };
     let slope = quotient(ordered_sum(-taken, small), ordered_sum(large, added));
     let t = total(slope);
-    (is_diagonal as T::Signed, (slope.0, mad(t * t * t, atan_series(t * t), slope.1)))
+    (is_diagonal as T::Signed, (slope.0, multiply_add(t * t * t, atan_series(t * t), slope.1)))
 }
 
 #[builtin]

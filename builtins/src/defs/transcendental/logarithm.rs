@@ -12,6 +12,8 @@ use super::pairs::{added_to, alone, ordered_pair_sum, ordered_sum, plus_multiple
 use super::products::exact_mad;
 use super::scaling::{as_float, is_positive_normal, is_within, normalised_bits, shifted};
 use super::short_floats::rounded;
+use crate::defs::arithmetic::rounded_quotient;
+use crate::defs::common::multiply_add;
 use crate::defs::encoding::{magnitude, signed_bits};
 use crate::defs::prelude::*;
 
@@ -40,7 +42,7 @@ pub(super) fn pair_near_one<T: Float>(x: (T, T)) -> ((T, T), T::Signed) {
 #[builtin]
 fn tail<T: Float>(f: T) -> T {
     if T::BITS == 64 {
-        let s = f / (2.0 + f);
+        let s = rounded_quotient(f, 2.0 + f);
         s * exact_mad(0.5, f * f, s * s * atanh_series(s * s))
     } else {
         f * f * f * ln_series(f)
@@ -58,7 +60,7 @@ fn ln_near_one<T: Float>(f: T) -> (T, T) {
 #[builtin]
 pub(super) fn ln_of_parts<T: Float>(f: (T, T), twos: T::Signed) -> (T, T) {
     let (leading, rest) = ln_near_one(f.0);
-    plus_multiple((leading, rest + mad(-f.1, f.0, f.1)), as_float(twos), ln_2_parts(f.0))
+    plus_multiple((leading, rest + multiply_add(-f.1, f.0, f.1)), as_float(twos), ln_2_parts(f.0))
 }
 
 /// The same with as many digits to spare as an exponent has, which a power needs. With `u = f / (1 + f / 2)`,
@@ -115,7 +117,7 @@ fn within_domain<T: Float>(result: T, x: T) -> T {
 fn ln_of<T: Float>(x: T) -> T {
     let ((f, twos), unit) = (near_one(x), ln_2_parts(x));
     let count: T = as_float(twos);
-    let beyond_first = exact_mad(-0.5, f * f, mad(count, unit.1, tail(f)));
+    let beyond_first = exact_mad(-0.5, f * f, multiply_add(count, unit.1, tail(f)));
     within_domain(exact_mad(count, unit.0, f + beyond_first), x)
 }
 

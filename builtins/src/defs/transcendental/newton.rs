@@ -3,13 +3,14 @@
 
 use super::pairs::total;
 use super::products::cancelling_mad;
-use crate::defs::arithmetic::{reciprocal_estimate, rsqrt_estimate};
+use crate::defs::arithmetic::{reciprocal_estimate, rounded_quotient, rsqrt_estimate};
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 /// One step of Newton's method toward `1 / x`.
 #[builtin]
 fn nearer_reciprocal<T: Float>(x: T, inverse: T) -> T {
-    inverse * mad(-x, inverse, 2.0)
+    inverse * multiply_add(-x, inverse, 2.0)
 }
 
 /// `1 / x`. Nearly every device divides doubles with correct rounding, and nearly none floats.
@@ -18,12 +19,12 @@ fn nearer_reciprocal<T: Float>(x: T, inverse: T) -> T {
 #[native(T = f64, on = amdgcn, via = refined_reciprocal_estimate)]
 fn rough_reciprocal<T: Float>(x: T) -> T {
     if T::BITS == 64 {
-        return T::ONE / x;
+        return rounded_quotient(T::ONE, x);
     }
     // A float's bits are nearly its logarithm. A tenth of a step of the exponent centres the error, at 5%.
     let seed = T::from_bits(2 * T::ONE.to_bits() - T::MIN_POSITIVE.to_bits() / 10 - x.to_bits());
     // A step falls short by up to the square of that, so the first one aims higher by half as much.
-    nearer_reciprocal(x, seed * mad(-x, seed, 2.0 + 0.05 * 0.05 / 2.0))
+    nearer_reciprocal(x, seed * multiply_add(-x, seed, 2.0 + 0.05 * 0.05 / 2.0))
 }
 
 #[builtin]
@@ -34,21 +35,24 @@ fn refined_reciprocal_estimate(x: f64) -> f64 {
 /// `1 / x`, within 1 ulp.
 #[builtin]
 pub(super) fn reciprocal<T: Float>(x: T) -> T {
+    if T::BITS == 64 {
+        return rounded_quotient(T::ONE, x);
+    }
     let rough = rough_reciprocal(x);
-    if T::BITS == 64 { rough } else { mad(rough, cancelling_mad(-x, rough, T::ONE), rough) }
+    multiply_add(rough, cancelling_mad(-x, rough, T::ONE), rough)
 }
 
 #[builtin]
 pub(super) fn quotient<T: Float>(x: (T, T), y: (T, T)) -> (T, T) {
     let inverse = rough_reciprocal(y.0);
     let first = x.0 * inverse;
-    (first, (cancelling_mad(-first, y.0, x.0) + mad(-first, y.1, x.1)) * inverse)
+    (first, (cancelling_mad(-first, y.0, x.0) + multiply_add(-first, y.1, x.1)) * inverse)
 }
 
 /// One step of Newton's method toward `1 / sqrt(x)`.
 #[builtin]
 fn nearer_inverse_root<T: Float>(x: T, inverse: T) -> T {
-    inverse * mad(-0.5 * x * inverse, inverse, 1.5)
+    inverse * multiply_add(-0.5 * x * inverse, inverse, 1.5)
 }
 
 /// `1 / sqrt(x)`. For 0 it is large and finite.

@@ -4,6 +4,7 @@
 //! Operands are finite, and so far from underflow that a denormal, flushed or not, is lost in the rounding.
 
 use super::products::{exact_mad, exact_product};
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 #[builtin]
@@ -64,25 +65,25 @@ pub(super) fn sum<T: Float>(x: (T, T), y: (T, T)) -> (T, T) {
 #[builtin]
 pub(super) fn plus_multiple<T: Float>(x: (T, T), count: T, unit: (T, T)) -> (T, T) {
     let rounded = exact_mad(count, unit.0, x.0);
-    (rounded, (exact_mad(count, unit.0, -rounded) + x.0) + mad(count, unit.1, x.1))
+    (rounded, (exact_mad(count, unit.0, -rounded) + x.0) + multiply_add(count, unit.1, x.1))
 }
 
 #[builtin]
 pub(super) fn times<T: Float>(x: (T, T), factor: T) -> (T, T) {
     let (rounded, lost) = exact_product(x.0, factor);
-    (rounded, mad(x.1, factor, lost))
+    (rounded, multiply_add(x.1, factor, lost))
 }
 
 /// It leaves out `x.1 * y.1`, so at most one of them may be loose.
 #[builtin]
 pub(super) fn product<T: Float>(x: (T, T), y: (T, T)) -> (T, T) {
     let (rounded, rest) = times(y, x.0);
-    (rounded, mad(x.1, y.0, rest))
+    (rounded, multiply_add(x.1, y.0, rest))
 }
 
 /// `x` is tight.
 #[builtin]
 pub(super) fn square<T: Float>(x: (T, T)) -> (T, T) {
     let (rounded, lost) = exact_product(x.0, x.0);
-    (rounded, mad(x.0 + x.0, x.1, lost))
+    (rounded, multiply_add(x.0 + x.0, x.1, lost))
 }

@@ -1,6 +1,7 @@
 //! Polynomials, whose first coefficient is the constant term.
 
 use super::pairs::{alone, ordered_pair_sum, product, total};
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 /// Of three terms or more. Horner's rule runs on the odd and the even powers apart, so that they overlap in time.
@@ -8,9 +9,9 @@ use crate::defs::prelude::*;
 pub(super) fn polynomial<T: Float, const N: usize>(x: T, coefficients: [T; N]) -> T {
     let (mut upper, mut lower) = (coefficients[N - 1], coefficients[N - 2]);
     for power in (1..N - 2).rev() {
-        (upper, lower) = (lower, mad(upper, x * x, coefficients[power]));
+        (upper, lower) = (lower, multiply_add(upper, x * x, coefficients[power]));
     }
-    mad(mad(upper, x, lower), x, coefficients[0])
+    multiply_add(multiply_add(upper, x, lower), x, coefficients[0])
 }
 
 /// The `leading` terms in pairs, and then `rest` as the last coefficient. Each outweighs all that follow it.

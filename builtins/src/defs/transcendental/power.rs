@@ -69,6 +69,7 @@ fn pow_of<T: Float>(x: T, y: T) -> T {
 /// ```
 #[builtin(reproducible)]
 #[native(opencl = "pow", opencl_std = "pow")]
+#[replaces(glsl_std = "Pow")]
 pub fn pow<T: Float>(x: T, y: T) -> T {
     if T::BITS == 16 { pow_of(x as f32, y as f32) as T } else { pow_of(x, y) }
 }
@@ -94,6 +95,7 @@ fn powr_of<T: Float>(x: T, y: T) -> T {
 /// `exp(y * log(x))`. A negative `x` gives a NaN, and so do 0 or infinity to the power 0, and 1 to an infinite power.
 #[builtin(reproducible)]
 #[native(opencl = "powr", opencl_std = "powr")]
+#[native(T = f16 | f32, glsl = "pow", glsl_std = "Pow")]
 pub fn powr<T: Float>(x: T, y: T) -> T {
     if T::BITS == 16 { powr_of(x as f32, y as f32) as T } else { powr_of(x, y) }
 }

@@ -7,6 +7,7 @@ use super::coefficients::{TWO_OVER_PI, TWO_OVER_PI_LONG, half_pi_parts, pi};
 use super::pairs::{added_to, both_negated_if, product, tightened, times};
 use super::products::exact_mad;
 use super::scaling::{as_float, beside_even, is_within, nearest_whole, shifted};
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 /// From radians. Cody and Waite's method takes pi / 2 off in three parts.
@@ -21,7 +22,7 @@ pub(super) fn from_radians<T: Float>(x: T) -> (T::Signed, (T, T)) {
     let first = exact_mad(count, -unit.0, x);
     // Where the second term is the larger, both are so small that their sum is exact.
     let rest = exact_mad(count, -unit.1, first);
-    (quarters, (rest, mad(count, -unit.2, exact_mad(count, -unit.1, first - rest))))
+    (quarters, (rest, multiply_add(count, -unit.2, exact_mad(count, -unit.1, first - rest))))
 }
 
 #[builtin]

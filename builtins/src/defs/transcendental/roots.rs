@@ -9,6 +9,7 @@ use super::scaling::{
     rescaled, shifted, size_up_to, unless_nan,
 };
 use super::short_floats::rounded;
+use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
 /// `1 / cbrt(x)` for `x` in [1, 8), to over half of the type's digits, by Newton's method.
@@ -19,7 +20,7 @@ fn inverse_cube_root<T: Float>(x: T) -> T {
     let third_of_bits = (x.to_bits() >> (T::BITS / 2)) * ((T::Bits::ONE << (T::BITS / 2)) / 3);
     let mut inverse = T::from_bits(centre - third_of_bits);
     for _ in 0..1 + T::BITS / 32 {
-        inverse *= mad(x * (-1.0 / 3.0) * inverse, inverse * inverse, 4.0 / 3.0);
+        inverse *= multiply_add(x * (-1.0 / 3.0) * inverse, inverse * inverse, 4.0 / 3.0);
     }
     inverse
 }
@@ -34,8 +35,8 @@ fn cbrt_of<T: Float>(x: T) -> T {
     let inverse = inverse_cube_root(size);
     let rough = size * (inverse * inverse);
     let squared = exact_product(rough, rough);
-    let shortfall = mad(-squared.1, rough, cancelling_mad(-squared.0, rough, size));
-    let result = shifted(mad(shortfall, inverse * inverse * (1.0 / 3.0), rough), third);
+    let shortfall = multiply_add(-squared.1, rough, cancelling_mad(-squared.0, rough, size));
+    let result = shifted(multiply_add(shortfall, inverse * inverse * (1.0 / 3.0), rough), third);
     unless_nan(copysign(if is_within_but_not_zero(x, T::INFINITY) { result } else { x }, x), x)
 }
 

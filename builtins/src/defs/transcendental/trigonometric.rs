@@ -9,6 +9,7 @@ use super::products::{exact_mad, exact_product};
 use super::reduction::{from_half_turns, from_radians};
 use super::scaling::{is_small, linear_if_tiny};
 use super::short_floats::rounded;
+use crate::defs::common::multiply_add;
 use crate::defs::encoding::magnitude;
 use crate::defs::prelude::*;
 
@@ -20,7 +21,10 @@ fn sine_and_cosine<T: Float>(angle: (T, T)) -> ([T; 3], [T; 3]) {
     let z = r * r;
     let leading = exact_mad(-0.5, z, T::ONE);
     let lost = exact_mad(-0.5, z, T::ONE - leading);
-    ([r, r * z * sin_series(z), below * leading], [leading, z * z * cos_series(z), mad(-r, below, lost)])
+    (
+        [r, r * z * sin_series(z), below * leading],
+        [leading, z * z * cos_series(z), multiply_add(-r, below, lost)],
+    )
 }
 
 /// The sine of so many quarter turns and `angle`.
@@ -37,7 +41,7 @@ fn turned_sine<T: Float>(quarters: T::Signed, angle: (T, T)) -> T {
 fn turned_tangent<T: Float>(quarters: T::Signed, angle: (T, T)) -> T {
     let (r, (sine, cosine)) = (angle.0, sine_and_cosine(angle));
     let (_, lost) = exact_product(r, r);
-    let sine = added_to(sine[0], (sine[1], mad(lost, r * (-1.0 / 6.0), sine[2])));
+    let sine = added_to(sine[0], (sine[1], multiply_add(lost, r * (-1.0 / 6.0), sine[2])));
     let cosine = added_to(cosine[0], (cosine[1], exact_mad(lost, -0.5, cosine[2])));
     let (above, below) = if quarters & 1 == 0 { (sine, cosine) } else { (cosine, sine) };
     negated_if(quarters & 1 != 0, total(quotient(above, below)))
@@ -83,7 +87,8 @@ pub fn cos<T: Float>(x: T) -> T {
 
 /// `sin(x)` and `cos(x)`, for the price of one.
 #[builtin(reproducible)]
-#[native(opencl = "sincos", opencl_std = "sincos")]
+#[native(opencl = "sincos")]
+#[replaces(opencl_std = "sincos")]
 pub fn sincos<T: Float>(x: T) -> (T, T) {
     if T::BITS > 16 {
         return sincos_of(x);

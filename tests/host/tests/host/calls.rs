@@ -1,5 +1,5 @@
 //! What the generated calls use.
-#![allow(unused_imports, reason = "a narrowed build uses only some")]
+#![allow(dead_code, unused_imports, reason = "a narrowed build uses only some")]
 
 use builtins::shape::{self, Width};
 pub use builtins::{bf16, f16};

@@ -70,7 +70,10 @@ fn flush_modes_change_only_what_has_a_denormal_operand_or_result() {
         has_floats && kernel.scalars.is_empty() && !oracle::promises_formula(overload.builtin.name())
     });
     assert_all_pass(forms.map(|(overload, kernel)| {
-        let outcome = run_flushed(&overload, kernel, has_no_denormal, &mut workspace);
+        let is_immune =
+            overload.builtin.signature().is_reproducible && overload.result.scalar != Scalar::BF16;
+        let outcome =
+            run_flushed(&overload, kernel, |case| is_immune || has_no_denormal(case), &mut workspace);
         // That the modes were set, and the page's example.
         if overload.builtin.name() == "fmin" && overload.result.scalar == Scalar::F32 {
             assert!(run_flushed(&overload, kernel, |_| true, &mut workspace).is_err(), "{overload}");

@@ -40,20 +40,22 @@ pub fn check(
 #[test]
 fn every_lane_wise_builtin_has_kernels_at_every_type() {
     let signatures: HashSet<&str> = kernels().map(|kernel| kernel.signature).collect();
-    let overloads = overloads();
-    for overload in overloads.iter().filter(|overload| overload.lanes == 2 && overload.array_lanes == 1) {
+    let overloads = builtins_tests::every_overload();
+    let has_slices =
+        |it: &&Overload| it.lanes == 2 && it.array_lanes == 1 && it.builtin.signature().access.is_none();
+    for overload in overloads.iter().filter(has_slices) {
         assert!(signatures.contains(overload.to_string().as_str()), "{overload}");
     }
 }
 
-/// Each kernel, with an overload that has scalars where the kernel does.
+/// Each kernel of this run, with an overload that has scalars where the kernel does.
 pub fn forms() -> impl Iterator<Item = (Overload, Kernel)> {
     let overloads = overloads().into_iter();
     let by_signature: HashMap<String, Overload> = overloads.map(|o| (o.to_string(), o)).collect();
-    kernels().map(move |kernel| {
-        let mut overload = by_signature[kernel.signature].clone();
+    kernels().filter_map(move |kernel| {
+        let mut overload = by_signature.get(kernel.signature)?.clone();
         kernel.scalars.iter().for_each(|&param| overload.params[param].lanes = 1);
-        (overload, kernel)
+        Some((overload, kernel))
     })
 }
 
