@@ -7,6 +7,7 @@ pub const WIDTHS: [u8; 6] = [1, 2, 3, 4, 8, 16];
 
 /// The type of one lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 #[allow(missing_docs)]
 pub enum Scalar {
     I8,

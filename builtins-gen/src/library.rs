@@ -18,8 +18,8 @@ pub(crate) const USER_FAMILY: &str = "user";
 
 /// A set of builtins: the standard ones, and any that you add. Everything in this crate starts here.
 ///
-/// Definitions are parsed on a thread with 16 MiB of address space for its stack, and up to 256 MiB for
-/// very long ones. [`Library::standard`] panics if the system cannot start one.
+/// Your definitions are parsed on a thread with 16 MiB of address space for its stack, and up to 256 MiB for
+/// very long ones.
 #[derive(Clone, Debug)]
 pub struct Library {
     pub(crate) definitions: library::Library,
@@ -27,11 +27,11 @@ pub struct Library {
 }
 
 impl Library {
-    /// The standard builtins. They are parsed once per process.
+    /// The standard builtins. They were parsed when this crate was built.
     pub fn standard() -> Library {
         static STANDARD: LazyLock<library::Library> = LazyLock::new(|| {
-            let loaded = library::Library::default().with(&standard_sources(), Checking::OnUse);
-            loaded.unwrap_or_else(|diagnostics| panic!("{}", render(&diagnostics)))
+            let snapshot = include_bytes!(concat!(env!("OUT_DIR"), "/standard.snapshot"));
+            library::Library::restored(snapshot, &standard_sources())
         });
         Library { definitions: STANDARD.clone(), files: Vec::new() }
     }

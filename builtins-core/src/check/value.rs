@@ -11,7 +11,7 @@ use crate::syntax::{Length, Shape, Span};
 use crate::{Scalar, limits};
 
 /// A type, with nothing left generic.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Ty {
     Scalar(Scalar),
     /// A length of 0 stands for any.
@@ -82,7 +82,7 @@ impl fmt::Display for Ty {
 }
 
 /// The value of a `const` item.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Known {
     pub(super) name: Arc<str>,
     pub(super) ty: Ty,

@@ -28,8 +28,8 @@ pub(super) struct Bindings {
 pub struct Builtin {
     definition: Definition,
     source: Arc<Source>,
-    family: Family,
-    bindings: Bindings,
+    pub(super) family: Family,
+    pub(super) bindings: Bindings,
     /// Names on devices that later definitions have taken.
     given_up: Vec<String>,
     instances: Mutex<HashMap<(Vec<Scalar>, u8), Checked>>,

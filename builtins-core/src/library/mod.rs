@@ -9,6 +9,7 @@ mod modules;
 mod resolve;
 mod scan;
 mod scope;
+mod snapshot;
 mod stack;
 
 use std::collections::HashMap;

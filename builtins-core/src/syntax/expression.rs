@@ -5,6 +5,7 @@ use crate::Scalar;
 
 /// An expression.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Expr {
     /// Which one.
     pub kind: ExprKind,
@@ -71,6 +72,7 @@ impl Expr {
 /// Where nothing gives one (both sides of a comparison, the operand of `as`, an index), it has
 /// the [default](Openness::default_type). An open shift amount has the type of the shifted value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Openness {
     /// Any integer type.
     Int,
@@ -90,6 +92,7 @@ impl Openness {
 
 /// The kinds of expression.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum ExprKind {
     /// An integer literal, with its minus sign and its suffix if it has them.
     Int(i128, Option<Scalar>),

@@ -2,6 +2,7 @@
 
 /// `family!(on_request, opencl = "1.2");`, in one of a standard family's files.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Family {
     /// Whether it is left out unless `--only` names it.
     pub on_request: bool,
@@ -15,6 +16,7 @@ pub struct Family {
 
 /// Where OpenCL C has a function of a builtin's name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum InOpenCl {
     /// `"2.0"`: from this version on, as `__OPENCL_C_VERSION__` counts. No target is older than 120.
     Version(u32),

@@ -8,6 +8,7 @@ use crate::Scalar;
 /// `link --replace-builtins` rewrites the instructions of both kinds. Only a native one is emitted. An
 /// `#[exact]` instruction that needs no helper and no `ieee` is a native one too.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mapping {
     /// Where the name comes from.
     pub set: InstructionSet,
@@ -32,6 +33,7 @@ impl Mapping {
 ///
 /// `H` is a helper: its name, or once that is checked, its instance.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Substitute<H = Name> {
     /// What it is.
     pub means: Means<H>,
@@ -53,6 +55,7 @@ pub struct Substitute<H = Name> {
 
 /// How a [`Substitute`] reaches the result.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Means<H = Name> {
     /// An instruction. Each helper takes the value so far, then as many of the arguments as it needs.
     Instruction {

@@ -22,10 +22,12 @@ pub const METHOD_PREFIX: &str = "rust_";
 
 /// A place in a definition's source: an index into the [`Spans`](crate::parse::Spans) it was parsed with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Span(pub(crate) u32);
 
 /// An identifier, without any `r#`.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Name {
     /// The identifier.
     pub text: String,
@@ -35,6 +37,7 @@ pub struct Name {
 
 /// One `#[builtin]` function.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Definition {
     /// What callers see.
     pub signature: Signature,
@@ -54,6 +57,7 @@ pub struct Definition {
 
 /// The body of a definition.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
     /// The parameters in order, then every other variable.
     pub locals: Vec<Local>,
@@ -85,6 +89,7 @@ macro_rules! spelled {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
         pub enum $name {
             $(#[doc = concat!("`", $text, "`.")] $(#[$variant_doc])* $variant,)*
         }

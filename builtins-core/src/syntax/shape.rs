@@ -5,6 +5,7 @@ use crate::WIDTHS;
 
 /// A type as written.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Shape {
     /// `f32`.
     Scalar(TypeExpr),
@@ -16,6 +17,7 @@ pub enum Shape {
 
 /// The length of an array, as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Length {
     /// A number, which is not 0.
     Fixed(usize),

@@ -5,6 +5,7 @@ use crate::Scalar;
 
 /// A definition's name, types and `#[builtin(...)]` options.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Signature {
     /// The function's name, in ASCII.
     pub name: Name,
@@ -42,6 +43,7 @@ pub struct Signature {
 
 /// How a definition of one parameter and one result meets memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Access {
     /// Whether the result is stored. If not, the parameter is loaded.
     pub stores: bool,
@@ -116,6 +118,7 @@ impl Signature {
 
 /// `T: Float`.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct TypeParam {
     /// `T`.
     pub name: Name,
@@ -178,6 +181,7 @@ impl Bound {
 
 /// One parameter.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Param {
     /// Its name.
     pub name: Name,
@@ -196,6 +200,7 @@ impl Param {
 
 /// What a vector overload takes for a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Passing {
     /// A vector, lane by lane.
     Lanes,
@@ -209,6 +214,7 @@ pub enum Passing {
 
 /// A scalar type as written: `f32`, `T` or `T::Bits`.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct TypeExpr {
     /// `f32` or `T`.
     pub base: TypeBase,
@@ -254,6 +260,7 @@ impl TypeExpr {
 
 /// The first segment of a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum TypeBase {
     /// `f32`.
     Concrete(Scalar),

@@ -11,6 +11,7 @@ pub type ItemId = usize;
 
 /// A parameter or variable.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Local {
     /// Its name. Another local may have the same one, and shadow it as in Rust.
     pub name: Name,
@@ -22,6 +23,7 @@ pub struct Local {
 
 /// How a [`Local`] is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum LocalKind {
     /// `let x`.
     Fixed,
@@ -35,6 +37,7 @@ pub enum LocalKind {
 
 /// The path of a `const` or `static` item: `GAIN`, `core::f32::consts::PI`.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct ItemPath {
     /// At least one.
     pub segments: Vec<Name>,
@@ -46,6 +49,7 @@ pub struct ItemPath {
 
 /// What a `let` binds.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Pattern {
     /// `x`, `mut x` or `_`.
     Local(LocalId),
@@ -82,6 +86,7 @@ impl Pattern {
 
 /// A statement.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub enum Stmt {
     /// `let pattern: T = value;`.
     Let(Pattern, Option<Shape>, Expr),
@@ -102,6 +107,7 @@ pub enum Stmt {
 
 /// `for counter in start..end { body }`. The bounds are [constant](Expr::is_constant).
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "library", derive(serde::Serialize, serde::Deserialize))]
 pub struct Loop {
     /// It has the bounds' type.
     pub counter: LocalId,

@@ -11,7 +11,7 @@ fn main() {
 
     println!("| Work | Seconds | Peak MB | Exit |\n|---|---|---|---|");
     bench.row("Generate the default set", "", "generate --out out");
-    bench.row("Generate everything (target: 5 s, 500 MB)", "", "generate --out out --only everything");
+    bench.row("Generate everything (target: 20 s, 1 GB)", "", "generate --out out --only everything");
     for count in [100, 1000] {
         let definition = |n| {
             format!(

@@ -11,6 +11,8 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Operand};
 use rspirv::spirv::{self, Capability, Decoration, FunctionControl};
 
+const FIVE_FUNCTIONS: &str = "kernel void k(global float4 *p) { *p = pow(exp(p[0]) + log(p[1]), sin(p[2]) * tanh(p[3])); }";
+
 fn main() {
     shader_sizes();
     let command = builtins_tests::release_command();
@@ -29,6 +31,9 @@ fn main() {
         .args(["--target=spirv64v1.0", "-O2", "-c", "-o", "in.spv"])
         .arg(kernel));
 
+    fs::write(folder.join("five.cl"), FIVE_FUNCTIONS).unwrap();
+    run(CLANG.command().current_dir(folder).args("--target=spirv64v1.0 -O2 -c -o five.spv five.cl".split(' ')));
+
     let contenders = [
         (
             "spirv-link with kernel64.spv",
@@ -37,8 +42,13 @@ fn main() {
         ),
         ("`builtins-gen link` (target: 5 times faster)", &command, "link in.spv -o out.spv"),
         ("`builtins-gen link --replace-builtins`", &command, "link in.spv -o out.spv --replace-builtins"),
+        (
+            "The same on a kernel with five transcendental functions (target: 50)",
+            &command,
+            "link five.spv -o out.spv --replace-builtins --only transcendental",
+        ),
     ];
-    let mut best = [Cost::UNMEASURED; 3];
+    let mut best = [Cost::UNMEASURED; 4];
     for _ in 0..15 {
         for (best, (_, program, arguments)) in best.iter_mut().zip(&contenders) {
             best.improve(folder, program, arguments);

@@ -17,7 +17,6 @@ use builtins_gen::{Library, Profile, Target, internal};
 use builtins_tests::device::{Device, Flag, Mode, Route};
 use builtins_tests::oracle;
 use builtins_tests::tools::Runtime::{self, *};
-use builtins_tests::tools::TIME_LIMIT_VARIABLE;
 
 /// A fault in one of a runtime's own builtins, which the native profile calls.
 pub struct Fault {
@@ -144,14 +143,11 @@ pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> 
 pub fn prevents(runtime: Runtime, Mode(_, profile, flag): Mode, overload: &Overload) -> bool {
     let lacks_half = overload.builtin.families().any(|family| ["shuffle", "geometric"].contains(&family));
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
-    let adds_truths = overload.builtin.source().family == "arithmetic" || overload.name == "smoothstep";
+    let adds_truths = overload.builtin.source().family == "arithmetic"
+        || builtins_tests::is_long(&overload.builtin)
+        || overload.name == "smoothstep";
     let is_to_nearest = ["convert", "convert_rte"].contains(&overload.builtin.name());
     runtime == Intel && profile == Profile::Native && lacks_half && to == F16
-        || runtime == Pocl
-            && profile == Profile::Native
-            && ["fmod", "frexp"].contains(&overload.name.as_str())
-            && to == F64
-            && overload.lanes > 4
         || runtime == Rusticl && flag == Flag::Ieee && overload.name == "fma"
         || runtime == Oclgrind && overload.result.is_vector() && (to == Bool || adds_truths)
         || runtime == Oclgrind && overload.name.contains("_half")
@@ -199,18 +195,6 @@ fn oclgrind_claims_half_and_cannot_convert_it() {
 }
 
 #[test]
-#[ignore = "needs PoCL; run cargo xtask test"]
-fn pocl_gives_wrong_exponents_of_wide_doubles() {
-    Pocl.enter(|| {
-        let source = "kernel void k(global double16 *x, global int16 *e) { *x = frexp(*x, e); }";
-        let (mut ones, mut exponents) = (1f64.to_le_bytes().repeat(16), [0xff; 64]);
-        let context = opencl::Context::first().unwrap();
-        context.build(source, "").unwrap().run("k", 1, &mut [&mut ones, &mut exponents]).unwrap();
-        assert_ne!(exponents[..], 1i32.to_le_bytes().repeat(16), "the fault is gone");
-    });
-}
-
-#[test]
 #[ignore = "needs Intel's runtime; run cargo xtask test"]
 fn intel_declares_shuffles_of_half_and_does_not_define_them() {
     Intel.enter(|| {
@@ -241,22 +225,6 @@ fn intel_has_no_working_geometry_of_half() {
             "-1 has the length 1"
         );
     });
-}
-
-#[test]
-#[ignore = "needs PoCL; run cargo xtask test"]
-fn pocl_never_ends_a_remainder_of_wide_doubles() {
-    let failure = std::panic::catch_unwind(|| {
-        Pocl.enter_with(&[(TIME_LIMIT_VARIABLE, "6")], || {
-            let context = opencl::Context::first().unwrap();
-            let program = context.build("kernel void k(global double16 *p) { p[0] = fmod(p[0], p[1]); }", "");
-            let lanes = [[5e-324].as_slice(), &[5.0; 15], &[1.0], &[3.0; 15]].concat();
-            let mut bytes = Vec::from_iter(lanes.into_iter().flat_map(f64::to_le_bytes));
-            program.unwrap().run("k", 1, &mut [&mut bytes]).unwrap();
-        })
-    });
-    let message = failure.expect_err("the fault is gone").downcast::<String>().unwrap();
-    assert!(message.contains("running the kernel `k`: the driver did not finish"), "{message}");
 }
 
 #[test]

@@ -65,7 +65,10 @@ impl Runtime {
             Runtime::Rusticl => command.env("RUSTICL_ENABLE", "llvmpipe"),
             Runtime::Radv => command.env("RADV_FORCE_FAMILY", "navi21"),
             Runtime::Lavapipe => command.env("GALLIUM_OVERRIDE_CPU_CAPS", "avx"),
-            Runtime::Pocl | Runtime::Pocl7 | Runtime::Oclgrind => command,
+            Runtime::Pocl | Runtime::Pocl7 => {
+                command.env("POCL_KERNELLIB_NAME", "avx2").env("POCL_LLVM_CPU_NAME", "haswell")
+            }
+            Runtime::Oclgrind => command,
         }
     }
 

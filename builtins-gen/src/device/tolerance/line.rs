@@ -70,6 +70,8 @@ pub(super) struct Loop<'a> {
 pub(super) struct Slicer<'a, 'b> {
     callees: &'b Callees<'a>,
     lane: usize,
+    /// Whether float arithmetic has no choices, so that only instructions do.
+    is_reproducible: bool,
     /// A helper may be invoked from many places.
     known: HashMap<(*const Function, Vec<Part>), Rc<Line<'a>>>,
 }
@@ -82,8 +84,8 @@ struct Draft<'a> {
 }
 
 impl<'a, 'b> Slicer<'a, 'b> {
-    pub(super) fn new(callees: &'b Callees<'a>, lane: usize) -> Self {
-        Slicer { callees, lane, known: HashMap::new() }
+    pub(super) fn new(callees: &'b Callees<'a>, lane: usize, is_reproducible: bool) -> Self {
+        Slicer { callees, lane, is_reproducible, known: HashMap::new() }
     }
 
     pub(super) fn line(&mut self, function: &Function, wanted: &[Part]) -> Rc<Line<'a>> {
@@ -200,7 +202,7 @@ impl<'a, 'b> Slicer<'a, 'b> {
         let (ty, has_choices) = match &node.op {
             Op::Select(..) => return Draft { action: Action::Select, reads, gives: vec![part] },
             Op::Call(instruction, _) => (instruction.results.get(result).copied().unwrap_or(node.ty), true),
-            Op::Binary(..) | Op::Compare(..) => (node.ty, types[0].is_float()),
+            Op::Binary(..) | Op::Compare(..) => (node.ty, types[0].is_float() && !self.is_reproducible),
             _ => (node.ty, false),
         };
         let operation = Operation { ty, op: node.op.clone(), operands, types, callee, part, has_choices };

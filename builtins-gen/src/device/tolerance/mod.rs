@@ -4,7 +4,7 @@
 //! [fall short](Arithmetic) as the device says, and each native instruction may
 //! [deviate](super::deviations) as listed. So a caller inherits exactly the deviations that can reach its
 //! result, and a search that gives up allows nothing. A `reproducible` builtin has no such runs in the exact
-//! profile.
+//! profile, and in the native one only its instructions may deviate.
 
 mod callee;
 mod choices;

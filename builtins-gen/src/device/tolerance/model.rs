@@ -23,6 +23,7 @@ pub(super) struct Model<'a> {
     pub(super) has_native_division: bool,
     /// The most steps that one run takes.
     pub(super) longest_run: usize,
+    is_reproducible: bool,
     lines: RefCell<HashMap<Part, Rc<Line<'a>>>>,
 }
 
@@ -39,13 +40,14 @@ impl<'a> Model<'a> {
             callees,
             arithmetic: tolerance.arithmetic,
             has_native_division: tolerance.generated.job.options.profile == Profile::Native,
+            is_reproducible: overload.builtin.signature().is_reproducible,
             lines: RefCell::default(),
         }
     }
 
     /// The steps behind one lane of one result.
     pub(super) fn line(&self, part @ (_, lane): Part) -> Rc<Line<'a>> {
-        let slice = || Slicer::new(&self.callees, lane).line(&self.function, &[part]);
+        let slice = || Slicer::new(&self.callees, lane, self.is_reproducible).line(&self.function, &[part]);
         self.lines.borrow_mut().entry(part).or_insert_with(slice).clone()
     }
 

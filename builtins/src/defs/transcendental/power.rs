@@ -4,14 +4,14 @@ use super::exponential::exp_of_pair;
 use super::logarithm::{fine_ln, near_one};
 use super::newton::quotient;
 use super::pairs::{alone, negated_if, ordered_sum, product, times};
-use super::scaling::{as_float, beside_even, far_exponent, is_positive_normal, is_within, shifted};
+use super::scaling::{absolute, as_float, beside_even, far_exponent, is_positive_normal, is_within, shifted};
 use crate::defs::encoding::magnitude;
 use crate::defs::prelude::*;
 
 /// `ln |x|`, where `x` is finite and not zero.
 #[builtin]
 fn ln_of_size<T: Float>(x: T) -> (T, T) {
-    let (f, twos) = near_one(fabs(x));
+    let (f, twos) = near_one(absolute(x));
     fine_ln(alone(f), twos)
 }
 

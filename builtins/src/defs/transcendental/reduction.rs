@@ -6,7 +6,7 @@ use core::f64::consts::FRAC_2_PI;
 use super::coefficients::{TWO_OVER_PI, TWO_OVER_PI_LONG, half_pi_parts, pi};
 use super::pairs::{added_to, both_negated_if, product, tightened, times};
 use super::products::exact_mad;
-use super::scaling::{as_float, beside_even, is_within, nearest_whole, shifted};
+use super::scaling::{absolute, as_float, beside_even, is_within, nearest_whole, shifted};
 use crate::defs::common::multiply_add;
 use crate::defs::prelude::*;
 
@@ -38,7 +38,7 @@ fn word_of_two_over_pi<T: Float>(index: u32, _like: T) -> T::Bits {
 fn from_many_radians<T: Float>(x: T) -> (T::Signed, (T, T)) {
     let digits = (x.to_bits() & (T::MIN_POSITIVE.to_bits() - 1)) | T::MIN_POSITIVE.to_bits();
     // Of the digit that counts two quarters, when it meets the last digit of `x`.
-    let field = (fabs(x).to_bits() >> T::MANTISSA_BITS) as u32;
+    let field = (absolute(x).to_bits() >> T::MANTISSA_BITS) as u32;
     let place = field - T::EXPONENT_BIAS + (T::BITS - T::MANTISSA_BITS - 2);
     let words = [0u32, 1, 2, 3].map(|next| word_of_two_over_pi(place / T::BITS + next, x));
     let window = [0u32, 1, 2].map(|at| (words[at] << place) | (words[at + 1] >> 1 >> !place));

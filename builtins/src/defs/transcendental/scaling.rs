@@ -4,6 +4,12 @@ use super::pairs::{times, total};
 use crate::defs::encoding::{magnitude, signed_bits};
 use crate::defs::prelude::*;
 
+/// `fabs`, which the native profile leaves as it is: a shader's own may flush a denormal.
+#[builtin]
+pub(super) fn absolute<T: Float>(x: T) -> T {
+    T::from_bits(magnitude(x) as T::Bits)
+}
+
 /// Whether `|x| < limit`. A NaN is not.
 #[builtin]
 pub(super) fn is_within<T: Float>(x: T, limit: T) -> bool {
@@ -13,7 +19,7 @@ pub(super) fn is_within<T: Float>(x: T, limit: T) -> bool {
 /// Whether `0 < |x| < limit`.
 #[builtin]
 pub(super) fn is_within_but_not_zero<T: Float>(x: T, limit: T) -> bool {
-    fabs(x).to_bits() - 1 < limit.to_bits() - 1
+    absolute(x).to_bits() - 1 < limit.to_bits() - 1
 }
 
 /// The lesser of `|x|` and `limit`. A NaN gives `limit`.
@@ -104,7 +110,7 @@ pub(super) fn beside_even<T: Float>(x: T) -> T {
 #[builtin]
 pub(super) fn normalised_bits<T: Float>(x: T) -> T::Signed {
     let unit = shifted(T::ONE, T::MANTISSA_BITS);
-    let digits = T::from_bits(unit.to_bits() | fabs(x).to_bits()) - unit;
+    let digits = T::from_bits(unit.to_bits() | absolute(x).to_bits()) - unit;
     let of_denormal = signed_bits(digits) - ((T::EXPONENT_BIAS + T::MANTISSA_BITS - 1) << T::MANTISSA_BITS);
     if is_within(x, T::MIN_POSITIVE) { of_denormal } else { magnitude(x) }
 }

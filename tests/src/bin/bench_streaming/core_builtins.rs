@@ -1,14 +1,13 @@
-//! The core builtins, exact, against a runtime's own in kernels that stream 64 MiB, as Markdown.
-
-use std::process::Command;
-use std::time::Instant;
+//! The ten core builtins.
 
 use builtins_core::Type;
 use builtins_gen::internal::device::opencl::{Buffer, Context};
-use builtins_gen::{Library, Options, Target};
-use builtins_tests::tools::{self, Runtime};
 
-const BYTES: usize = 64 << 20;
+use crate::{BYTES, header, median_ratio};
+
+pub const HEADING: &str = "Our time over the runtime's own; the target is at most 1.1, and misses are bold.
+No runtime has the last three, so there its own minimum and maximum are nested.";
+
 const ROUNDS: usize = 41;
 const TARGET_RATIO: f64 = 1.1;
 const TYPES: [&str; 9] =
@@ -28,31 +27,14 @@ const CALLS: [(&str, &str, &str); 10] = [
     ("med3", "x, y, z", "MAX(MIN(x, y), MIN(MAX(x, y), z))"),
 ];
 
-fn main() {
-    if std::env::args().nth(1).is_some() {
-        return measure();
-    }
-    println!("Our time over the runtime's own; the target is at most {TARGET_RATIO}, and misses are bold.");
-    println!("No runtime has the last three, so there its own minimum and maximum are nested.");
-    for (runtime, name) in [(Runtime::Pocl, "PoCL 3"), (Runtime::Intel, "Intel's CPU runtime")] {
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        print!(
-            "\n### {name}\n\n{}",
-            tools::run(runtime.select(child.arg(name)).env_remove(tools::TIME_LIMIT_VARIABLE))
-        );
-    }
-}
-
-/// Prints the table for the one runtime that this process sees.
-fn measure() {
-    let context = Context::first().unwrap();
+pub fn measure(context: &Context) {
     let types = TYPES.map(|name| Type::from_name(name).unwrap());
     let has = |ty: &&Type| ty.scalar.bits() != 16 || ty.scalar.is_int() || context.device.has("cl_khr_fp16");
     let types = Vec::from_iter(types.iter().filter(has).copied());
     // Every type reads these as normal numbers, with `y` below `z`, so both contenders must agree.
     let buffers = [(0x9f, 0x20), (0x1f, 0x20), (0x1f, 0x40), (0, 0)]
         .map(|(random_bits, base)| context.buffer(&random_bytes(random_bits, base)).unwrap());
-    let columns = Vec::from_iter(types.iter().map(|&ty| column(&context, ty, &buffers.each_ref())));
+    let columns = Vec::from_iter(types.iter().map(|&ty| column(context, ty, &buffers.each_ref())));
 
     println!("| Builtin | {} |", Vec::from_iter(types.iter().map(Type::to_string)).join(" | "));
     println!("|---|{}", "--:|".repeat(types.len()));
@@ -75,15 +57,10 @@ fn random_bytes(random_bits: u8, base: u8) -> Vec<u8> {
     Vec::from_iter((0..1 << 20).map(byte)).repeat(BYTES >> 20)
 }
 
-/// The ratio for each of [`CALLS`] that the type has: the median of rounds in which the two run back to back.
-/// A shared machine's speed drifts, so only neighbouring times compare.
+/// The ratio for each of [`CALLS`] that the type has.
 fn column(context: &Context, ty: Type, buffers: &[&Buffer<'_>; 4]) -> Vec<Option<f64>> {
     let applies = |args: &str| ty.scalar.is_float() || args.contains('z');
-    let mut options = Options::default();
-    (options.targets, options.types) = (vec![Target::OpenCl], vec![ty.scalar.opencl_name().to_owned()]);
-    (options.only, options.widths) = (CALLS.map(|(name, ..)| name.to_owned()).into(), vec![ty.lanes.into()]);
-    let output = Library::standard().generate(&options).unwrap();
-    let mut source = String::from_utf8(output.file("opencl/builtins.h").unwrap().to_vec()).unwrap();
+    let mut source = header(&CALLS.map(|(name, ..)| name), ty);
     let float = if ty.scalar.is_float() { "f" } else { "" };
     source += &format!("#define MIN {float}min\n#define MAX {float}max\n");
     for (name, args, own) in CALLS.into_iter().filter(|(_, args, _)| applies(args)) {
@@ -103,20 +80,11 @@ fn column(context: &Context, ty: Type, buffers: &[&Buffer<'_>; 4]) -> Vec<Option
     let program = context.build(&source, "").unwrap();
     let work_items = BYTES * 8 / (ty.scalar.bits() as usize * usize::from(ty.lanes));
     let ratio = |name: &str| {
-        let seconds = |side: &str| {
-            let start = Instant::now();
-            program.launch(&format!("{side}_{name}"), work_items, None, buffers).unwrap();
-            start.elapsed().as_secs_f64()
-        };
+        let launch = |side: &str| program.launch(&format!("{side}_{name}"), work_items, None, buffers).unwrap();
         // The first launch also compiles.
-        let [ours, own] = ["ours", "own"].map(|side| (seconds(side), buffers[3].read().unwrap()).1);
+        let [ours, own] = ["ours", "own"].map(|side| (launch(side), buffers[3].read().unwrap()).1);
         assert!(ours == own, "{name} on {ty} differs from the runtime's");
-        let round = |number: usize| match number % 2 {
-            0 => seconds("ours") / seconds("own"),
-            _ => (seconds("own") / seconds("ours")).recip(),
-        };
-        let mut ratios = Vec::from_iter((0..ROUNDS).map(round));
-        *ratios.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1
+        median_ratio(ROUNDS, launch)
     };
     CALLS.iter().map(|(name, args, _)| applies(args).then(|| ratio(name))).collect()
 }
