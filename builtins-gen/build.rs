@@ -9,7 +9,9 @@ use builtins_core::source::Source;
 fn main() {
     // It also runs again when the crate with the definitions has changed.
     println!("cargo::rerun-if-changed=build.rs");
-    let sources = Vec::from_iter(builtins::__DEFINITIONS.iter().map(|(family, path, text)| Source::new(path, family, text)));
+    let sources = Vec::from_iter(
+        builtins::__DEFINITIONS.iter().map(|(family, path, text)| Source::new(path, family, text)),
+    );
     let library = Library::default().with(&sources, Checking::OnUse).unwrap_or_else(|mistakes| {
         let lines = mistakes.iter().map(|it| {
             let line = it.source.text[..it.range.start].lines().count();

@@ -61,7 +61,10 @@ impl Writer<'_> {
 
     /// In the order of the names, so that every build gives the same bytes.
     fn named(&mut self, builtins: &HashMap<String, Arc<Builtin>>) -> BTreeMap<String, usize> {
-        BTreeMap::from_iter(builtins).into_iter().map(|(name, it)| (name.clone(), self.position(it))).collect()
+        BTreeMap::from_iter(builtins)
+            .into_iter()
+            .map(|(name, it)| (name.clone(), self.position(it)))
+            .collect()
     }
 }
 
@@ -71,7 +74,8 @@ impl Library {
         let mut writer = Writer { sources, all: Vec::new(), positions: HashMap::new() };
         let [builtins, helpers, with_mappings] = [&self.builtins, &self.helpers, &self.with_mappings]
             .map(|list| list.iter().map(|builtin| writer.position(builtin)).collect());
-        let (by_name, language) = (writer.named(&self.by_name), writer.named(&self.language).into_values().collect());
+        let (by_name, language) =
+            (writer.named(&self.by_name), writer.named(&self.language).into_values().collect());
         let snapshot = Snapshot { all: writer.all, builtins, helpers, with_mappings, by_name, language };
         postcard::to_allocvec(&snapshot).expect("it is plain data")
     }
@@ -88,11 +92,13 @@ impl Library {
             names.into_iter().map(|(name, at)| (name, all[at].clone())).collect()
         };
         for Stored { definition, source, family, callees, items, language } in snapshot.all {
-            let bindings = Bindings { callees: named(callees, &all), items, language: language_of(language, &all) };
+            let bindings =
+                Bindings { callees: named(callees, &all), items, language: language_of(language, &all) };
             all.push(Arc::new(Builtin::new(definition, sources[source].clone(), family, bindings)));
         }
-        let [builtins, helpers, with_mappings] = [snapshot.builtins, snapshot.helpers, snapshot.with_mappings]
-            .map(|list| list.into_iter().map(|at| all[at].clone()).collect());
+        let [builtins, helpers, with_mappings] =
+            [snapshot.builtins, snapshot.helpers, snapshot.with_mappings]
+                .map(|list| list.into_iter().map(|at| all[at].clone()).collect());
         let (by_name, language) = (named(snapshot.by_name, &all), language_of(snapshot.language, &all));
         Library { builtins, by_name, with_mappings, helpers, language, warnings: Vec::new() }
     }

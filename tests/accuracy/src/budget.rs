@@ -10,7 +10,7 @@ use crate::aim::{Aim, REGIONS};
 use crate::mpfr::Exact;
 use crate::precision::{Precision, two_to};
 use crate::reference::Reference;
-use crate::tape::Tape;
+use crate::tape::{Step, Tape};
 
 /// A step counts as exact only if it is so at this many nearby arguments too.
 const NEIGHBOURS: usize = 7;
@@ -54,8 +54,15 @@ pub fn budget<F: Precision>(name: &str, body: &Function, points: u32, seed: u64)
         for _ in 0..NEIGHBOURS {
             let mut near = |number: f64| F::near(number).stepped(aim.random.whole(-1000, 1000).into()).wide();
             let beside = tape((near(at.0), if takes_int || at.0 < 0.0 { at.1 } else { near(at.1) }));
+            // Where a large step has crossed a power of two, the next may have become inexact in its place.
+            let is_alike = |(own, other): (&Step, &Step)| {
+                own.bound == other.bound
+                    || other.error == 0.0 && own.error == 0.0
+                    || own.weight.abs() * own.bound < 0.05
+            };
+            let counts = beside.path == centre.path && centre.steps.iter().zip(&beside.steps).all(is_alike);
             for (is_inexact, step) in is_inexact.iter_mut().zip(&beside.steps) {
-                *is_inexact |= beside.path == centre.path && step.error != 0.0;
+                *is_inexact |= counts && step.error != 0.0;
             }
         }
         let unit = reference.last_place::<F>(at.0, centre.result);

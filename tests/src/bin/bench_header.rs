@@ -34,7 +34,10 @@ fn measure(runtime: &str) {
     let (mut options, own) = (Options::default(), tempfile::tempdir().unwrap());
     (options.targets, options.only) = (vec![Target::OpenCl], vec![ON_REQUEST.to_owned()]);
     Library::standard().generate(&options).unwrap().write(own.path()).unwrap();
-    let paths = HEADERS.map(|name| folder.join(name)).into_iter().chain([own.path().join(format!("opencl/builtins_{ON_REQUEST}.h"))]);
+    let paths = HEADERS
+        .map(|name| folder.join(name))
+        .into_iter()
+        .chain([own.path().join(format!("opencl/builtins_{ON_REQUEST}.h"))]);
     let includes = Vec::from_iter(paths.map(|path| format!("#include \"{}\"\n", path.display())));
     let contenders: Vec<&str> = [""].into_iter().chain(includes.iter().map(String::as_str)).collect();
     let mut seconds = vec![Vec::new(); contenders.len()];

@@ -11,7 +11,8 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Operand};
 use rspirv::spirv::{self, Capability, Decoration, FunctionControl};
 
-const FIVE_FUNCTIONS: &str = "kernel void k(global float4 *p) { *p = pow(exp(p[0]) + log(p[1]), sin(p[2]) * tanh(p[3])); }";
+const FIVE_FUNCTIONS: &str =
+    "kernel void k(global float4 *p) { *p = pow(exp(p[0]) + log(p[1]), sin(p[2]) * tanh(p[3])); }";
 
 fn main() {
     shader_sizes();
@@ -32,7 +33,10 @@ fn main() {
         .arg(kernel));
 
     fs::write(folder.join("five.cl"), FIVE_FUNCTIONS).unwrap();
-    run(CLANG.command().current_dir(folder).args("--target=spirv64v1.0 -O2 -c -o five.spv five.cl".split(' ')));
+    run(CLANG
+        .command()
+        .current_dir(folder)
+        .args("--target=spirv64v1.0 -O2 -c -o five.spv five.cl".split(' ')));
 
     let contenders = [
         (

@@ -16,6 +16,8 @@ impl OpenResults {
     pub const OF_A_SUITE: usize = 10;
     /// That of the core builtins alone, among which `clamp` weighs more. Half of its bounds are crossed.
     pub const OF_THE_CORE: usize = 12;
+    /// That of the transcendental functions alone. Vulkan bounds no sine beyond half a turn, and nothing at a NaN.
+    pub const OF_THE_LONG: usize = 15;
     /// That of one overload. Most inputs of `mul24` do not fit 24 bits.
     pub const OF_AN_OVERLOAD: usize = 95;
 

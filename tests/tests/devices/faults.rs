@@ -6,11 +6,12 @@ use builtins_core::overload::Overload;
 use builtins_core::{Type, Value};
 use builtins_gen::Target::{Glsl, OpenCl, SpirvKernel, SpirvVulkan};
 use builtins_gen::internal::device::deviations::inputs::{
-    DENORMAL, DENORMAL_RESULT, NAN, NOT_FINITE, SIGNALLING_NAN, ZERO_RESULT,
+    DENORMAL, DENORMAL_RESULT, EVERY, NAN, NOT_FINITE, SIGNALLING_NAN, ZERO_RESULT,
 };
 use builtins_gen::internal::device::deviations::results::{
     AN_OPERAND_OR_NAN, ANY_NAN, ANYTHING, EITHER_ZERO, ONE_ULP, ZERO,
 };
+use builtins_gen::internal::device::deviations::transcendental::ULPS_8192;
 use builtins_gen::internal::device::deviations::{Deviation, Input, Results};
 use builtins_gen::internal::device::{Layout, Trial, opencl};
 use builtins_gen::{Library, Profile, Target, internal};
@@ -117,6 +118,24 @@ pub const FAULTS: &[Fault] = &[
         "normalize float:0x7fc00000 gives float:0x00000000, not float:0x7fc00000"),
     fault(&[Rusticl], &[(OpenCl, "remainder, remquo")], DENORMAL, ANYTHING,
         "remainder float:0x00000000 float:0x00000001 gives float:0x80000000, not float:0x00000000"),
+    fault(&[Pocl, Pocl7],
+        &[(OpenCl, "sin, cos, tan, sincos, half_sin, half_cos, half_tan"), (SpirvKernel, "sin, cos, tan, half_sin, half_cos, half_tan")],
+        Input {
+            description: "A small float in a vector. It shows where another lane is huge or not finite",
+            holds: |call| call.lanes > 1 && call.result == F32 && call.number(0).abs() < 8e6,
+        },
+        ANYTHING,
+        "sin float2:0xff800000,0x00000001 gives float2:0x7fc00000,0x3bffff57, not float2:0x7fffffff,0x00000001"),
+    fault(&[Pocl, Pocl7], &[(OpenCl, "tanh"), (SpirvKernel, "tanh")], NOT_FINITE, ONE_ULP,
+        "tanh float:0x7f800000 gives float:0x3f7fffff, not float:0x3f800000"),
+    fault(&[Rusticl], &[(OpenCl, "erfc")],
+        Input { description: "Above 1", holds: |call| call.number(0) > 1.0 },
+        ULPS_8192,
+        "erfc float:0x40ffffff gives float:0x0f63a88d, not float:0x0f63a855"),
+    fault(&[Rusticl], &[(OpenCl, "lgamma, lgamma_r")], NOT_FINITE, ANYTHING,
+        "lgamma float:0xff800000 gives float:0xff800000, not float:0x7f800000"),
+    fault(&[Rusticl], &[(OpenCl, "tgamma")], EVERY, ANYTHING,
+        "tgamma float:0x80000000 gives float:0x7f800000, not float:0xff800000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "RoundEven"), (Glsl, "roundEven")], FRACTIONAL_DOUBLE, ANYTHING,
         "rint double:0xbff8000000000000 gives double:0xbff0000000000000, not double:0xc000000000000000"),
     fault(&[Lavapipe], &[(SpirvVulkan, "Trunc"), (Glsl, "trunc")], FRACTIONAL_DOUBLE, ANYTHING,
@@ -139,7 +158,8 @@ pub fn deviations(runtime: Runtime) -> impl Iterator<Item = &'static Deviation> 
     FAULTS.iter().filter(move |fault| fault.runtimes.contains(&runtime)).map(|fault| &fault.deviation)
 }
 
-/// Whether a fault keeps an overload from running rightly whatever its body is. Each has a test below.
+/// Whether a fault keeps an overload from running rightly whatever its body is. Each but lavapipe's crash has a
+/// test below.
 pub fn prevents(runtime: Runtime, Mode(_, profile, flag): Mode, overload: &Overload) -> bool {
     let lacks_half = overload.builtin.families().any(|family| ["shuffle", "geometric"].contains(&family));
     let (from, to) = (overload.params[0].scalar, overload.result.scalar);
@@ -148,6 +168,10 @@ pub fn prevents(runtime: Runtime, Mode(_, profile, flag): Mode, overload: &Overl
         || overload.name == "smoothstep";
     let is_to_nearest = ["convert", "convert_rte"].contains(&overload.builtin.name());
     runtime == Intel && profile == Profile::Native && lacks_half && to == F16
+        || runtime == Lavapipe
+            && profile == Profile::Native
+            && builtins_tests::is_long(&overload.builtin)
+            && to == F16
         || runtime == Rusticl && flag == Flag::Ieee && overload.name == "fma"
         || runtime == Oclgrind && overload.result.is_vector() && (to == Bool || adds_truths)
         || runtime == Oclgrind && overload.name.contains("_half")

@@ -33,7 +33,10 @@ pub fn run_on(device: &Device, runtime: Runtime, overloads: Vec<Overload>, plan:
         own.retain(|overload| !faults::prevents(runtime, mode, overload));
         let own = scope(mode, own);
         let is_core = own.iter().all(|overload| overload.builtin.is_core());
-        let most_open = OpenResults::of_this_run().max(if is_core { OpenResults::OF_THE_CORE } else { 0 });
+        let is_long = own.iter().all(|overload| builtins_tests::is_long(&overload.builtin));
+        let of_its_kind = [(is_core, OpenResults::OF_THE_CORE), (is_long, OpenResults::OF_THE_LONG)];
+        let most_open =
+            of_its_kind.iter().filter(|it| it.0).fold(OpenResults::of_this_run(), |most, it| most.max(it.1));
         Leg {
             mode,
             names: own.iter().map(Overload::to_string).collect(),

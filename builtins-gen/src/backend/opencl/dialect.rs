@@ -106,6 +106,10 @@ impl Dialect for OpenCl<'_> {
         let expr = match scalar {
             Scalar::Bool => Expr::atom((bits != 0).to_string()),
             Scalar::F16 => Expr::float(scalar, bits, "h", from_bits),
+            // A literal is quicker to parse than a cast. One of double would follow `-cl-single-precision-constant`.
+            Scalar::F32 if f32::from_bits(bits as u32).is_normal() => {
+                Expr::float(scalar, bits, "f", || hexadecimal(bits as u32))
+            }
             Scalar::F32 => Expr::float(scalar, bits, "f", from_bits),
             Scalar::F64 => Expr::float(scalar, bits, "", from_bits),
             _ => Expr::integer(scalar, bits),
@@ -298,4 +302,10 @@ pub(super) fn without_signed_overflow(function: Function) -> Function {
         }
         (ty, op) => ir.add(ty, op),
     })
+}
+
+/// The literal of a normal float.
+fn hexadecimal(bits: u32) -> Expr {
+    let size = Expr::atom(format!("0x1.{:06x}p{}f", bits << 9 >> 8, (bits << 1 >> 24) as i32 - 127));
+    if bits >> 31 == 1 { size.prefixed("-") } else { size }
 }

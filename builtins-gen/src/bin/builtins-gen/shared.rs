@@ -26,7 +26,8 @@ pub struct Selection {
     /// Builtins or families, or `everything` [default: the families that are not on request]
     ///
     /// The families are relational, common, integer, math, trinary, logical, and user for those of
-    /// --defs; and on request convert, shuffle, arithmetic, geometric and memory.
+    /// --defs; and on request convert, shuffle, arithmetic, geometric, memory, transcendental
+    /// and approximate.
     #[arg(long, value_name = "NAMES_OR_FAMILIES", value_delimiter = ',')]
     only: Vec<String>,
     /// Scalar types, as `float` or as `f32` [default: all]

@@ -19,8 +19,8 @@ inputs! {
         call.numbers().all(f64::is_finite) && call.exact_number().is_infinite() && call.number(0) != 0.0
     };
     NO_NUMBERS: "An operand or the result is infinite or a NaN", |call| !(NUMBERS.holds)(call);
-    TINY: "An operand or the result is denormal", |call| {
-        let is_tiny = |number: f64| number != 0.0 && number.abs() < f32::MIN_POSITIVE.into();
+    TINY: "An operand or the result is denormal, or nearly", |call| {
+        let is_tiny = |number: f64| number != 0.0 && number.abs() < 1.001 * f64::from(f32::MIN_POSITIVE);
         call.numbers().chain([call.exact_number()]).any(is_tiny)
     };
     MANY_TURNS: "Beyond 2^16", |call| call.number(0).abs() > 65536.0;

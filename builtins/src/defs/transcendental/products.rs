@@ -6,6 +6,7 @@ use crate::defs::prelude::*;
 /// `a * b + c`, where the product is exact.
 #[builtin]
 #[exact(T = f32 | f64, any_nan, clang = "__builtin_elementwise_fma", host = "mul_add")]
+#[exact(T = f32 | f64, ieee, any_nan, opencl = "fma", opencl_std = "fma")]
 pub(super) fn exact_mad<T: Float>(a: T, b: T, c: T) -> T {
     a * b + c
 }

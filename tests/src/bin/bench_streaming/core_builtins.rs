@@ -60,7 +60,7 @@ fn random_bytes(random_bits: u8, base: u8) -> Vec<u8> {
 /// The ratio for each of [`CALLS`] that the type has.
 fn column(context: &Context, ty: Type, buffers: &[&Buffer<'_>; 4]) -> Vec<Option<f64>> {
     let applies = |args: &str| ty.scalar.is_float() || args.contains('z');
-    let mut source = header(&CALLS.map(|(name, ..)| name), ty);
+    let mut source = header(&CALLS.map(|(name, ..)| name), ty, &[]);
     let float = if ty.scalar.is_float() { "f" } else { "" };
     source += &format!("#define MIN {float}min\n#define MAX {float}max\n");
     for (name, args, own) in CALLS.into_iter().filter(|(_, args, _)| applies(args)) {
@@ -80,7 +80,8 @@ fn column(context: &Context, ty: Type, buffers: &[&Buffer<'_>; 4]) -> Vec<Option
     let program = context.build(&source, "").unwrap();
     let work_items = BYTES * 8 / (ty.scalar.bits() as usize * usize::from(ty.lanes));
     let ratio = |name: &str| {
-        let launch = |side: &str| program.launch(&format!("{side}_{name}"), work_items, None, buffers).unwrap();
+        let launch =
+            |side: &str| program.launch(&format!("{side}_{name}"), work_items, None, buffers).unwrap();
         // The first launch also compiles.
         let [ours, own] = ["ours", "own"].map(|side| (launch(side), buffers[3].read().unwrap()).1);
         assert!(ours == own, "{name} on {ty} differs from the runtime's");

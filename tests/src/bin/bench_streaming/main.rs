@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use builtins_core::Type;
 use builtins_gen::internal::device::opencl::Context;
-use builtins_gen::{Library, Options, Target};
+use builtins_gen::{Feature, Library, Options, Target};
 use builtins_tests::tools::{self, Runtime};
 
 const BYTES: usize = 64 << 20;
@@ -24,7 +24,9 @@ const PARTS: [Part; 2] = [
 
 fn main() {
     let arguments = Vec::from_iter(std::env::args().skip(1));
-    for (part, heading, measure) in PARTS.into_iter().filter(|it| arguments.first().is_none_or(|name| name == it.0)) {
+    for (part, heading, measure) in
+        PARTS.into_iter().filter(|it| arguments.first().is_none_or(|name| name == it.0))
+    {
         // A child sees one runtime.
         if arguments.len() > 1 {
             return measure(&Context::first().unwrap());
@@ -39,10 +41,12 @@ fn main() {
 }
 
 /// `builtins.h` with these builtins at one type.
-fn header(names: &[&str], ty: Type) -> String {
+fn header(names: &[&str], ty: Type, features: &[Feature]) -> String {
     let mut options = Options::default();
     (options.targets, options.types) = (vec![Target::OpenCl], vec![ty.scalar.opencl_name().to_owned()]);
-    (options.only, options.widths) = (names.iter().map(|&name| name.to_owned()).collect(), vec![ty.lanes.into()]);
+    (options.only, options.widths) =
+        (names.iter().map(|&name| name.to_owned()).collect(), vec![ty.lanes.into()]);
+    options.features = features.to_vec();
     let output = Library::standard().generate(&options).unwrap();
     String::from_utf8(output.file("opencl/builtins.h").unwrap().to_vec()).unwrap()
 }
