@@ -74,8 +74,12 @@ fn no_overload(builtin: &Arc<Builtin>, name: &str, types: &[Type]) -> Error {
     overloads.retain(|overload| overload.is_named(name));
     if overloads.is_empty() {
         let names: BTreeSet<String> = builtin.device_names().into_iter().collect();
-        let part = if builtin.signature().chosen_result().is_some() { "result type" } else { "width" };
-        return error.hint(format!("the name includes the {part}: {}", Vec::from_iter(names).join(", ")));
+        let reason = match builtin.signature().chosen_result() {
+            Some(_) => "the name includes the result type",
+            None if names.len() > 1 => "the name includes the width",
+            None => "outside Rust it has another name",
+        };
+        return error.hint(format!("{reason}: {}", Vec::from_iter(names).join(", ")));
     }
     let listed: String = overloads.iter().map(|overload| format!("\n    {overload}")).collect();
     error.hint(format!("these exist:{listed}"))

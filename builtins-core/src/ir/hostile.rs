@@ -8,8 +8,10 @@ use crate::float::Format;
 
 /// How an [`Interpreter`](super::Interpreter) spoils each float operation. Where it has a choice, it draws one.
 pub struct Hostile<'a, C> {
-    /// Whether a denormal operand or result may be either zero, a zero result may have either sign, and an
-    /// operation that meets or makes an infinity or a NaN may give any bits.
+    /// Whether a denormal operand or result may be either zero.
+    pub flushes: bool,
+    /// Whether a zero result may have either sign, and an operation that meets or makes an infinity or a NaN may
+    /// give any bits.
     pub loses_special_values: bool,
     /// Whether a quotient is as far off as Vulkan lets it be.
     pub divides_loosely: bool,
@@ -63,7 +65,7 @@ impl<C> Hostile<'_, C> {
 
     fn flushed(&self, scalar: Scalar, bits: u64) -> u64 {
         let least_normal = Format::of(scalar).map_or(0, |format| 1 << format.mantissa_bits);
-        let may_flush = self.loses_special_values && (1..least_normal).contains(&(bits & !scalar.sign_bit()));
+        let may_flush = self.flushes && (1..least_normal).contains(&(bits & !scalar.sign_bit()));
         if may_flush && !self.draw().is_multiple_of(4) { self.draw() & scalar.sign_bit() } else { bits }
     }
 

@@ -1,10 +1,11 @@
 //! OpenCL's `half_` and `native_` functions. In the exact profile each is the full function. In the native
-//! profile it is the driver's own, or in bitcode for a GPU the hardware's estimate.
+//! profile it is the quickest thing that the target has within OpenCL's bound. They exist only for float.
 
 use core::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2, TAU};
 
 use crate::defs::arithmetic::{reciprocal_estimate, rsqrt_estimate};
 use crate::defs::prelude::*;
+use crate::defs::transcendental::{cos_of, ln_of, log2_of, powr_of, sin_of, tan_of};
 
 family!(on_request, opencl = "1.2");
 
@@ -201,11 +202,12 @@ pub fn native_tan(x: f32) -> f32 {
     tan(x)
 }
 
-// These may be 8192 ulp off. An estimate stands in only where it keeps to that.
+// These may be 8192 ulp off. An estimate, or a shader's own function, stands in only where it keeps to that.
 
 /// `cos(x)`, to at least ten bits in the native profile.
 #[builtin(reproducible)]
 #[native(opencl = "half_cos", opencl_std = "half_cos")]
+#[native(on = glsl | glsl_std, via = cos_of)]
 pub fn half_cos(x: f32) -> f32 {
     cos(x)
 }
@@ -245,6 +247,7 @@ pub fn half_exp10(x: f32) -> f32 {
 #[builtin(reproducible)]
 #[native(opencl = "half_log", opencl_std = "half_log")]
 #[native(on = amdgcn, via = log_estimate)]
+#[native(on = glsl | glsl_std, via = ln_of)]
 pub fn half_log(x: f32) -> f32 {
     ln(x)
 }
@@ -253,6 +256,7 @@ pub fn half_log(x: f32) -> f32 {
 #[builtin(reproducible)]
 #[native(opencl = "half_log2", opencl_std = "half_log2")]
 #[native(on = amdgcn, via = log2_estimate)]
+#[native(on = glsl | glsl_std, via = log2_of)]
 pub fn half_log2(x: f32) -> f32 {
     log2(x)
 }
@@ -268,6 +272,7 @@ pub fn half_log10(x: f32) -> f32 {
 /// `powr(x, y)`, to at least ten bits in the native profile.
 #[builtin(reproducible)]
 #[native(opencl = "half_powr", opencl_std = "half_powr")]
+#[native(on = glsl | glsl_std, via = powr_of)]
 pub fn half_powr(x: f32, y: f32) -> f32 {
     powr(x, y)
 }
@@ -291,6 +296,7 @@ pub fn half_rsqrt(x: f32) -> f32 {
 /// `sin(x)`, to at least ten bits in the native profile.
 #[builtin(reproducible)]
 #[native(opencl = "half_sin", opencl_std = "half_sin")]
+#[native(on = glsl | glsl_std, via = sin_of)]
 pub fn half_sin(x: f32) -> f32 {
     sin(x)
 }
@@ -306,6 +312,7 @@ pub fn half_sqrt(x: f32) -> f32 {
 /// `tan(x)`, to at least ten bits in the native profile.
 #[builtin(reproducible)]
 #[native(opencl = "half_tan", opencl_std = "half_tan")]
+#[native(on = glsl | glsl_std, via = tan_of)]
 pub fn half_tan(x: f32) -> f32 {
     tan(x)
 }

@@ -11,7 +11,7 @@ use builtins_core::overload::Overload;
 use builtins_core::{Scalar, Value};
 
 use crate::function::{Block, Hosted, names_in, scalar_overload};
-use crate::precision::Precision;
+use crate::precision::{Precision, two_to};
 use crate::random::{Random, digest};
 
 const ON_THE_HOST: usize = 1 << 16;
@@ -39,14 +39,17 @@ pub fn text(library: &Library) -> Result<String, String> {
     Ok(text)
 }
 
-/// Each argument is any bits, or more often of a size that programs use.
+/// Most arguments are of a size that programs use. The rest are any bits, tiny, round or not finite.
 fn inputs(overload: &Overload, count: usize) -> Vec<[u64; 2]> {
     let mut random = Random::new(0, "checksum");
     let mut argument = |position: usize| {
         let scalar = overload.params[position.min(overload.params.len() - 1)].scalar;
         let size = random.either_sign(-6, 7);
-        let ordinary = Format::of(scalar).map_or(size as i64 as u64, |format| format.encode(size));
-        (if random.below(8) == 0 { random.bits() } else { ordinary }) & scalar.mask()
+        let [edge, round] =
+            [size * random.pick(&[8.0, two_to(-130), two_to(-1030)]), (2.0 * size).round() / 2.0];
+        let number = random.pick(&[size, size, size, size, size, edge, round, round / 0.0]);
+        let bits = Format::of(scalar).map_or(number as i64 as u64, |format| format.encode(number));
+        (if random.below(8) == 0 { random.bits() } else { bits }) & scalar.mask()
     };
     (0..count).map(|_| [argument(0), argument(1)]).collect()
 }

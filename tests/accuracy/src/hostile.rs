@@ -20,13 +20,18 @@ const NVIDIA: Target = ("NVIDIA", &[Nvptx, Clang], |_| false);
 
 /// The instructions that round in their own way. Any other is left to the body that it is proved equal to.
 fn instruction(name: &str, x: &[f64], scalar: Scalar) -> Option<(f64, u64)> {
-    // The manuals give 1 ulp for AMD's estimates of floats and NVIDIA's reciprocal, and 2^29 for those of doubles.
+    // The manuals give 1 ulp for most estimates of floats, 2 for two of NVIDIA's, and 2^29 for those of doubles.
     let places = if scalar == Scalar::F64 { 1 << 29 } else { 1 };
     Some(match name.trim_start_matches("__builtin_").trim_start_matches("elementwise_") {
         "fma" if scalar == Scalar::F32 => ((x[0] as f32).mul_add(x[1] as f32, x[2] as f32).into(), 0),
         "fma" => (x[0].mul_add(x[1], x[2]), 0),
         "amdgcn_rcpf" | "amdgcn_rcp" | "__nvvm_rcp_approx_ftz_f" => (1.0 / x[0], places),
         "amdgcn_rsqf" | "amdgcn_rsq" => (1.0 / x[0].sqrt(), places),
+        "amdgcn_sqrtf" | "__nvvm_sqrt_approx_f" => (x[0].sqrt(), places),
+        "amdgcn_exp2f" => (x[0].exp2(), places),
+        "amdgcn_logf" => (x[0].log2(), places),
+        "__nvvm_ex2_approx_f" => (x[0].exp2(), 2),
+        "__nvvm_rsqrt_approx_f" => (1.0 / x[0].sqrt(), 2),
         _ => return None,
     })
 }
@@ -45,6 +50,7 @@ fn run(
         ..Lowering::default()
     });
     let hostile = Hostile {
+        flushes: tier == Tier::Exact,
         loses_special_values: tier == Tier::Exact && !sets.contains(&Clang),
         divides_loosely: is_loose(overload.params[0].scalar),
         instruction: &|it: &Instruction, x, scalar| {
@@ -110,17 +116,24 @@ pub fn check_exact(overload: &Overload, cases: &[Vec<Value>]) -> Result<(), Stri
 }
 
 /// The native profile for GPUs may give a neighbour of the exact result. That is less than 2 ulp off, which is the
-/// least of OpenCL's bounds. Where the exact result is 0, infinite or a NaN for a special argument, so is that.
+/// least of OpenCL's bounds; the `half_` forms get theirs. Special values, true zeros and poles must be the same.
 pub fn check_native(overload: &Overload, cases: &[Vec<Value>]) -> Result<(), String> {
-    let expected = plain(overload, cases);
+    let (expected, name) = (plain(overload, cases), overload.builtin.name());
+    let places = if name.starts_with("half_") { 8191 } else { 1 };
     let is_near = |args: &[Value], (actual, expected): (&Value, &Value)| {
         let Some(format) = Format::of(actual.ty().scalar) else { return actual == expected };
-        let [x, ours, right] = [&args[0], actual, expected].map(|value| format.decode(value.lanes()[0]));
-        let is_lax = overload.builtin.name().starts_with("lgamma") && x < 0.0;
-        let is_special = !x.is_finite() || x == 0.0 || right.is_nan() || ours.is_nan();
+        let number = |value: &Value| format.decode(value.lanes()[0]);
+        let floats = Vec::from_iter(args.iter().filter(|arg| arg.ty() == actual.ty()).map(number));
+        let is_special = |number: f64| !number.is_finite() || number == 0.0;
+        let is_landmark = floats.iter().all(|it| it.abs() <= 16.0 && (2.0 * it).fract() == 0.0);
+        let is_fixed = floats.iter().copied().any(is_special)
+            || number(expected).is_nan()
+            || is_special(number(expected)) && is_landmark;
+        let is_lax = name.starts_with("lgamma") && floats[0] < 0.0;
         actual == expected
-            || !is_special && actual.lanes()[0].abs_diff(expected.lanes()[0]) == 1
-            || is_lax && (ours - right).abs() <= 0.5f64.powi(format.mantissa_bits as i32)
+            || places > 1 && number(actual).is_nan() && number(expected).is_nan()
+            || (!is_fixed || places > 1) && actual.lanes()[0].abs_diff(expected.lanes()[0]) <= places
+            || is_lax && (number(actual) - number(expected)).abs() <= 0.5f64.powi(format.mantissa_bits as i32)
     };
     for target in [AMD, NVIDIA] {
         let actual = run(overload, target, Tier::Native, cases);
@@ -137,7 +150,7 @@ pub fn check_native(overload: &Overload, cases: &[Vec<Value>]) -> Result<(), Str
     Ok(())
 }
 
-/// Both checks, on every reproducible builtin at each type that devices have.
+/// Both checks, on every reproducible builtin at each type that devices have; and the second on the `half_` forms.
 pub fn faults(library: &builtins_core::library::Library, count: u32, seed: u64) -> Vec<String> {
     let of_type = |name: &str, scalar: Scalar| {
         let overload = crate::function::scalar_overload(library, name, scalar);
@@ -153,5 +166,11 @@ pub fn faults(library: &builtins_core::library::Library, count: u32, seed: u64) 
     let names = [&["rsqrt"], &crate::function::names_in(library, "transcendental")[..]].concat();
     let pairs =
         names.into_iter().flat_map(|name| [Scalar::F16, Scalar::F32, Scalar::F64].map(|it| (name, it)));
-    pairs.flat_map(|(name, scalar)| of_type(name, scalar)).flatten().collect()
+    let of_estimate = |name: &str| {
+        let overload = crate::function::scalar_overload(library, name, Scalar::F32);
+        check_native(&overload, &cases::<f32>(&overload, count / 4, seed)).err()
+    };
+    let bounded =
+        crate::function::names_in(library, "approximate").into_iter().filter(|it| it.starts_with("half_"));
+    pairs.flat_map(|(name, scalar)| of_type(name, scalar)).chain(bounded.map(of_estimate)).flatten().collect()
 }

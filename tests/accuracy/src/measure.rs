@@ -74,6 +74,13 @@ impl<F: Precision + Hosted> Function<F> {
 
     fn for_each_block(&self, share: Share, mut visit: impl FnMut(&mut Block<F>)) {
         let mut block = Block::<F>::default();
+        if self.is_unary() {
+            block.x = aim::special();
+            if matches!(self.name(), "sin" | "cos" | "tan" | "sincos") {
+                block.x.extend(aim::near_quarter_turns::<F>().into_iter().map(F::near));
+            }
+            visit(&mut block);
+        }
         if self.is_swept() {
             for number in share.blocks(1 << 32) {
                 block.x.clear();
@@ -84,13 +91,7 @@ impl<F: Precision + Hosted> Function<F> {
             }
             return;
         }
-        if self.is_unary() {
-            block.x = aim::special();
-            if matches!(self.name(), "sin" | "cos" | "tan" | "sincos") {
-                block.x.extend(aim::near_quarter_turns::<F>().into_iter().map(F::near));
-            }
-            visit(&mut block);
-        } else {
+        if !self.is_unary() {
             (block.y, block.n) = (aim::special(), aim::special_ints());
             for x in aim::special() {
                 block.x = vec![x; if self.takes_int() { block.n.len() } else { block.y.len() }];

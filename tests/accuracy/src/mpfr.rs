@@ -9,6 +9,8 @@ use libloading::Library;
 /// One word, which is quickest, and enough to measure a double's error to a thousandth of its last place.
 const DIGITS: c_long = 64;
 const TO_NEAREST: c_int = 0;
+const TOWARD_ZERO: c_int = 1;
+const AWAY_FROM_ZERO: c_int = 4;
 
 /// `mpfr_t`: its precision, sign, exponent and digits.
 #[repr(C)]
@@ -74,21 +76,24 @@ impl Exact {
     }
 
     /// How far `actual` is above the function's value, in units of two to the power that `unit` gives for
-    /// that value, when it is rounded toward zero.
+    /// that value, when it is rounded toward zero. A value that a double holds allows no other.
     pub fn excess(&self, (x, y): (f64, f64), actual: f64, unit: impl Fn(f64) -> i32) -> f64 {
-        const TOWARD_ZERO: c_int = 1;
         let [value, first, second] = self.numbers.borrow_mut().each_mut().map(|number| number as Place);
         // SAFETY: the numbers are initialised, and nothing else uses them during this call.
         unsafe {
             (self.set)(first, x, TO_NEAREST);
             (self.set)(second, y, TO_NEAREST);
-            match self.shape {
+            let rounding = match self.shape {
                 Shape::Unary(function) => function(value, first, TO_NEAREST),
                 Shape::Binary(function) => function(value, first, second, TO_NEAREST),
                 Shape::Counted(function) => function(value, first, y as c_long, TO_NEAREST),
                 Shape::WithSign(function) => function(value, &mut 0, first, TO_NEAREST),
             };
-            let unit = unit((self.get)(value, TOWARD_ZERO));
+            let [inner, outer] = [TOWARD_ZERO, AWAY_FROM_ZERO].map(|mode| (self.get)(value, mode));
+            if rounding == 0 && inner == outer && inner != actual {
+                return f64::INFINITY;
+            }
+            let unit = unit(inner);
             (self.subtract)(value, value, actual, TO_NEAREST);
             (self.scale)(value, value, (-unit).into(), TO_NEAREST);
             -(self.get)(value, TO_NEAREST)

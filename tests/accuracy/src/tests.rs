@@ -7,7 +7,7 @@ use crate::budget::budget;
 use crate::fingerprint::fingerprint;
 use crate::function::{Block, Function, Hosted, library, library_with, names_in, scalar_overload};
 use crate::measure::{Gauge, Share};
-use crate::precision::Precision;
+use crate::precision::{Precision, two_to};
 use crate::{checksums, exceptions, hostile, record};
 
 /// A prime, so that the blocks fall on every pattern of bits.
@@ -80,7 +80,12 @@ fn check_record<F: Precision + Hosted>() {
         // A sweep of every float is better evidence than a budget. A double has only the budget.
         assert!(allowed < 1.0 || F::SCALAR == Scalar::F32, "{key}");
         let sampled = budget::<F>(function.name(), &function.body(), 200, sample().seed).total();
-        assert!(0.5 <= sampled && sampled <= allowed + 0.03, "{key}: {sampled}");
+        assert!(0.5 <= sampled && (sampled < 1.0 || F::SCALAR == Scalar::F32), "{key}: {sampled}");
+        let is_normal = block.result[0].wide().abs() > two_to(F::EXPONENTS.0 + F::DIGITS - 1);
+        assert!(
+            number(error) <= if is_normal { allowed } else { 0.5 + allowed / 2.0 },
+            "{key} is over its budget"
+        );
     }
 }
 
@@ -203,6 +208,9 @@ fn sometimes_one_place_off<F: Precision>(block: &mut Block<F>, at: usize) {
 fn a_result_that_is_one_place_off_or_another_nan_is_found() {
     assert!(is_found::<f32>("exp", sometimes_one_place_off));
     assert!(is_found::<f64>("exp", sometimes_one_place_off));
+    assert!(
+        is_found::<f64>("cbrt", |it, at| it.result[at] = it.result[at].stepped(-i64::from(it.x[at] == 8.0)))
+    );
     assert!(is_found::<f64>("rootn", sometimes_one_place_off));
     assert!(
         is_found::<f32>("ln", |it, at| it.result[at] = if it.x[at] < 0.0 { f32::NAN } else { it.result[at] })

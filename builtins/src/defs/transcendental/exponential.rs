@@ -59,7 +59,7 @@ pub(super) fn with_twos<T: Float>(near_one: T, twos: T::Signed, x: T, doubling: 
     }
 }
 
-/// `exp(x)` for any finite pair.
+/// `exp(x)`, where `x.1` is below 2^-11 unless `x` is far out of range.
 #[builtin]
 pub(super) fn exp_of_pair<T: Float>(x: (T, T)) -> T {
     let (near_one, twos) = fine_exp(x);

@@ -114,7 +114,7 @@ fn within_domain<T: Float>(result: T, x: T) -> T {
 }
 
 #[builtin]
-fn ln_of<T: Float>(x: T) -> T {
+pub(crate) fn ln_of<T: Float>(x: T) -> T {
     let ((f, twos), unit) = (near_one(x), ln_2_parts(x));
     let count: T = as_float(twos);
     let beyond_first = exact_mad(-0.5, f * f, multiply_add(count, unit.1, tail(f)));
@@ -134,7 +134,7 @@ pub fn ln<T: Float>(x: T) -> T {
 }
 
 #[builtin]
-fn log2_of<T: Float>(x: T) -> T {
+pub(crate) fn log2_of<T: Float>(x: T) -> T {
     let (f, twos) = near_one(x);
     within_domain(total(added_to(as_float(twos), product(ln_near_one(f), log2_e(x)))), x)
 }

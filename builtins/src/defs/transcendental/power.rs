@@ -75,7 +75,7 @@ pub fn pow<T: Float>(x: T, y: T) -> T {
 }
 
 #[builtin]
-fn powr_of<T: Float>(x: T, y: T) -> T {
+pub(crate) fn powr_of<T: Float>(x: T, y: T) -> T {
     let size = exp_of_pair(times(ln_of_size(x), y));
     if unlikely(!is_positive_normal(x) || is_vast(y)) {
         let has_no_limit =

@@ -60,7 +60,7 @@ fn sincos_of<T: Float>(x: T) -> (T, T) {
 }
 
 #[builtin]
-fn sin_of<T: Float>(x: T) -> T {
+pub(crate) fn sin_of<T: Float>(x: T) -> T {
     sincos_of(x).0
 }
 
@@ -73,7 +73,7 @@ pub fn sin<T: Float>(x: T) -> T {
 }
 
 #[builtin]
-fn cos_of<T: Float>(x: T) -> T {
+pub(crate) fn cos_of<T: Float>(x: T) -> T {
     sincos_of(x).1
 }
 
@@ -98,7 +98,7 @@ pub fn sincos<T: Float>(x: T) -> (T, T) {
 }
 
 #[builtin]
-fn tan_of<T: Float>(x: T) -> T {
+pub(crate) fn tan_of<T: Float>(x: T) -> T {
     let (quarters, angle) = from_radians(x);
     if_finite(if is_small(x) { x } else { turned_tangent(quarters, tightened(angle)) }, x)
 }
