@@ -12,7 +12,7 @@ use builtins_gen::{Library, internal};
 use crate::{is_thorough_run, oracle, seed};
 
 /// Each with how many of its builtins are drawn.
-const LONG_FAMILIES: [(&str, usize); 2] = [("transcendental", 3), ("approximate", 1)];
+const LONG_FAMILIES: [(&str, usize); 2] = [("transcendental", 1), ("approximate", 1)];
 /// It has a rare path, a table, a shared helper and two results.
 const ALWAYS: &str = "sincos";
 

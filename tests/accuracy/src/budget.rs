@@ -67,7 +67,7 @@ pub fn budget<F: Precision>(name: &str, body: &Function, points: u32, seed: u64)
         }
         let unit = reference.last_place::<F>(at.0, centre.result);
         let scale = two_to(F::last_place(centre.result) - unit);
-        let (mut roundings, mut method) = (0.0, exact.excess(at, centre.result, |_| unit));
+        let (mut roundings, mut method) = (0.0, exact.excess::<F>(at, centre.result, |_| unit));
         for (step, _) in
             centre.steps.iter().zip(is_inexact).filter(|&(step, counts)| counts && step.weight != 0.0)
         {

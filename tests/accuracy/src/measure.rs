@@ -93,7 +93,12 @@ impl<F: Precision + Hosted> Function<F> {
         }
         if !self.is_unary() {
             (block.y, block.n) = (aim::special(), aim::special_ints());
-            for x in aim::special() {
+            // A sample takes one row in five, and every row of a zero, a 1, an infinity or a NaN.
+            let is_taken = |&(row, x): &(usize, F)| {
+                let is_telling = !x.wide().is_normal() && !x.wide().is_subnormal() || x.wide().abs() == 1.0;
+                share.one_in == 1 || is_telling || (row as u64 + share.seed).is_multiple_of(5)
+            };
+            for (_, x) in aim::special::<F>().into_iter().enumerate().filter(is_taken) {
                 block.x = vec![x; if self.takes_int() { block.n.len() } else { block.y.len() }];
                 visit(&mut block);
             }

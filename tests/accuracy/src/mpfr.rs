@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use libloading::Library;
 
+use crate::precision::Precision;
+
 /// One word, which is quickest, and enough to measure a double's error to a thousandth of its last place.
 const DIGITS: c_long = 64;
 const TO_NEAREST: c_int = 0;
@@ -76,8 +78,8 @@ impl Exact {
     }
 
     /// How far `actual` is above the function's value, in units of two to the power that `unit` gives for
-    /// that value, when it is rounded toward zero. A value that a double holds allows no other.
-    pub fn excess(&self, (x, y): (f64, f64), actual: f64, unit: impl Fn(f64) -> i32) -> f64 {
+    /// that value, when it is rounded toward zero. A value that `F` holds allows no other.
+    pub fn excess<F: Precision>(&self, (x, y): (f64, f64), actual: f64, unit: impl Fn(f64) -> i32) -> f64 {
         let [value, first, second] = self.numbers.borrow_mut().each_mut().map(|number| number as Place);
         // SAFETY: the numbers are initialised, and nothing else uses them during this call.
         unsafe {
@@ -90,7 +92,7 @@ impl Exact {
                 Shape::WithSign(function) => function(value, &mut 0, first, TO_NEAREST),
             };
             let [inner, outer] = [TOWARD_ZERO, AWAY_FROM_ZERO].map(|mode| (self.get)(value, mode));
-            if rounding == 0 && inner == outer && inner != actual {
+            if rounding == 0 && inner == outer && F::near(inner).wide() == inner && inner != actual {
                 return f64::INFINITY;
             }
             let unit = unit(inner);

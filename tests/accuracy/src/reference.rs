@@ -88,7 +88,7 @@ impl Reference {
             nearest.is_nan() || nearest == actual.wide() && (nearest == 0.0 || nearest.is_infinite());
         match &self.exact {
             Some(exact) if rough.is_finite() && !is_special => {
-                exact.excess((x, y), actual.wide(), |value| self.last_place::<F>(x, value)).abs()
+                exact.excess::<F>((x, y), actual.wide(), |value| self.last_place::<F>(x, value)).abs()
             }
             _ => rough,
         }

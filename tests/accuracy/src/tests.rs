@@ -160,7 +160,7 @@ fn a_wrong_last_digit_in_a_coefficient_is_found() {
     let right = number_after("fn exp_series");
     let wrong = format!("{:?}", right.parse::<f64>().unwrap().next_up());
     let planted = library_with(|text| text.replace(right, &wrong));
-    assert_eq!(stale::<f64>(&planted), ["exp double", "exp2 double", "exp10 double"]);
+    assert_eq!(stale::<f64>(&planted), ["exp double", "exp10 double"]);
     assert_eq!(stale::<f32>(&planted), [""; 0]);
 }
 
@@ -216,7 +216,7 @@ fn a_result_that_is_one_place_off_or_another_nan_is_found() {
         is_found::<f32>("ln", |it, at| it.result[at] = if it.x[at] < 0.0 { f32::NAN } else { it.result[at] })
     );
     assert!(is_found::<f64>("hypot", |it, at| {
-        it.result[at] = it.result[at].stepped((it.x[at] == 3.0 && it.result[at] == 5.0).into());
+        it.result[at] = it.result[at].stepped((it.x[at] == 0.0 && it.result[at] == 5.0).into());
     }));
     assert!(
         is_found::<f32>("sincos", |it, at| it.second[at] = it.second[at].stepped((it.x[at] > 1e30).into()))

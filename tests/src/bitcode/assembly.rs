@@ -61,7 +61,7 @@ fn is_counted(line: &str) -> bool {
     let is_instruction = |statement: &str| {
         statement.starts_with(|c: char| c.is_ascii_lowercase() || c == '@')
             && statement.contains(['_', '.'])
-            && statement.contains([' ', '\t'])
+            && line.contains([' ', '\t'])
             && !NOT_COUNTED.iter().any(|start| statement.starts_with(start))
     };
     line.split([';', '{']).map(str::trim).any(is_instruction)

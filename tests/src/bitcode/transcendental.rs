@@ -59,16 +59,14 @@ fn lengths(gpu: Machine, library: &Path, is_whole: bool) -> Vec<Length> {
     let mut overloads = exported(&narrowed(options(Default::default(), "")));
     let is_plain = |it: &Overload| it.further.is_empty() && it.params.iter().all(|ty| ty.scalar.is_float());
     overloads.retain(|overload| is_whole || is_plain(overload));
-    // Alone in its module, as in a kernel that calls nothing else.
-    let length = |overload: &Overload| {
-        let source = super::counts::forwarding(std::slice::from_ref(overload));
-        let assembly = Assembly::compile(gpu, library, &source, &[]);
-        let all = assembly.instructions("counted_0");
+    let assembly = Assembly::compile(gpu, library, &super::counts::forwarding(&overloads), &[]);
+    let length = |(index, overload): (usize, &Overload)| {
+        let all = assembly.instructions(&format!("counted_{index}"));
         let branches = all
             .iter()
             .any(|line| ["branch", "swappc", "bra ", "bra\t", "call"].iter().any(|it| line.contains(it)));
         let spills = all.iter().any(|line| is_spill(line));
         Length { call: super::counts::call(overload), all: all.len(), branches, spills }
     };
-    overloads.iter().map(length).collect()
+    overloads.iter().enumerate().map(length).collect()
 }

@@ -32,6 +32,8 @@ impl Callees {
         let mut methods = Vec::from_iter(library.language().filter(|it| method_name(it).is_some()));
         methods.sort_by_key(|it| it.name());
         let on_host = library.builtins().iter().filter(|it| it.signature().access.is_none());
+        // Drivers have faults in these, and are slow to compile ours.
+        let on_host = on_host.filter(|it| !crate::is_long(it));
         Callees(on_host.chain(methods).filter_map(callee).flatten().collect())
     }
 }

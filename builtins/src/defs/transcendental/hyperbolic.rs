@@ -54,7 +54,7 @@ pub fn cosh<T: Float>(x: T) -> T {
 /// `d / (d + 2 / 2^n)`, where `d = (1 - 1 / 2^n) + g`, with the `n` and `g` of `2 |x|`.
 #[builtin]
 fn tanh_of<T: Float>(x: T) -> T {
-    let rounds_to_one = as_float(far_exponent(x) / 3);
+    let rounds_to_one: T = as_float(far_exponent(x) / 3);
     let (g, twos) = growth(alone(2.0 * size_up_to(x, rounds_to_one)));
     let d = added_to(T::ONE - shifted(T::ONE, -twos), tightened(g));
     odd_and_rising(total(quotient(d, sum(d, alone(shifted(2.0, -twos))))), x)

@@ -8,8 +8,8 @@ use crate::defs::prelude::*;
 #[builtin]
 pub(super) fn polynomial<T: Float, const N: usize>(x: T, coefficients: [T; N]) -> T {
     let (mut upper, mut lower) = (coefficients[N - 1], coefficients[N - 2]);
-    for power in (1..N - 2).rev() {
-        (upper, lower) = (lower, multiply_add(upper, x * x, coefficients[power]));
+    for above in (3..N).rev() {
+        (upper, lower) = (lower, multiply_add(upper, x * x, coefficients[above - 2]));
     }
     multiply_add(multiply_add(upper, x, lower), x, coefficients[0])
 }

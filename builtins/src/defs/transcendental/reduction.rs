@@ -25,6 +25,19 @@ pub(super) fn from_radians<T: Float>(x: T) -> (T::Signed, (T, T)) {
     (quarters, (rest, multiply_add(count, -unit.2, exact_mad(count, -unit.1, first - rest))))
 }
 
+/// A module has one copy, but not on a GPU, where a call may need scratch memory.
+#[builtin]
+#[exact(native, on = amdgcn | nvptx, via = by_digits)]
+fn from_many_radians<T: Float>(x: T) -> (T::Signed, (T, T)) {
+    shared_reduction(x)
+}
+
+#[builtin]
+#[inline(never)]
+fn shared_reduction<T: Float>(x: T) -> (T::Signed, (T, T)) {
+    by_digits(x)
+}
+
 #[builtin]
 fn word_of_two_over_pi<T: Float>(index: u32, _like: T) -> T::Bits {
     if T::BITS == 64 { TWO_OVER_PI_LONG[index] as T::Bits } else { TWO_OVER_PI[index] as T::Bits }
@@ -34,8 +47,7 @@ fn word_of_two_over_pi<T: Float>(index: u32, _like: T) -> T::Bits {
 /// add only whole turns. No float is nearer than 2^-30 to a quarter turn, and no double than 2^-62, so over half
 /// of the two words of the fraction is left.
 #[builtin]
-#[inline(never)]
-fn from_many_radians<T: Float>(x: T) -> (T::Signed, (T, T)) {
+fn by_digits<T: Float>(x: T) -> (T::Signed, (T, T)) {
     let digits = (x.to_bits() & (T::MIN_POSITIVE.to_bits() - 1)) | T::MIN_POSITIVE.to_bits();
     // Of the digit that counts two quarters, when it meets the last digit of `x`.
     let field = (absolute(x).to_bits() >> T::MANTISSA_BITS) as u32;

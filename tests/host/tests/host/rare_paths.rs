@@ -34,6 +34,13 @@ impl Lanes {
         let mut interpreter = Interpreter::new(&function);
         let is_rare = |args: &Vec<Value>| interpreter.run_all(args).iter().any(|holds| holds.lanes() == [1]);
         let (rare, ordinary): (Vec<_>, Vec<_>) = inputs::cases(overload, 2).into_iter().partition(is_rare);
+        // Such a body is that of float, whose rare arguments a half may not reach.
+        if rare.is_empty()
+            && overload.builtin.signature().is_reproducible
+            && overload.result.scalar.bits() == 16
+        {
+            return None;
+        }
         assert!(!rare.is_empty() && !ordinary.is_empty(), "the cases of {overload} all take one path");
         Some(Lanes { rare, ordinary })
     }

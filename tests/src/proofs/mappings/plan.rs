@@ -42,7 +42,9 @@ impl Planner<'_> {
             let body =
                 |char_bool_vectors| Rc::new(overload.expand(&Lowering { char_bool_vectors, machine: None }));
             let bodies = [false, true].map(body);
-            let is_a_formula_alone = bodies[0].has_float_arithmetic() && !has_own_mapping(&overload.builtin);
+            // The hostile interpreter tries the mappings within a reproducible builtin.
+            let is_a_formula_alone = bodies[0].has_float_arithmetic()
+                && (overload.builtin.signature().is_reproducible || !has_own_mapping(&overload.builtin));
             for setting in Setting::all().filter(|setting| setting.exports(&overload)) {
                 let subject = Subject { overload: overload.clone(), setting };
                 if is_a_formula_alone {

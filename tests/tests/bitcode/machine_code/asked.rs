@@ -40,6 +40,7 @@ fn asked(machine: Machine, function: &Function, is_ieee: bool) -> Vec<Kind> {
                 let is_cast = instruction.name == node.ty.to_string();
                 if is_cast { of_call("convert") } else { &[Call] }
             }
+            Op::Invoke(..) => &[Call],
             _ if floats.is_empty() => &[],
             Op::Binary(Binary::Add | Binary::Sub, ..) => &[Sum],
             // Twice a number is a sum.
