@@ -98,11 +98,14 @@ fn play<F: Float>(row: &Row<F>, contenders: [&Loop<F>; 2], has_branches: bool) -
     Match { times, errors }
 }
 
+/// Finds SLEEF's loop for a row. The machine must have its instruction set.
+type Peer<F> = unsafe fn(&Row<F>) -> Loop<F>;
+
 /// Slices in the widest instruction set and in AVX2, and last scalar calls.
 fn tables<F: Float>(rows: &[Row<F>]) -> Vec<Table> {
     let sets = Vec::from_iter(InstructionSet::available());
     let mut tables = Vec::new();
-    let peers: [unsafe fn(&Row<F>) -> Loop<F>; 2] = [peers::sleef_avx2, peers::sleef_avx512];
+    let peers: [Peer<F>; 2] = [peers::sleef_avx2, peers::sleef_avx512];
     for (set, sleef) in sets[1..].iter().zip(peers).rev() {
         set.force();
         // SAFETY: the machine has this instruction set.

@@ -6,6 +6,8 @@ use super::{Binary, Node, Op, lane_result};
 use crate::Scalar;
 use crate::float::Format;
 
+type Meaning<'a, C> = &'a dyn Fn(&C, &[f64], Scalar) -> (f64, u64);
+
 /// How an [`Interpreter`](super::Interpreter) spoils each float operation. Where it has a choice, it draws one.
 pub struct Hostile<'a, C> {
     /// Whether a denormal operand or result may be either zero.
@@ -16,7 +18,7 @@ pub struct Hostile<'a, C> {
     /// Whether a quotient is as far off as Vulkan lets it be.
     pub divides_loosely: bool,
     /// One lane of an instruction on floats: its right result, and how many last places it may be off.
-    pub instruction: &'a dyn Fn(&C, &[f64], Scalar) -> (f64, u64),
+    pub instruction: Meaning<'a, C>,
     /// What it draws from.
     pub state: Cell<u64>,
 }

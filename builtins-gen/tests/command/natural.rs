@@ -17,6 +17,7 @@ macro_rules! three_ways {
             $($item)* $($helper)* $(pub fn $name $params -> u32 $body)*
         }
 
+        #[allow(clippy::unnecessary_cast, reason = "these are forms that people write")]
         mod marked {
             use builtins::prelude::*;
             $($item)* $(#[builtin] $helper)* $(#[builtin] pub fn $name $params -> u32 $body)*

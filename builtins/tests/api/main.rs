@@ -8,6 +8,7 @@ mod calls;
 mod exact;
 mod language;
 mod rare;
+mod reproducible;
 mod results;
 mod shortcuts;
 mod signatures;

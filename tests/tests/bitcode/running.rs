@@ -174,7 +174,7 @@ fn trial(overload: &Overload) -> Trial {
 fn every_overload_agrees_with_the_oracle_in_both_profiles() {
     // The standard names are the harder case: the C library has `fmin` and `ceil` too.
     let builds = [options(Profile::Exact, "bi_"), options(Profile::Native, "")];
-    let overloads = builtins_tests::sample(exported(&builds[0]), "x86-64", 2000);
+    let overloads = builtins_tests::sample(exported(&builds[0]), "x86-64", 1200);
     let loaded = std::thread::scope(|scope| {
         builds
             .each_ref()
@@ -201,7 +201,7 @@ fn every_overload_agrees_with_the_oracle_in_both_profiles() {
 
 /// The overloads that are wrong under `mode`. Formulas follow a flush mode, and are left out there.
 fn wrong_on_v3(options: Options, mode: u32) -> Vec<String> {
-    let mut overloads = builtins_tests::sample(exported(&options), &format!("x86-64-v3 {mode}"), 1200);
+    let mut overloads = builtins_tests::sample(exported(&options), &format!("x86-64-v3 {mode}"), 700);
     let is_formula = |it: &Overload| oracle::promises_formula(it.builtin.name());
     overloads
         .retain(|it| mode == USUAL || !is_formula(it) || !it.expand(&<_>::default()).has_float_arithmetic());

@@ -14,8 +14,13 @@ const FLAGGED: [(Flag, Scope); 2] =
 const ALL: [(Flag, Scope); 2] = [(Flag::DenormsAreZero, scope::mappings), (Flag::Ieee, scope::mappings)];
 
 fn check(runtime: Runtime, routes: &[Route], flags: [(Flag, Scope); 2]) {
+    // With two routes, each takes one of the flags.
+    let turn = scope::draw(&format!("{runtime:?}"));
+    let is_drawn = |at: usize| {
+        routes.len() == 1 || builtins_tests::is_full_run() || (at / 2 + at + turn % 2).is_multiple_of(2)
+    };
     let plan = routes.iter().flat_map(|&route| flags.map(|(flag, scope)| (Mode(route, Exact, flag), scope)));
-    run(runtime, &Vec::from_iter(plan));
+    run(runtime, &Vec::from_iter(plan.enumerate().filter(|(at, _)| is_drawn(*at)).map(|(_, leg)| leg)));
 }
 
 #[test]

@@ -20,6 +20,12 @@ pub fn draw(subject: &str) -> usize {
     Random::new(builtins_tests::seed(), subject).bits() as usize
 }
 
+/// Every other one of `all`, from where the seed says; or in a full run, all.
+pub fn half_of<T>(all: impl IntoIterator<Item = T>, subject: &str) -> Vec<T> {
+    let first = draw(subject) % 2;
+    all.into_iter().enumerate().filter(|(at, _)| is_full_run() || at % 2 == first).map(|(_, it)| it).collect()
+}
+
 fn keep(mut overloads: Vec<Overload>, is_kept: impl FnMut(&Overload) -> bool) -> Vec<Overload> {
     overloads.retain(is_kept);
     overloads

@@ -35,10 +35,11 @@ fn run_level(levels: usize) {
             let lesser = lavapipe_with(levels - 1).0.description();
             overloads.retain(|overload| lesser.lacks(overload).is_some());
         }
-        let modes = [(VulkanSpirv, Exact), (VulkanSpirv, Native), (Glsl, Exact), (Glsl, Native)];
+        let natives = scope::half_of([(VulkanSpirv, Native), (Glsl, Native)], &levels.to_string());
+        let modes = [(VulkanSpirv, Exact), (Glsl, Exact)].into_iter().chain(natives);
         let plan =
             modes.map(|(route, profile)| (Mode(route, profile, Flag::None), scope::every_type as Scope));
-        run_on(&device, Runtime::Lavapipe, overloads, &plan);
+        run_on(&device, Runtime::Lavapipe, overloads, &Vec::from_iter(plan));
     });
     print!("{printed}");
 }

@@ -3,15 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Mutex;
 
 use builtins_tests::tools::{repository, run};
 
 const PUBLISHED: [&str; 5] =
     ["builtins-core", "builtins-macros", "builtins", "builtins-templates", "builtins-gen"];
-
-/// The tests share a build folder, which one of them clears in part.
-static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
 /// A build folder of its own, so that installing never replaces the command that other tests run.
 fn build_folder() -> PathBuf {
@@ -50,10 +46,18 @@ fn assert_works(folder: &Path) {
     assert_eq!(library.generate(&options).unwrap().check(folder.join("out")).unwrap(), []);
 }
 
+/// Each way builds the whole command, so the seed draws one unless the run is full.
 #[test]
-#[ignore = "needs tar and the crate registry; run cargo xtask test"]
+#[ignore = "needs tar, git and the crate registry; run cargo xtask test"]
+fn from_the_packages_or_a_git_url() {
+    for (way, install) in (1..).zip([from_the_packages, from_a_git_url]) {
+        if builtins_tests::is_full_run() || builtins_tests::seed() % 2 == way % 2 {
+            install();
+        }
+    }
+}
+
 fn from_the_packages() {
-    let _alone = ONE_AT_A_TIME.lock();
     let mut package = cargo(repository(), "package");
     package.args(["--allow-dirty", "--no-verify"]);
     run(package.args(PUBLISHED.iter().flat_map(|name| ["--package", name])));
@@ -82,8 +86,6 @@ fn from_the_packages() {
     assert_works(folder);
 }
 
-#[test]
-#[ignore = "needs git and the crate registry; run cargo xtask test"]
 fn from_a_git_url() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, remote) = (folder.path(), folder.path().join("remote.git"));
@@ -101,7 +103,6 @@ fn from_a_git_url() {
             .args(step));
     }
     // Cargo takes a git source for unchanged, and would reuse what it built from an earlier commit.
-    let _alone = ONE_AT_A_TIME.lock();
     let fingerprints =
         fs::read_dir(build_folder().join("debug/.fingerprint")).into_iter().flatten().flatten();
     for ours in fingerprints.filter(|entry| entry.file_name().to_string_lossy().starts_with("builtins-")) {

@@ -3,7 +3,8 @@
 #[macro_use]
 mod host;
 
-#[allow(unused)]
+// Drawn at random, so it has what no one would write.
+#[allow(unused, clippy::all)]
 #[rustfmt::skip]
 mod batch;
 mod devices;

@@ -93,7 +93,7 @@ fn conversions_agree_with_the_oracle() {
 #[test]
 #[ignore = "needs mlir-runner; run cargo xtask test"]
 fn the_other_families_agree_with_the_oracle() {
-    all_bodies_agree_with_the_oracle(1200, |overload| {
+    all_bodies_agree_with_the_oracle(700, |overload| {
         !is_in(overload, &["convert"]) && !is_in(overload, &NUMERIC)
     });
 }

@@ -17,7 +17,8 @@ inputs! {
     };
     NEAR_OVERFLOW: "The operands are finite, and the result overflows", |call| {
         // The infinity at a zero is a pole. So is that of `lgamma` at a negative whole number.
-        let may_be_pole = call.numbers().any(|it| it == 0.0) || call.number(0) < 0.0 && call.number(0).fract() == 0.0;
+        let may_be_pole = call.numbers().any(|it| it == 0.0)
+            || call.operands.len() == 1 && call.number(0) < 0.0 && call.number(0).fract() == 0.0;
         call.numbers().all(f64::is_finite) && call.exact_number().is_infinite() && !may_be_pole
     };
     NO_NUMBERS: "An operand or the result is infinite or a NaN", |call| !(NUMBERS.holds)(call);

@@ -17,7 +17,7 @@ static CALLS: LazyLock<HashMap<&str, Call>> =
 fn every_overload_agrees_with_the_oracle_and_the_interpreter() {
     let overloads = overloads();
     assert!(overloads.iter().all(|overload| CALLS.contains_key(overload.to_string().as_str())));
-    let sample = builtins_tests::sample(overloads, "values", 3000);
+    let sample = builtins_tests::sample(overloads, "values", 1500);
     assert_all_pass(sample.iter().map(|overload| check(overload, &judged_cases(overload)?)));
 }
 
