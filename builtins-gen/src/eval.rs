@@ -7,6 +7,7 @@ use builtins_core::Type;
 use builtins_core::expand::Lowering;
 use builtins_core::ir::Interpreter;
 use builtins_core::library::Builtin;
+use builtins_core::overload::Overload;
 use builtins_core::suggest::did_you_mean;
 
 use crate::select::unexported;
@@ -53,17 +54,19 @@ impl Library {
     /// # Errors
     /// No builtin has this name, or no overload these types. The error lists those that exist.
     pub fn eval_all(&self, name: &str, args: &[Value]) -> Result<Vec<Value>, Error> {
+        let overload = self.overload(name, &Vec::from_iter(args.iter().map(|arg| arg.0.ty())))?;
+        let args: Vec<_> = args.iter().map(|arg| arg.0).collect();
+        let results = Interpreter::new(&overload.expand(&Lowering::default())).run_all(&args);
+        Ok(results.into_iter().map(Value).collect())
+    }
+
+    pub(crate) fn overload(&self, name: &str, types: &[Type]) -> Result<Overload, Error> {
         let builtin = self.definitions.get(name).ok_or_else(|| {
             let hint =
                 unexported(&self.definitions, name).or_else(|| did_you_mean(name, self.definitions.names()));
             Error::input(format!("no builtin is named `{name}`")).hint(hint)
         })?;
-        let types: Vec<Type> = args.iter().map(|arg| arg.0.ty()).collect();
-        let overload =
-            builtin.overload_for(name, &types).ok_or_else(|| no_overload(builtin, name, &types))?;
-        let args: Vec<_> = args.iter().map(|arg| arg.0).collect();
-        let results = Interpreter::new(&overload.expand(&Lowering::default())).run_all(&args);
-        Ok(results.into_iter().map(Value).collect())
+        builtin.overload_for(name, types).ok_or_else(|| no_overload(builtin, name, types))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Device libraries from the definitions of the `builtins` crate, and from your own.
 //!
-//! Everything starts from a [`Library`]. It can [generate](Library::generate) OpenCL C, SPIR-V, GLSL and
-//! MLIR, [link](Library::link) builtins into a SPIR-V module, compile [bitcode](Library::bitcode), and
+//! Everything starts from a [`Library`]. It can [generate](Library::generate) OpenCL C, SPIR-V, GLSL,
+//! MLIR and C, [link](Library::link) builtins into a SPIR-V module, compile [bitcode](Library::bitcode), and
 //! [fold constants](Library::eval). The `builtins-gen` command does the same from a shell.
 //!
 //! The default feature, `command`, is for that command alone. With `default-features = false` a build script
@@ -32,6 +32,7 @@ mod diagnostics;
 mod error;
 mod eval;
 mod files;
+mod flags;
 mod folder;
 #[cfg(feature = "command")]
 mod inputs;
@@ -45,12 +46,13 @@ mod output;
 mod reference;
 mod select;
 mod symbol;
+mod used_by;
 mod value;
 
 pub use bitcode::BitcodeOptions;
 pub use error::Error;
 pub use library::Library;
-pub use link::{Left, LinkOptions, Linked, Replaced, Supplied, Unresolved};
+pub use link::{FloatMode, Left, LinkOptions, Linked, NeededMode, Replaced, Supplied, Unresolved};
 pub use options::{Feature, Options, Profile, Symbols, Target};
 pub use output::{Difference, Output};
 pub use value::{ScalarType, Value};
@@ -81,6 +83,11 @@ pub mod internal {
         pub use crate::inputs::{KnownCase, Random, cases, hard_cases, known_cases, thorough_cases};
     }
 
+    /// The flags of `generate` and `link`.
+    pub mod flags {
+        pub use crate::flags::*;
+    }
+
     /// What `list` says of an overload.
     pub mod describe {
         pub use crate::describe::*;
@@ -98,6 +105,20 @@ pub mod internal {
         overload: &builtins_core::overload::Overload,
     ) -> Result<builtins_core::ir::Function, crate::Error> {
         target.expand(job, overload)
+    }
+
+    /// The overload that `eval` would run, or its error.
+    pub fn overload(
+        library: &crate::Library,
+        name: &str,
+        params: &[&str],
+    ) -> Result<builtins_core::overload::Overload, crate::Error> {
+        library.overload(name, &params.iter().map(|ty| crate::value::type_named(ty)).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    /// A value that displays as `eval` prints it.
+    pub fn public_value(value: builtins_core::Value) -> crate::Value {
+        crate::Value(value)
     }
 
     /// The definitions behind a library.

@@ -1,5 +1,7 @@
 //! What to generate.
 
+use std::path::PathBuf;
+
 use builtins_core::expand::Tier;
 use clap::ValueEnum;
 use serde::Serialize;
@@ -8,10 +10,19 @@ use serde::Serialize;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Empty means every target that has the requested features.
+    /// Empty means every target that has the requested features, but for [`Target::Mesa`] and [`Target::C`].
     pub targets: Vec<Target>,
-    /// Names of builtins or families, or `everything`. Empty means every family that is not on request.
+    /// Names of builtins or families, or `everything`. Empty means every family that is not on request; for
+    /// those two targets and with `used_by`, every family.
     pub only: Vec<String>,
+    /// Leaves out the builtins that none of these sources names, nor a file that it includes in quotes. Only
+    /// [`Library::generate`](crate::Library::generate) takes it.
+    pub used_by: Vec<PathBuf>,
+    /// Where an included file may be, if it is not beside the file that includes it.
+    pub include_dirs: Vec<PathBuf>,
+    /// Leaves out the standard builtins that OpenCL C lacks. `builtins_std.h` then redirects only the names that a
+    /// kernel's version of the language has.
+    pub standard_only: bool,
     /// Scalar types, as `float` or as `f32`. Empty means all.
     pub types: Vec<String>,
     /// Leaves out the overloads that take, give or use a type that a device may lack and `types` does not
@@ -36,6 +47,9 @@ impl Default for Options {
         Options {
             targets: Vec::new(),
             only: Vec::new(),
+            used_by: Vec::new(),
+            include_dirs: Vec::new(),
+            standard_only: false,
             types: Vec::new(),
             strict_types: false,
             widths: Vec::new(),
@@ -64,6 +78,23 @@ pub enum Target {
     Glsl,
     /// MLIR functions, mostly in the func and arith dialects
     Mlir,
+    /// The two SPIR-V modules that Mesa's OpenCL drivers load in place of libclc's
+    Mesa,
+    /// A header of scalar functions for C99, C++, CUDA and HIP
+    C,
+}
+
+impl Target {
+    /// Those that are generated unless others are named.
+    pub(crate) const USUAL: [Target; 5] =
+        [Target::OpenCl, Target::SpirvKernel, Target::SpirvVulkan, Target::Glsl, Target::Mlir];
+}
+
+impl Options {
+    /// Whether an empty `only` stands for the families on request too, in some target.
+    pub(crate) fn has_every_family(&self, targets: &[Target]) -> bool {
+        !self.used_by.is_empty() || targets.iter().any(|target| !Target::USUAL.contains(target))
+    }
 }
 
 /// What a builtin's body is made of.

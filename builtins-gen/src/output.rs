@@ -3,16 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+use crate::backend::pointers::Memory;
 use crate::files::{Staged, read_if_present};
 use crate::folder::Folder;
 use crate::job::{File, Job};
-use crate::{Error, Library, Options, backend, manifest, select};
+use crate::used_by::Usage;
+use crate::{Error, Library, Options, Target, backend, manifest, select};
 
 /// The files of one run, in memory. The same library and options always give the same bytes.
 #[derive(Clone, Debug)]
 pub struct Output {
     /// The manifest is last, so that it is replaced last.
     files: Vec<File>,
+    sources: Vec<PathBuf>,
+    warnings: Vec<String>,
 }
 
 /// A way in which a folder is not what [`Output::write`] would leave.
@@ -41,15 +45,15 @@ impl Library {
     /// Generates the device libraries that `options` asks for, and their manifest.
     ///
     /// # Errors
-    /// The options name something unknown, select nothing, or cannot be met by a target.
+    /// The options name something unknown, select nothing, or cannot be met by a target. Sources that call no
+    /// builtin are no error, and get outputs with none.
     pub fn generate(&self, options: &Options) -> Result<Output, Error> {
         let (mut job, targets) = (Job::new(self, options)?, backend::chosen(options)?);
         if !job.overloads.iter().any(|overload| targets.iter().any(|target| target.takes(overload))) {
-            return Err(Error::arguments(
-                "only loads and stores are selected, and the chosen targets have none",
-            )
-            .hint("use `--target opencl,spirv-kernel`, or the command `bitcode`".to_owned()));
+            return Err(nothing_for(&job, &targets));
         }
+        let usage = Usage::of(options)?;
+        job.overloads.retain(|overload| options.used_by.is_empty() || usage.may_call(overload));
         if options.strict_types {
             job.overloads = select::within_types(&job, &targets)?;
         }
@@ -59,14 +63,25 @@ impl Library {
             files.extend(emitted.files);
             exports.extend(emitted.exports.into_iter().map(|export| (target, export)));
         }
-        if exports.is_empty() {
+        if exports.is_empty() && options.used_by.is_empty() {
             return Err(Error::arguments("the chosen targets have none of these types and widths")
                 .hint("Vulkan and GLSL stop at width 4, and only MLIR has bfloat".to_owned()));
         }
         files.extend(backend::package::files(&job, &files));
         files.push(manifest::write(&job, &files, &exports));
-        Ok(Output { files })
+        Ok(Output { files, sources: usage.files, warnings: usage.warnings })
     }
+}
+
+fn nothing_for(job: &Job, targets: &[Target]) -> Error {
+    let (message, hint) = if job.overloads.iter().all(|overload| Memory::of(overload).is_some()) {
+        ("only loads and stores are selected, and the chosen targets have none", "use `--target opencl,spirv-kernel`, or the command `bitcode`")
+    } else if targets.contains(&Target::C) {
+        ("only functions of vectors are selected, and the target `c` has none", "`builtins-gen list --widths 1` shows what it has")
+    } else {
+        ("the target `mesa` needs all that Mesa may call", "select nothing narrower")
+    };
+    Error::arguments(message).hint(hint.to_owned())
 }
 
 impl Output {
@@ -78,6 +93,16 @@ impl Output {
     /// The content of the file at `path` under the output folder.
     pub fn file(&self, path: &str) -> Option<&[u8]> {
         self.files().find_map(|(own, bytes)| (own == path).then_some(bytes))
+    }
+
+    /// Every file that [`Options::used_by`] led to, for a build script's `cargo::rerun-if-changed`.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// The included files that were not found. The command prints these on standard error.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Compares `folder` with these files, and changes nothing.

@@ -10,7 +10,6 @@ use builtins_core::library::Builtin;
 use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet;
 use builtins_templates::REFERENCE;
-use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 
@@ -74,7 +73,7 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
 fn targets(overloads: &[Overload]) -> Option<String> {
     let all = BTreeSet::from_iter(overloads.iter().flat_map(describe::targets));
     let names = Vec::from_iter(all.iter().map(|&target| title(target)));
-    (all.len() < Target::value_variants().len()).then(|| names.join(", "))
+    (all.len() < Target::USUAL.len()).then(|| names.join(", "))
 }
 
 fn title(target: Target) -> &'static str {
@@ -84,6 +83,8 @@ fn title(target: Target) -> &'static str {
         Target::SpirvVulkan => "SPIR-V Vulkan",
         Target::Glsl => "GLSL",
         Target::Mlir => "MLIR",
+        Target::Mesa => "Mesa",
+        Target::C => "C",
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use builtins_core::library::{Builtin, Library};
 use builtins_core::overload::Overload;
 use builtins_core::suggest::did_you_mean;
-use builtins_core::syntax::{Passing, Projection};
+use builtins_core::syntax::{InOpenCl, Passing, Projection};
 use builtins_core::{Scalar, WIDTHS};
 
 use crate::backend::pointers::Memory;
@@ -19,9 +19,11 @@ pub const EVERYTHING: &str = "everything";
 pub(crate) fn overloads(library: &Library, options: &Options) -> Result<Vec<Overload>, Error> {
     let types = options.types.iter().map(|name| scalar_named(name)).collect::<Result<Vec<_>, _>>()?;
     options.widths.iter().try_for_each(|&width| check_width(width))?;
-    let mut selected = named(library, &options.only)?;
+    let mut selected = named(library, &options.only, options.has_every_family(&options.targets))?;
     selected.retain(|overload| {
-        (types.is_empty() || subject_types(overload).iter().all(|ty| types.contains(ty)))
+        let builtin = &overload.builtin;
+        (!options.standard_only || *builtin.in_opencl() != InOpenCl::No || builtin.source().family == USER_FAMILY)
+            && (types.is_empty() || subject_types(overload).iter().all(|ty| types.contains(ty)))
             && (options.widths.is_empty()
                 || widths(overload).iter().all(|&width| options.widths.contains(&width.into())))
     });
@@ -53,7 +55,7 @@ pub(crate) fn within_types(job: &Job, targets: &[Target]) -> Result<Vec<Overload
             kept.push(overload.clone());
         }
     }
-    if kept.is_empty() {
+    if kept.is_empty() && !job.overloads.is_empty() {
         return Err(Error::arguments("every selected overload needs a type that `--types` does not list")
             .hint(
                 "list the integer of a float's width too: `long` with `double`, `short` with `half`"
@@ -104,13 +106,13 @@ pub(crate) fn unexported(library: &Library, name: &str) -> Option<String> {
     }
 }
 
-fn named(library: &Library, names: &[String]) -> Result<Vec<Overload>, Error> {
+fn named(library: &Library, names: &[String], has_every_family: bool) -> Result<Vec<Overload>, Error> {
     let only = Only::new(library, names)?;
     let partly_wanted: HashSet<&str> =
         names.iter().filter_map(|name| Some(library.get(name)?.name())).collect();
     let mut selected = Vec::new();
     for builtin in library.builtins() {
-        if names.is_empty() && !builtin.is_on_request() || only.names_all_of(builtin) {
+        if names.is_empty() && (has_every_family || !builtin.is_on_request()) || only.names_all_of(builtin) {
             selected.extend(builtin.overloads());
         } else if partly_wanted.contains(builtin.name()) {
             selected.extend(builtin.overloads().into_iter().filter(|overload| only.names(overload)));

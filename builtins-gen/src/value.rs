@@ -91,7 +91,7 @@ impl FromStr for Value {
             return Err(Error::arguments(format!("`{text}` has no type"))
                 .hint("write TYPE:VALUE, such as float:1.5, int:0xff or uchar4:1,2,3,4".to_owned()));
         };
-        let ty = Type::from_name(&name.trim().to_ascii_lowercase()).ok_or_else(|| unknown_type(name))?;
+        let ty = type_named(name)?;
         let mut lanes =
             lanes.split(',').map(|lane| parse_lane(ty.scalar, lane.trim())).collect::<Result<Vec<_>, _>>()?;
         match lanes[..] {
@@ -107,6 +107,10 @@ impl FromStr for Value {
         }
         Value::new(ScalarType::from_core(ty.scalar), &lanes)
     }
+}
+
+pub(crate) fn type_named(name: &str) -> Result<Type, Error> {
+    Type::from_name(&name.trim().to_ascii_lowercase()).ok_or_else(|| unknown_type(name))
 }
 
 fn unknown_type(name: &str) -> Error {

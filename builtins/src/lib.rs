@@ -11,6 +11,19 @@
 //! assert_eq!(convert::<Int4>(v).to_array(), [1, 0, 0, 4]);
 //! ```
 //!
+//! # Vectors
+//!
+//! They have Rust's operators, with a scalar on either side, and OpenCL's swizzles. Integers wrap and nothing panics.
+//! The features `glam` and `mint` add conversions to and from those crates' types, and `serde` its traits.
+//!
+//! ```
+//! use builtins::{Float3, Float4, Uchar4};
+//!
+//! let pixel = Float4::from([0.25, 0.5, 0.75, 1.0]);
+//! assert_eq!(1.0 - pixel.zyx() * pixel.w, Float3::from([0.25, 0.5, 0.75]));
+//! assert_eq!(pixel.map(|lane| (lane * 4.0) as u8) + 253, Uchar4::from([254, 255, 0, 1]));
+//! ```
+//!
 //! # Slices
 //!
 //! Each lane-wise builtin has a module of its name with the forms `slice` and, where the result has

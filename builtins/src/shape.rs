@@ -1,5 +1,5 @@
 //! The traits in the signatures of builtins, for code that is generic over scalars and vectors.
-//! All are sealed.
+//! All are sealed. The structs hold the vectors' swizzles.
 //!
 //! ```
 //! use builtins::shape::Lanes;
@@ -18,6 +18,7 @@ use core::fmt::Debug;
 use half::{bf16, f16};
 
 use crate::runtime::{Repeated, Source};
+pub use crate::vector::swizzles::{Eight, Sixteen, Xy, Xyz, Xyzw};
 use crate::{Int, Scalar, Signed};
 
 pub(crate) mod sealed {
@@ -52,6 +53,14 @@ pub trait Value: Copy + Debug + Default + PartialEq + Send + Sync + 'static + se
     #[track_caller]
     fn lane(&self, index: usize) -> Self::Scalar {
         self.storage()[..Self::Width::LANES][index]
+    }
+
+    /// Those of `lanes` that a swizzle's letters name.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn swizzled(lanes: &[Self::Scalar], letters: &str) -> Self {
+        // In ASCII, `w` comes before the other three.
+        Self::from_fn(|lane| lanes[usize::from(letters.as_bytes()[lane] - b'w' + 3) % 4])
     }
 
     /// The lanes, with the fourth that pads three.

@@ -6,7 +6,8 @@
 #![no_std]
 
 /// The pieces that frames include, and their names there.
-pub const INCLUDES: [(&str, &str); 4] = [
+pub const INCLUDES: [(&str, &str); 5] = [
+    ("c_platforms", include_str!("../frames/c_platforms.tera")),
     ("entries", include_str!("../frames/entries.tera")),
     ("opencl_barriers", include_str!("../frames/opencl_barriers.tera")),
     ("opencl_extensions", include_str!("../frames/opencl_extensions.tera")),
@@ -22,6 +23,8 @@ pub const OPENCL_STANDARD_NAMES: &str = include_str!("../frames/builtins_std.h.t
 pub const OPENCL_PROTOTYPES: &str = include_str!("../frames/builtins_decl.h.tera");
 /// `opencl/builtins.cl`, and the source of LLVM bitcode.
 pub const OPENCL_DEFINITIONS: &str = include_str!("../frames/builtins.cl.tera");
+/// `c/builtins.h`.
+pub const C_HEADER: &str = include_str!("../frames/c_builtins.h.tera");
 /// `glsl/builtins.glsl`.
 pub const GLSL: &str = include_str!("../frames/builtins.glsl.tera");
 /// `mlir/builtins.mlir`.

@@ -3,6 +3,7 @@
 mod bench;
 mod fit;
 mod generate;
+mod ship;
 mod suites;
 mod test;
 
@@ -23,6 +24,12 @@ enum Task {
     Fit(fit::Arguments),
     /// Have z3 prove each definition equal to its specification, and to its exact mappings
     Prove,
+    /// Install the command, the C libraries and generated/ into a folder
+    Install(ship::Install),
+    /// Build the archive of a release, with what `install` installs
+    Dist(ship::Ship),
+    /// Build a folder that checks and times another machine's devices, and writes a report
+    Pack(ship::Ship),
 }
 
 fn main() -> ExitCode {
@@ -35,8 +42,15 @@ fn main() -> ExitCode {
             test::install_missing()
                 && succeeds(cargo().args(["run", "--package", "builtins-tests", "--bin", "prove"]))
         }
+        Task::Install(arguments) => is_done(ship::install(&arguments)),
+        Task::Dist(arguments) => is_done(ship::dist(arguments)),
+        Task::Pack(arguments) => is_done(ship::pack(&arguments)),
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn is_done(outcome: std::io::Result<()>) -> bool {
+    outcome.inspect_err(|cause| eprintln!("error: {cause}")).is_ok()
 }
 
 /// The cargo that started us, in the root of the repository.

@@ -1,5 +1,7 @@
 //! The back ends. Each knows the IR's few operations, and no builtin by name.
 
+mod barriers;
+mod c;
 mod c_like;
 pub(crate) mod frame;
 pub(crate) mod glsl;
@@ -31,11 +33,20 @@ impl Target {
 
     /// Whether its back end gets to see `overload`.
     pub(crate) fn takes(self, overload: &Overload) -> bool {
-        self.has_memory() || pointers::Memory::of(overload).is_none()
+        match self {
+            Target::Mesa => spirv::mesa::takes(overload),
+            Target::C => c::takes(overload),
+            _ => self.has_memory() || pointers::Memory::of(overload).is_none(),
+        }
     }
 
     pub(crate) fn emit(self, job: &Job) -> Result<Emitted, Error> {
-        let taken = job.overloads.iter().cloned().enumerate().filter(|(_, overload)| self.takes(overload));
+        // A family on request may be there for another target's sake alone.
+        let is_for_others = job.options.only.is_empty()
+            && job.options.has_every_family(&job.options.targets)
+            && !job.options.has_every_family(&[self]);
+        let is_wanted = |overload: &Overload| self.takes(overload) && !(is_for_others && overload.builtin.is_on_request());
+        let taken = job.overloads.iter().cloned().enumerate().filter(|(_, overload)| is_wanted(overload));
         let (positions, overloads): (Vec<usize>, _) = taken.unzip();
         let mut emitted = self.emit_all(&Job { options: job.options, overloads })?;
         emitted.exports.iter_mut().for_each(|export| export.overload = positions[export.overload]);
@@ -49,6 +60,8 @@ impl Target {
             Target::SpirvVulkan => spirv::emit_vulkan(job),
             Target::Glsl => glsl::emit(job),
             Target::Mlir => mlir::emit(job),
+            Target::Mesa => spirv::mesa::emit(job),
+            Target::C => c::emit(job),
         }
     }
 
@@ -61,6 +74,8 @@ impl Target {
             Target::SpirvVulkan => in_spirv(spirv::VULKAN),
             Target::Glsl => Ok(glsl::expanded(job, overload)),
             Target::Mlir => Ok(mlir::expanded(job, overload)),
+            Target::Mesa => spirv::mesa::bodies(job).expand(overload, &[]),
+            Target::C => Ok(c::expanded(job, overload)),
         }
     }
 
@@ -110,8 +125,9 @@ pub(crate) fn chosen(options: &Options) -> Result<Vec<Target>, Error> {
             Err(Error::arguments(format!("the feature `{feature}` does not apply to `{target}`: {reason}"))
                 .hint(format!("use `--target {}`", capable.join(","))))
         }
-        None => Ok(capable
-            .filter(|target| options.targets.is_empty() || options.targets.contains(target))
-            .collect()),
+        None => {
+            let wanted = if options.targets.is_empty() { &Target::USUAL } else { &options.targets[..] };
+            Ok(capable.filter(|target| wanted.contains(target)).collect())
+        }
     }
 }

@@ -28,6 +28,8 @@ pub struct Device {
     pub arithmetic: Arithmetic,
     /// Whether `-cl-fp32-correctly-rounded-divide-sqrt` is accepted.
     pub exact_division: bool,
+    /// Whether it takes SPIR-V.
+    pub takes_spirv: bool,
     /// The option for a version of OpenCL C in which it has generic pointers.
     pub generic_flag: Option<&'static str>,
 }
@@ -86,6 +88,7 @@ impl Device {
             extensions: text(device::CL_DEVICE_EXTENSIONS)?.split_whitespace().map(String::from).collect(),
             arithmetic: Arithmetic::default(),
             generic_flag: is_version_2.then_some("-cl-std=CL2.0").or(has_feature.then_some("-cl-std=CL3.0")),
+            takes_spirv: text(device::CL_DEVICE_IL_VERSION).is_ok_and(|it| it.contains("SPIR-V")),
             exact_division: float & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0,
         };
         let division = if described.exact_division { Division::Rounded } else { Division::ThreeUlps };

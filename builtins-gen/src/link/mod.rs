@@ -15,12 +15,17 @@ mod notes;
 mod operands;
 mod placement;
 mod preamble;
+mod report;
+mod reproducible;
 mod rewrite;
 mod supply;
 mod survey;
 mod verdict;
 
 pub use binary::LARGEST_MODULE_BYTES;
+pub use report::{Left, Linked, Replaced, Supplied, Unresolved};
+pub use reproducible::{FloatMode, NeededMode};
+pub(crate) use supply::names_in;
 
 use crate::backend::spirv::Flavor;
 use crate::job::{check_features, check_prefix};
@@ -42,6 +47,13 @@ pub struct LinkOptions {
     /// The builtins or families whose instructions are replaced, or `everything`. Empty means every family
     /// that is not replaced on request only. Imports and stubs find any builtin.
     pub only: Vec<String>,
+    /// Whether the whole module is made to give the same bits on every device. Every builtin is then replaced,
+    /// and so are division and the matrix products. Contraction is forbidden, and fast math dropped.
+    pub reproducible: bool,
+    /// With `reproducible`: whether it is an error that a result could still differ.
+    pub strict: bool,
+    /// With `reproducible`: the modes to declare, for each width that needs them.
+    pub add_modes: Vec<FloatMode>,
 }
 
 impl Default for LinkOptions {
@@ -52,72 +64,11 @@ impl Default for LinkOptions {
             features: Vec::new(),
             replace_builtins: false,
             only: Vec::new(),
+            reproducible: false,
+            strict: false,
+            add_modes: Vec::new(),
         }
     }
-}
-
-/// A linked module, and what was done to it.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Linked {
-    /// The module, in the version and byte order that it came in.
-    pub bytes: Vec<u8>,
-    /// The imports and stubs that now have our bodies.
-    pub supplied: Vec<Supplied>,
-    /// The instructions that our code stands in for.
-    pub replaced: Vec<Replaced>,
-    /// The instructions that stay because they are bound to give the definition's result.
-    pub kept: Vec<Replaced>,
-    /// With [`LinkOptions::replace_builtins`], the float instructions whose results stay the driver's.
-    pub left: Vec<Left>,
-    /// The imported functions and the stubs that are as they were.
-    pub unresolved: Vec<Unresolved>,
-    /// The capabilities and extensions that were added, as SPIR-V spells them: `Int64`.
-    pub requires: Vec<String>,
-    /// What else the user should know, a sentence each.
-    pub notes: Vec<String>,
-}
-
-/// An import or a stub that was given a body.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Supplied {
-    /// What the module called it: `_Z7bi_fminDv4_ff`.
-    pub symbol: String,
-    /// What it is: `float4 fmin(float4, float)`.
-    pub overload: String,
-}
-
-/// An instruction that has a definition's results, wherever it had these types.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Replaced {
-    /// `OpIsNan`, or `GLSL.std.450 NMin`.
-    pub instruction: String,
-    /// Whose results: `float4 fmin(float4, float4)`.
-    pub overload: String,
-    /// In how many places.
-    pub count: usize,
-}
-
-/// A float instruction that nothing stands in for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Left {
-    /// `OpDot`, `OpenCL.std pow`, or `OpSpecConstantOp FConvert`.
-    pub instruction: String,
-    /// In how many places.
-    pub count: usize,
-}
-
-/// An import or a stub that was not given a body.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Unresolved {
-    /// What the module calls it.
-    pub symbol: String,
-    /// Why not, for the user.
-    pub reason: String,
 }
 
 impl Library {
@@ -139,16 +90,21 @@ impl Library {
     ///
     /// # Errors
     /// The module is malformed, at the word that the error names, or the options do not apply to it.
-    /// What stays unresolved is no error.
+    /// What stays unresolved is an error only with [`LinkOptions::strict`].
     pub fn link(&self, module: &[u8], options: &LinkOptions) -> Result<Linked, Error> {
         check_prefix(&options.prefix)?;
         check_features(options.profile, &options.features)?;
-        if !options.only.is_empty() && !options.replace_builtins {
+        reproducible::check(options)?;
+        if !options.only.is_empty() && !options.replace_builtins && !options.reproducible {
             return Err(Error::arguments("`--only` chooses the instructions to replace")
                 .hint("add `--replace-builtins`; imports and stubs find any builtin".to_owned()));
         }
         let binary = binary::Binary::read(module)?;
-        let mut module = module::Module::read(&binary)?;
+        if options.reproducible { reproducible::link(self, binary, options) } else { self.link_binary(&binary, options) }
+    }
+
+    fn link_binary(&self, binary: &binary::Binary, options: &LinkOptions) -> Result<Linked, Error> {
+        let mut module = module::Module::read(binary)?;
         if let (Some(feature), Flavor::Kernel) =
             (options.features.iter().find(|&&it| it == Feature::AmdTrinary), module.environment.flavor)
         {

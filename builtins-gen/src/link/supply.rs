@@ -129,7 +129,7 @@ pub(super) fn stub(
 }
 
 /// Where the name in a symbol may end. A name can itself end like a flat symbol's parameter.
-fn names_in(symbol: &str) -> Vec<&str> {
+pub(crate) fn names_in(symbol: &str) -> Vec<&str> {
     if let Some(name) = mangled_name(symbol) {
         return vec![name];
     }

@@ -88,8 +88,8 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(module: &'a Module<'a>, judge: Judge<'a>) -> Survey<'a> {
-        let mut leftovers = Leftovers::default();
+    pub(super) fn new(module: &'a Module<'a>, judge: Judge<'a>, is_pinned: bool) -> Survey<'a> {
+        let mut leftovers = Leftovers::new(is_pinned);
         module.instructions(module.preamble.clone()).for_each(|it| leftovers.add_constant(it, module));
         let (outcomes, groups, replaced, kept) = Default::default();
         Survey { module, judge, outcomes, groups, leftovers, replaced, kept }

@@ -35,6 +35,9 @@ mod transcendental;
 
 mod approximate;
 
+#[allow(dead_code, reason = "only the linker has it")]
+pub(crate) mod shader;
+
 pub mod language;
 
 pub(crate) mod encoding;

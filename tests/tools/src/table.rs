@@ -18,6 +18,7 @@ const RUST_FOR_AARCH64: Source = Conda {
 };
 
 const POCL_FROM_CONDA: Source = Conda { environment: "pocl", packages: &["pocl-cpu=7.1"] };
+const CUDA: Source = Conda { environment: "cuda", packages: &["cuda-nvrtc-dev=12.9", "cuda-cudart-dev=12.9"] };
 const MINIMUM_RUST: Source = Conda { environment: "rust-minimum", packages: &["rust=1.89.0"] };
 
 tools! {
@@ -48,6 +49,8 @@ tools! {
     INTEL: "Intel's CPU runtime", Conda { environment: "intel", packages: &["intel-opencl-rt=2026.2"] },
         "etc/OpenCL/vendors/intel-ocl-cpu.icd";
     RUSTICL: "rusticl", Debian(&["mesa-opencl-icd"]), "etc/OpenCL/vendors/rusticl.icd";
+    LIBCLC_FOR_MESA: "libclc 15's module for Mesa", Debian(&["mesa-opencl-icd"]), "usr/lib/clc/spirv64-mesa3d-.spv";
+    BUBBLEWRAP: "bubblewrap", Debian(&["bubblewrap"]), "usr/bin/bwrap";
     OCLGRIND: "Oclgrind", Debian(&["oclgrind"]), "usr/lib/oclgrind/liboclgrind-rt-icd.so";
     PIGLIT: "piglit's folder", Unpacked("piglit"), "usr/lib/x86_64-linux-gnu/piglit";
     EGL: "libEGL, which piglit loads", Debian(&["libegl1"]), "usr/lib/x86_64-linux-gnu/libEGL.so.1";
@@ -63,8 +66,13 @@ tools! {
     SLEEF: "SLEEF 3.5", Debian(&["libsleef3"]), "usr/lib/x86_64-linux-gnu/libsleef.so.3";
     Z3: "z3", Debian(&["z3"]), "usr/bin/z3";
     CC: "a C compiler", Debian(&["gcc", "libc6-dev"]), "usr/bin/cc";
+    CXX: "a C++ compiler", Debian(&["g++"]), "usr/bin/c++";
+    VALGRIND: "valgrind", Debian(&["valgrind"]), "usr/bin/valgrind";
+    NVRTC: "NVRTC 12.9", CUDA, "lib/libnvrtc.so.12";
+    CUDA_HEADERS: "CUDA's headers", CUDA, "targets/x86_64-linux/include";
     MAKE: "make", Debian(&["make"]), "usr/bin/make";
     CMAKE: "CMake", Debian(&["cmake"]), "usr/bin/cmake";
+    CTEST: "CTest", Debian(&["cmake"]), "usr/bin/ctest";
     PKG_CONFIG: "pkg-config", Debian(&["pkg-config"]), "usr/bin/pkg-config";
     GNU_TIME: "GNU time", Debian(&["time"]), "usr/bin/time";
 

@@ -167,6 +167,11 @@ impl Expr {
         }
     }
 
+    /// A 64-bit [integer](Expr::integer) for C, whose `long` may have 32 bits.
+    pub(crate) fn with_long_long_suffix(self) -> Expr {
+        Expr { text: self.text.replace('l', "ll"), ..self }
+    }
+
     /// A float constant: in decimal where a few digits are exact, so that no compiler's parser or
     /// option can move it, and otherwise as `from_bits` of its bits.
     pub(crate) fn float(scalar: Scalar, bits: u64, suffix: &str, from_bits: impl FnOnce() -> Expr) -> Expr {

@@ -1,6 +1,7 @@
-//! The printer that OpenCL C and GLSL share. It decides which values get a variable and what they
+//! The printer that OpenCL C, GLSL and C share. It decides which values get a variable and what they
 //! are called; a [`Dialect`] spells each operation.
 
+mod code;
 mod control;
 mod expr;
 mod line;
@@ -9,6 +10,7 @@ mod scope;
 
 use builtins_core::ir::{Binary, Comparison, Function, Instruction, Op};
 use builtins_core::{Scalar, Type};
+pub(super) use code::{Code, Twins};
 pub(super) use expr::Expr;
 use line::{Line, count_uses};
 pub(super) use module::{Item, Module};

@@ -10,7 +10,8 @@ use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 
 use super::reserved::is_reserved;
-use super::{Instructions, barriers};
+use super::Instructions;
+use crate::backend::barriers;
 use crate::backend::c_like::{Dialect, Expr, Operand};
 
 pub(super) struct OpenCl<'a>(pub(super) &'a dyn Instructions);

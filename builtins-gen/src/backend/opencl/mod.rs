@@ -1,7 +1,6 @@
 //! OpenCL C: a header of inline overloads, headers that select from it or rename it, and external
 //! definitions with their prototypes.
 
-mod barriers;
 mod body;
 mod dialect;
 mod function;
@@ -9,9 +8,9 @@ mod redirect;
 mod reserved;
 mod wrappers;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-pub(crate) use barriers::DEFERRED_CONSTANT_TEST;
+pub(crate) use super::barriers::DEFERRED_CONSTANT_TEST;
 use body::Bodies;
 #[cfg(feature = "command")]
 pub(crate) use body::OPTIONAL_TYPES;
@@ -25,6 +24,7 @@ use redirect::Redirects;
 use serde::Serialize;
 use serde_json::json;
 
+use super::c_like::Twins;
 use super::frame::{self, Entry, by_builtin};
 use super::pointers::{Memory, Space};
 use crate::job::{Emitted, Export, File, Job};
@@ -89,7 +89,11 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
         "shared": bodies.shared(true),
         "sections": sections(job, &functions),
     });
-    let redirects = json!({ "banner": banner, "redirects": Redirects::new(job, &functions) });
+    let redirects = json!({
+ "banner": banner,
+ "standard_only": job.options.standard_only,
+ "redirects": Redirects::new(job, &functions),
+ });
     let prototype = |f: &Function, form: &Form| {
         form.code.prototype("BUILTINS_EXTERN", &external_name(job, f, form)) + ";"
     };
@@ -232,7 +236,7 @@ fn entries(
     job: &Job,
     functions: &[Function],
     listing: Listing,
-    code: impl Fn(&Function, &Form) -> String,
+    mut code: impl FnMut(&Function, &Form) -> String,
 ) -> Vec<Entry> {
     let entry = |functions: &[Function]| {
         let mut parts = Vec::new();
@@ -262,11 +266,15 @@ struct Section<'a> {
 }
 
 fn sections<'a>(job: &Job, functions: &[Function<'a>]) -> Vec<Section<'a>> {
-    let mut sections: Vec<Section> = Vec::new();
+    let (mut sections, mut twins) = (Vec::<Section>::new(), HashMap::<_, Twins>::new());
     for functions in by_builtin(functions, |function| function.overload) {
         let families: Vec<&str> = functions[0].overload.builtin.families().collect();
-        let definition =
-            |f: &Function, form: &Form| form.code.definition("BUILTINS_INLINE", &job.name(f.overload));
+        // A kernel may include one section without another.
+        let twins = twins.entry(families.clone()).or_default();
+        let definition = |f: &Function, form: &Form| {
+            let name = job.name(f.overload);
+            twins.shortest(&name, &form.code).definition("BUILTINS_INLINE", &name)
+        };
         let entries = entries(job, functions, Listing::Inline, definition);
         match sections.iter_mut().find(|section| section.families == families) {
             Some(section) => section.entries.extend(entries),

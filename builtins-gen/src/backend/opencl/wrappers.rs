@@ -3,15 +3,8 @@
 
 use builtins_core::Type;
 
-use crate::backend::c_like::Printed;
+use crate::backend::c_like::{Code, Printed};
 use crate::backend::pointers::{Memory, Space};
-
-/// A function without its name.
-pub(super) struct Code {
-    pub(super) result: String,
-    pub(super) params: Vec<String>,
-    pub(super) block: String,
-}
 
 impl Code {
     /// The body itself. Its further results leave through pointers to private memory.
@@ -27,14 +20,6 @@ impl Code {
 
     fn new(result: &str, params: Vec<String>, statements: Vec<String>) -> Code {
         Code { result: result.to_owned(), params, block: format!("{{\n  {}\n}}", statements.join("\n  ")) }
-    }
-
-    pub(super) fn prototype(&self, qualifier: &str, name: &str) -> String {
-        format!("{qualifier} {} {name}({})", self.result, self.params.join(", "))
-    }
-
-    pub(super) fn definition(&self, qualifier: &str, name: &str) -> String {
-        format!("{} {}", self.prototype(qualifier, name), self.block)
     }
 }
 

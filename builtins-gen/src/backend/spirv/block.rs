@@ -6,7 +6,7 @@ use builtins_core::ir::{self, Binary, Function, Node};
 use rspirv::dr::Operand::{self, IdRef, LiteralBit32, LiteralExtInstInteger};
 use rspirv::spirv::{Decoration, FPFastMathMode, Op, Word};
 
-use super::{Flavor, Section, Writer, instruction};
+use super::{Section, Writer, instruction};
 
 /// Something that instructions can read.
 #[derive(Clone, Copy)]
@@ -101,12 +101,7 @@ impl Block<'_> {
         }
         let takes_floats = node.op.operands().iter().any(|&id| ir[id].ty.scalar.is_float());
         self.forbid_fast_math(result, node.ty.scalar.is_float() || takes_floats);
-        // A kernel forbids contraction at its entry point.
-        let environment = self.writer.environment;
-        if environment.flavor == Flavor::Shader
-            && !environment.float_controls2
-            && matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv)
-        {
+        if self.writer.decorates_arithmetic && matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv) {
             self.writer.annotations.decorate(result.id, Decoration::NoContraction, &[]);
         }
         result

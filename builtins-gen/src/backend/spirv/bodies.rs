@@ -28,6 +28,8 @@ pub(crate) struct Bodies {
     pub(crate) char_bool_vectors: bool,
     /// Whether `/` on floats is the device's own, which need not be correctly rounded.
     pub(crate) has_drivers_division: bool,
+    /// The instructions of OpenCL.std that the driver turns into calls of this very module.
+    pub(crate) called_back: &'static [&'static str],
 }
 
 impl Bodies {
@@ -43,6 +45,7 @@ impl Bodies {
             tier: Some(profile.tier(features)),
             char_bool_vectors: false,
             has_drivers_division: false,
+            called_back: &[],
         }
     }
 
@@ -55,6 +58,12 @@ impl Bodies {
         // names that is in this very module, so exact bodies do without.
         let is_at_risk = is_kernel && options.prefix.is_empty() && options.profile == Profile::Exact;
         Bodies { sets: if is_at_risk { &[] } else { bodies.sets }, char_bool_vectors: is_kernel, ..bodies }
+    }
+
+    fn is_called_back(&self, Instruction { set, name, .. }: &Instruction) -> bool {
+        // The name has a sign before it where SPIR-V's integers have none, and `half_exp` is `exp`.
+        let mut names = ["", "s_", "u_", "half_"].into_iter().filter_map(|start| name.strip_prefix(start));
+        *set == OpenClStd && names.any(|name| self.called_back.contains(&name))
     }
 
     /// How values are passed.
@@ -70,6 +79,7 @@ impl Bodies {
         let accepts = |instruction: &Instruction, operands: &[Type], result: Type| {
             let resolved = native::resolve(self.environment, instruction, operands, result);
             resolved.map_err(|error| mistake.set(error)).is_ok_and(|resolved| resolved.is_some())
+                && !self.is_called_back(instruction)
                 && !(lacks_half && operands.iter().chain([&result]).any(|ty| ty.scalar == Scalar::F16))
         };
         // With no instruction on half, the native mappings gain nothing, and PoCL 7 cannot build what they give.

@@ -160,7 +160,7 @@ impl Block<'_> {
         [first].into_iter().chain((1..memory.lanes).map(further)).collect()
     }
 
-    fn advanced(&mut self, pointer: Value, elements: Word) -> Value {
+    pub(super) fn advanced(&mut self, pointer: Value, elements: Word) -> Value {
         self.define(Op::InBoundsPtrAccessChain, pointer.type_id, None, [pointer.id, elements].map(IdRef))
     }
 

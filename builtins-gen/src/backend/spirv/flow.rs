@@ -21,13 +21,13 @@ impl Block<'_> {
         self.label.expect("only a straight line goes into a block of the module's own")
     }
 
-    fn jump_and_begin(&mut self, label: Word) {
+    pub(super) fn jump_and_begin(&mut self, label: Word) {
         self.code.push(Op::Branch, [IdRef(label)]);
         self.begin(label);
     }
 
     /// Each source is a value, and the block that it comes from.
-    fn phi(&mut self, id: Option<Word>, sources: [(Value, Word); 2]) -> Value {
+    pub(super) fn phi(&mut self, id: Option<Word>, sources: [(Value, Word); 2]) -> Value {
         let operands = sources.map(|(value, from)| [IdRef(value.id), IdRef(from)]).concat();
         self.define(Op::Phi, sources[0].0.type_id, id, operands)
     }

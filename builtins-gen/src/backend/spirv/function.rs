@@ -25,7 +25,7 @@ impl Writer {
     }
 
     /// The id of a new function, and its parameters.
-    fn header(
+    pub(super) fn header(
         &mut self,
         code: &mut Section,
         control: FunctionControl,

@@ -61,7 +61,7 @@ fn emit(
     let file = |&(path, addressing, size_t): &(&str, AddressingModel, Scalar)| {
         let mut library = common.clone();
         with_offsets.iter().try_for_each(|(overload, body)| library.add(overload, body.clone(), size_t))?;
-        Ok(library.file(path, addressing))
+        Ok(library.writer.file(&library.code, path, addressing))
     };
     Ok(Emitted { files: files.iter().map(file).collect::<Result<_, Error>>()?, exports })
 }
@@ -130,26 +130,29 @@ impl Library<'_> {
         self.writer.needs.add_type(passed);
         self.writer.type_id(passed)
     }
+}
 
-    fn file(&self, path: &str, addressing: AddressingModel) -> File {
-        let Writer { environment, needs, .. } = &self.writer;
+impl Writer {
+    /// The library of the functions in `code`.
+    pub(super) fn file(&self, code: &Section, path: &str, addressing: AddressingModel) -> File {
+        let Writer { environment, needs, .. } = self;
         let (base, memory): (&[Capability], _) = match environment.flavor {
             Flavor::Kernel => (&[Capability::Kernel, Capability::Addresses], MemoryModel::OpenCL),
             Flavor::Shader => (&[Capability::Shader], MemoryModel::GLSL450),
         };
-        let mut header = ModuleHeader::new(self.writer.bound);
+        let mut header = ModuleHeader::new(self.bound);
         header.set_version(1, environment.minor_version);
         let mut module = Section { words: header.assemble() };
         for &capability in base.iter().chain(&[Capability::Linkage]) {
             module.push(Op::Capability, [capability.into()]);
         }
         let (capabilities, extensions) = needs.sections();
-        for section in [&capabilities, &extensions, &self.writer.imports] {
+        for section in [&capabilities, &extensions, &self.imports] {
             module.words.extend(&section.words);
         }
         module.push(Op::MemoryModel, [addressing.into(), memory.into()]);
-        let Writer { names, annotations, declarations, helpers, .. } = &self.writer;
-        for section in [names, annotations, declarations, helpers, &self.code] {
+        let Writer { names, annotations, declarations, helpers, .. } = self;
+        for section in [names, annotations, declarations, helpers, code] {
             module.words.extend(&section.words);
         }
         File { path: path.to_owned(), bytes: module.words.into_iter().flat_map(Word::to_le_bytes).collect() }

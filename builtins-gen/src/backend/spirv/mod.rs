@@ -10,6 +10,7 @@ mod flow;
 mod function;
 pub(crate) mod grammar;
 mod library;
+pub(crate) mod mesa;
 mod native;
 mod needs;
 mod opcodes;

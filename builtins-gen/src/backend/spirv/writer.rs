@@ -19,6 +19,8 @@ pub(crate) const OUR_NAMES: &str = "builtins.";
 #[derive(Clone)]
 pub(crate) struct Writer {
     pub(crate) environment: Environment,
+    /// Whether float arithmetic gets `NoContraction`. A kernel forbids contraction at its entry point instead.
+    pub(super) decorates_arithmetic: bool,
     /// The next free id.
     pub(crate) bound: Word,
     /// What the functions so far need.
@@ -52,6 +54,7 @@ impl Writer {
     pub(crate) fn new(environment: Environment, bound: Word) -> Writer {
         Writer {
             environment,
+            decorates_arithmetic: environment.flavor == Flavor::Shader && !environment.float_controls2,
             bound,
             needs: Needs::default(),
             imports: Section::default(),
@@ -84,7 +87,7 @@ impl Writer {
         self.names.push(Op::Name, [IdRef(id), format!("{OUR_NAMES}{name:.255}.{id}").into()]);
     }
 
-    fn declare(&mut self, op: Op, operands: impl Into<Vec<Operand>>) -> Word {
+    pub(super) fn declare(&mut self, op: Op, operands: impl Into<Vec<Operand>>) -> Word {
         let id = self.id();
         self.declarations.declare(op, id, operands);
         id
@@ -181,7 +184,7 @@ impl Writer {
     }
 
     /// `bits` in every lane.
-    pub(super) fn constant_id(&mut self, ty: Type, bits: u64) -> Word {
+    pub(crate) fn constant_id(&mut self, ty: Type, bits: u64) -> Word {
         let (ty, type_id) = (self.environment.stored_as(ty), self.type_id(ty));
         if let Some(&id) = self.constant_ids.get(&(type_id, bits)) {
             return id;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use builtins_gen::internal::flags::{Bodies, Prefix, Selection};
 use builtins_gen::{BitcodeOptions, Error, Symbols, internal};
 
 use crate::progress;
-use crate::shared::{Bodies, Definitions, Prefix, Selection};
+use crate::shared::Definitions;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use builtins_gen::internal::STANDARD_STREAM;
-use builtins_gen::{Error, Symbols, Target};
+use builtins_gen::Error;
+use builtins_gen::internal::{STANDARD_STREAM, flags};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::progress;
-use crate::shared::{Bodies, Definitions, Prefix, Selection};
+use crate::shared::Definitions;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,21 +21,8 @@ pub struct Args {
     /// Also replace files that builtins-gen did not write
     #[arg(long, conflicts_with = "check")]
     force: bool,
-    /// What to generate [default: all]
-    #[arg(long = "target", value_name = "LIST", value_enum, value_delimiter = ',')]
-    targets: Vec<Target>,
     #[command(flatten)]
-    selection: Selection,
-    /// Also leave out the overloads that give or use an 8, 16 or 64-bit type that --types does not list
-    #[arg(long, requires = "types")]
-    strict_types: bool,
-    #[command(flatten)]
-    prefix: Prefix,
-    /// How the symbols of overloads are spelled
-    #[arg(long, value_enum, default_value_t)]
-    symbols: Symbols,
-    #[command(flatten)]
-    bodies: Bodies,
+    flags: flags::Generate,
     #[command(flatten)]
     definitions: Definitions,
 }
@@ -48,11 +35,9 @@ fn folder(path: PathBuf) -> Result<PathBuf, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode, Error> {
-    let mut options = args.selection.options();
-    (options.targets, options.prefix, options.symbols) = (args.targets, args.prefix.prefix, args.symbols);
-    (options.profile, options.features) = (args.bodies.profile, args.bodies.features);
-    options.strict_types = args.strict_types;
+    let options = args.flags.options();
     let output = progress::during("Generating", || args.definitions.library()?.generate(&options))?;
+    output.warnings().iter().for_each(|warning| eprintln!("{warning}"));
     let (folder, count) = (args.out.display(), output.files().count());
     let differences = match (args.check, args.force) {
         (true, _) => output.check(&args.out)?,

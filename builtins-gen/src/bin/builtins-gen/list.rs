@@ -8,7 +8,9 @@ use builtins_gen::Error;
 use builtins_gen::internal::{EVERYTHING, Job, describe};
 use clap::ValueEnum;
 
-use crate::shared::{Definitions, Selection, print};
+use builtins_gen::internal::flags::Selection;
+
+use crate::shared::{Definitions, print};
 
 #[derive(clap::Args)]
 #[command(mut_arg("only", |arg| arg.help("Builtins or families [default: everything]").long_help(None)))]

@@ -29,7 +29,7 @@ use std::process::ExitCode;
 use builtins_gen::Error;
 use clap::{CommandFactory, Parser};
 
-/// OpenCL's builtins as OpenCL C, SPIR-V, GLSL, MLIR and LLVM bitcode, with the same bits everywhere.
+/// OpenCL's builtins as OpenCL C, SPIR-V, GLSL, MLIR, C and LLVM bitcode, with the same bits everywhere.
 #[derive(Parser)]
 #[command(name = "builtins-gen", version, after_help = AFTER_HELP)]
 enum Command {
@@ -58,7 +58,8 @@ enum Command {
 const AFTER_HELP: &str = "\
 Examples:
   builtins-gen generate --out generated --target opencl --only fmin,clamp
-  builtins-gen link kernel.spv -o linked.spv --replace-builtins
+  builtins-gen generate --out generated --target opencl --used-by kernel.cl
+  builtins-gen link kernel.spv -o linked.spv --reproducible
   builtins-gen eval med3 float:1 float:nan float:0x40000000
 
 Exit status: 0 on success, 1 for a mistake in the input or a failed check, 2 for one in the arguments.";

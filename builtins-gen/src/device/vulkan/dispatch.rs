@@ -1,6 +1,7 @@
 //! From a SPIR-V module to its results: a pipeline, buffers, and one dispatch.
 
 use std::io::Cursor;
+use std::time::{Duration, Instant};
 
 use ash::prelude::VkResult;
 use ash::vk;
@@ -55,6 +56,11 @@ impl Pipeline<'_> {
     /// Runs `groups` work-groups, and copies each buffer back. Buffer `i` is the storage buffer at
     /// binding `i` of set 0.
     pub fn run(&self, groups: u32, buffers: &mut [&mut [u8]]) -> Result<(), Error> {
+        self.timed(groups, buffers).map(drop)
+    }
+
+    /// As [`Pipeline::run`], and gives the time that it took without the copies.
+    pub fn timed(&self, groups: u32, buffers: &mut [&mut [u8]]) -> Result<Duration, Error> {
         let run = || Dispatch { pipeline: self, handles: DispatchHandles::default() }.run(groups, buffers);
         let ran = watched("running a shader", run);
         self.context.device.instance.check_messages()?;
@@ -110,15 +116,17 @@ struct DispatchHandles {
 }
 
 impl Dispatch<'_> {
-    fn run(&mut self, groups: u32, buffers: &mut [&mut [u8]]) -> VkResult<()> {
+    fn run(&mut self, groups: u32, buffers: &mut [&mut [u8]]) -> VkResult<Duration> {
         let mapped = buffers.iter().map(|bytes| self.upload(bytes)).collect::<VkResult<Vec<_>>>()?;
         let set = self.describe_buffers()?;
+        let start = Instant::now();
         self.submit(set, groups)?;
+        let time = start.elapsed();
         for (bytes, memory) in buffers.iter_mut().zip(mapped) {
             // SAFETY: the memory is mapped, coherent and this large, and the device is idle.
             bytes.copy_from_slice(unsafe { std::slice::from_raw_parts(memory, bytes.len()) });
         }
-        Ok(())
+        Ok(time)
     }
 
     /// Adds a buffer that holds `bytes`, and returns where it is mapped.

@@ -12,6 +12,8 @@ use crate::Error;
 use crate::backend::spirv::grammar;
 use crate::link::binary::{HEADER_WORDS, Instruction};
 
+pub(in crate::link) const FLOAT_CONTROLS: &str = "SPV_KHR_float_controls";
+
 /// The parts of a module that the linker adds to, in their order.
 #[derive(Clone, Copy)]
 pub(in crate::link) enum Part {
@@ -42,6 +44,8 @@ impl Part {
 }
 
 pub(in crate::link) struct EntryPoint {
+    /// Its `ExecutionModel`.
+    pub(in crate::link) model: Word,
     pub(in crate::link) function: Word,
     pub(in crate::link) name: String,
 }
@@ -53,6 +57,8 @@ pub(in crate::link) struct Declared {
     ends: [usize; Part::Annotations as usize + 1],
     /// Whether it declares the AMD extension.
     pub(in crate::link) amd_trinary: bool,
+    /// Whether it declares [`FLOAT_CONTROLS`].
+    pub(in crate::link) float_controls: bool,
     /// Whether it declares `SPV_KHR_float_controls2`.
     pub(super) float_controls2: bool,
     /// The extended instruction sets that definitions can name.
@@ -89,6 +95,7 @@ impl Declared {
             (Op::Extension, _) => {
                 let (name, _) = instruction.string(1)?;
                 self.amd_trinary |= name == grammar::AMD_TRINARY;
+                self.float_controls |= name == FLOAT_CONTROLS;
                 self.float_controls2 |= name == "SPV_KHR_float_controls2";
             }
             (Op::ExtInstImport, &[id, ..]) => {
@@ -98,6 +105,7 @@ impl Declared {
             }
             (Op::MemoryModel, &[_, model]) => self.memory_model = Some(model),
             (Op::EntryPoint, _) => self.entry_points.push(EntryPoint {
+                model: instruction.word(1)?,
                 function: definitions.function(instruction, 2)?,
                 name: instruction.string(3)?.0,
             }),
@@ -132,7 +140,11 @@ impl Declared {
 
     /// The modes that an entry point declares.
     pub(in crate::link) fn modes_of(&self, entry: Word) -> Modes {
-        self.requests.get(&entry).map_or_else(Modes::default, Requests::modes)
+        self.requests_of(entry).modes()
+    }
+
+    pub(in crate::link) fn requests_of(&self, entry: Word) -> Requests {
+        self.requests.get(&entry).copied().unwrap_or_default()
     }
 
     pub(in crate::link) fn has(&self, capability: Capability) -> bool {

@@ -15,6 +15,7 @@ pub(in crate::link) struct Decorated {
     pub(in crate::link) conversion: Conversion,
     /// The flags of `FPFastMathMode`.
     pub(in crate::link) fast_math: Option<Word>,
+    pub(in crate::link) is_uncontracted: bool,
     pub(in crate::link) has_relaxed_precision: bool,
     pub(in crate::link) linkage: Option<Linkage>,
 }
@@ -53,6 +54,7 @@ impl Decorations {
                     Some(mode.ok_or_else(|| instruction.error("has an unknown rounding mode"))?);
             }
             Some(Decoration::FPFastMathMode) => added.fast_math = Some(instruction.word(3)?),
+            Some(Decoration::NoContraction) => added.is_uncontracted = true,
             Some(Decoration::RelaxedPrecision) => added.has_relaxed_precision = true,
             _ => return Ok(()),
         }
@@ -106,6 +108,7 @@ impl Decorated {
         self.conversion.saturated |= other.conversion.saturated;
         self.conversion.rounding = self.conversion.rounding.or(other.conversion.rounding);
         self.fast_math = self.fast_math.or(other.fast_math);
+        self.is_uncontracted |= other.is_uncontracted;
         self.has_relaxed_precision |= other.has_relaxed_precision;
         self.linkage = self.linkage.take().or_else(|| other.linkage.clone());
     }

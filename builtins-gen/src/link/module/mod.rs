@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use builtins_core::{Scalar, Type, WIDTHS};
-pub(super) use declared::{Declared, Part};
+pub(super) use declared::{Declared, EntryPoint, FLOAT_CONTROLS, Part};
 pub(super) use decorations::Decorated;
 use definitions::Definitions;
 pub(super) use modes::{Asked, FLOATS, Modes, Trust};
@@ -139,13 +139,29 @@ impl<'a> Module<'a> {
 
     /// Whether a type is a float, or a vector or matrix of them.
     pub(super) fn holds_floats(&self, type_id: Word) -> bool {
+        self.float_type_in(type_id).is_some()
+    }
+
+    /// That float, if it is one that builtins have.
+    pub(super) fn float_of(&self, type_id: Word) -> Option<Scalar> {
+        self.definitions.scalar_type(self.float_type_in(type_id)?)
+    }
+
+    fn float_type_in(&self, type_id: Word) -> Option<Word> {
         let part = |&id: &Word| match self.definitions.get(id)?.parts() {
             (Some(Op::TypeVector | Op::TypeMatrix | Op::TypeCooperativeMatrixKHR), &[_, part, ..]) => {
                 Some(part)
             }
             _ => None,
         };
-        std::iter::successors(Some(type_id), part).take(3).any(|id| self.definitions.is(id, Op::TypeFloat))
+        std::iter::successors(Some(type_id), part).take(3).find(|&id| self.definitions.is(id, Op::TypeFloat))
+    }
+
+    /// The matrix with this id, if it has one of Vulkan's shapes.
+    pub(super) fn matrix(&self, type_id: Word) -> Option<Matrix> {
+        let (Some(Op::TypeMatrix), &[_, column, columns @ 2..=4]) = self.declaration(type_id)? else { return None };
+        let (Some(Op::TypeVector), &[_, scalar, rows @ 2..=4]) = self.declaration(column)? else { return None };
+        Some(Matrix { scalar, column, columns, rows })
     }
 
     /// The bits of a value whose lanes are all the same constant.
@@ -204,6 +220,21 @@ impl<'a> Module<'a> {
     pub(super) fn is_size(&self, type_id: Word) -> bool {
         matches!(self.definitions.scalar_type(type_id), Some(Scalar::U32 | Scalar::U64))
             && self.environment.flavor == Flavor::Kernel
+    }
+}
+
+/// The ids of the types of a matrix's parts, and its shape.
+#[derive(Clone, Copy)]
+pub(super) struct Matrix {
+    pub(super) scalar: Word,
+    pub(super) column: Word,
+    pub(super) columns: Word,
+    pub(super) rows: Word,
+}
+
+impl Matrix {
+    pub(super) fn is_square(&self) -> bool {
+        self.columns == self.rows
     }
 }
 

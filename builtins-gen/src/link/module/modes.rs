@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use builtins_core::Scalar;
 use rspirv::spirv::{ExecutionMode, FPRoundingMode, Word};
 
+use crate::link::FloatMode;
+
 /// The float types that have execution modes.
 pub(in crate::link) const FLOATS: [Scalar; 3] = [Scalar::F16, Scalar::F32, Scalar::F64];
 
@@ -92,11 +94,11 @@ impl Modes {
 }
 
 /// The float execution modes that one entry point declares.
-#[derive(Default)]
-pub(super) struct Requests {
+#[derive(Clone, Copy, Default)]
+pub(in crate::link) struct Requests {
     by_type: [Request; 3],
     /// Once one type has default flags, the others have none.
-    pub(super) has_default_flags: bool,
+    pub(in crate::link) has_default_flags: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -135,6 +137,19 @@ impl Requests {
         self.has_default_flags = true;
         if let Some(request) = target.and_then(|float| self.for_width(float.bits())) {
             request.has_fast_math |= has_any;
+        }
+    }
+
+    /// Whether it has this mode or one that excludes it, if either.
+    pub(in crate::link) fn has(mut self, mode: FloatMode, float: Scalar) -> Option<bool> {
+        let has_default_flags = self.has_default_flags;
+        let request = self.for_width(float.bits())?;
+        match mode {
+            FloatMode::RoundingModeRTE => request.rounding.map(|it| it == FPRoundingMode::RTE),
+            FloatMode::DenormPreserve if request.flushes => Some(false),
+            FloatMode::DenormPreserve => request.keeps_denormals.then_some(true),
+            // Default flags come in its place, and a reproducible module's are none.
+            FloatMode::SignedZeroInfNanPreserve => (request.keeps_special_values || has_default_flags).then_some(true),
         }
     }
 

@@ -1,5 +1,5 @@
-//! Where an exact body needs a barrier against its compiler. The frame `opencl_barriers` has each
-//! processor's macros, and says why.
+//! Where an exact body needs a barrier against its compiler. The frames `opencl_barriers` and `c_platforms`
+//! have each processor's, and say why.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;

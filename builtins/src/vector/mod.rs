@@ -1,11 +1,16 @@
 //! The vector types, with OpenCL's names, sizes and alignments.
 
+mod interchange;
+mod operators;
+pub(crate) mod swizzles;
+
 use core::fmt;
 use core::ops::{Index, IndexMut};
 
 use half::{bf16, f16};
 
-use crate::shape::{Count, Lanes, OrScalar, Value, sealed};
+use crate::Scalar;
+use crate::shape::{Count, Lanes, Like, OrScalar, Value, sealed};
 
 /// A scalar's vector types.
 #[doc(hidden)]
@@ -50,6 +55,12 @@ macro_rules! vector {
             #[inline]
             pub const fn to_array(self) -> [$scalar; $lanes] {
                 *self.0.first_chunk().unwrap()
+            }
+
+            /// The vector of `function`'s result for each lane.
+            #[inline]
+            pub fn map<U: Scalar>(self, mut function: impl FnMut($scalar) -> U) -> Like<Self, U> {
+                Value::from_fn(|lane| function(self.0[lane]))
             }
         }
 
@@ -125,7 +136,7 @@ macro_rules! vector {
 
 macro_rules! vectors {
     ($(
-        $scalar:ident, $bytes:ident: $two:ident $three:ident $four:ident $eight:ident $sixteen:ident,
+        $kind:ident $scalar:ident, $bytes:ident: $two:ident $three:ident $four:ident $eight:ident $sixteen:ident,
         align $by_two:literal $by_four:literal $by_eight:literal $by_sixteen:literal;
     )*) => {
         pub(crate) mod types {
@@ -136,6 +147,13 @@ macro_rules! vectors {
                 vector!($four = [$scalar; 4], stored 4, align $by_four, $bytes);
                 vector!($eight = [$scalar; 8], stored 8, align $by_eight, $bytes);
                 vector!($sixteen = [$scalar; 16], stored 16, align $by_sixteen, $bytes);
+
+                operators::$kind!($scalar: $two $three $four $eight $sixteen);
+                swizzles::of!($scalar: $two $three $four $eight $sixteen);
+                #[cfg(feature = "mint")]
+                interchange::with_mint!($scalar: $two $three $four);
+                #[cfg(feature = "serde")]
+                interchange::with_serde!($scalar: $two 2, $three 3, $four 4, $eight 8, $sixteen 16);
 
                 impl HasVectors for $scalar {
                     type Vector2 = $two;
@@ -150,17 +168,17 @@ macro_rules! vectors {
 }
 
 vectors! {
-    bool, NoUninit: Bool2 Bool3 Bool4 Bool8 Bool16, align 2 4 8 16;
-    i8, Pod: Char2 Char3 Char4 Char8 Char16, align 2 4 8 16;
-    u8, Pod: Uchar2 Uchar3 Uchar4 Uchar8 Uchar16, align 2 4 8 16;
-    i16, Pod: Short2 Short3 Short4 Short8 Short16, align 4 8 16 32;
-    u16, Pod: Ushort2 Ushort3 Ushort4 Ushort8 Ushort16, align 4 8 16 32;
-    i32, Pod: Int2 Int3 Int4 Int8 Int16, align 8 16 32 64;
-    u32, Pod: Uint2 Uint3 Uint4 Uint8 Uint16, align 8 16 32 64;
-    i64, Pod: Long2 Long3 Long4 Long8 Long16, align 16 32 64 128;
-    u64, Pod: Ulong2 Ulong3 Ulong4 Ulong8 Ulong16, align 16 32 64 128;
-    f16, Pod: Half2 Half3 Half4 Half8 Half16, align 4 8 16 32;
-    bf16, Pod: Bfloat2 Bfloat3 Bfloat4 Bfloat8 Bfloat16, align 4 8 16 32;
-    f32, Pod: Float2 Float3 Float4 Float8 Float16, align 8 16 32 64;
-    f64, Pod: Double2 Double3 Double4 Double8 Double16, align 16 32 64 128;
+    logic bool, NoUninit: Bool2 Bool3 Bool4 Bool8 Bool16, align 2 4 8 16;
+    integer i8, Pod: Char2 Char3 Char4 Char8 Char16, align 2 4 8 16;
+    integer u8, Pod: Uchar2 Uchar3 Uchar4 Uchar8 Uchar16, align 2 4 8 16;
+    integer i16, Pod: Short2 Short3 Short4 Short8 Short16, align 4 8 16 32;
+    integer u16, Pod: Ushort2 Ushort3 Ushort4 Ushort8 Ushort16, align 4 8 16 32;
+    integer i32, Pod: Int2 Int3 Int4 Int8 Int16, align 8 16 32 64;
+    integer u32, Pod: Uint2 Uint3 Uint4 Uint8 Uint16, align 8 16 32 64;
+    integer i64, Pod: Long2 Long3 Long4 Long8 Long16, align 16 32 64 128;
+    integer u64, Pod: Ulong2 Ulong3 Ulong4 Ulong8 Ulong16, align 16 32 64 128;
+    float f16, Pod: Half2 Half3 Half4 Half8 Half16, align 4 8 16 32;
+    float bf16, Pod: Bfloat2 Bfloat3 Bfloat4 Bfloat8 Bfloat16, align 4 8 16 32;
+    float f32, Pod: Float2 Float3 Float4 Float8 Float16, align 8 16 32 64;
+    float f64, Pod: Double2 Double3 Double4 Double8 Double16, align 16 32 64 128;
 }
