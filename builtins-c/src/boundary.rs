@@ -25,7 +25,10 @@ impl From<builtins_gen::Error> for Failure {
     fn from(error: builtins_gen::Error) -> Failure {
         const EXIT_FOR_ARGUMENTS: u8 = 2;
         let is_argument = error.report().1 == EXIT_FOR_ARGUMENTS;
-        Failure(if is_argument { Status::BuiltinsBadArgument } else { Status::BuiltinsBadInput }, error.to_string())
+        Failure(
+            if is_argument { Status::BuiltinsBadArgument } else { Status::BuiltinsBadInput },
+            error.to_string(),
+        )
     }
 }
 
@@ -51,8 +54,12 @@ pub fn guarded(call: impl FnOnce() -> Result<(), Failure>) -> Status {
         Ok(Ok(())) => return Status::BuiltinsOk,
         Ok(Err(failure)) => failure,
         Err(panic) => {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            Failure(Status::BuiltinsInternalError, format!("internal error: {}", message.unwrap_or("no message")))
+            let message =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            Failure(
+                Status::BuiltinsInternalError,
+                format!("internal error: {}", message.unwrap_or("no message")),
+            )
         }
     };
     _ = LAST_ERROR.try_with(|last| last.replace(c_string(&message)));
@@ -98,7 +105,9 @@ pub unsafe fn reference<'a, T>(pointer: *const T, name: &str) -> Result<&'a T, F
 pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str, Failure> {
     check(pointer, name)?;
     // SAFETY: it is not null.
-    unsafe { CStr::from_ptr(pointer) }.to_str().map_err(|cause| bad_argument(format!("{name} is not UTF-8: {cause}")))
+    unsafe { CStr::from_ptr(pointer) }
+        .to_str()
+        .map_err(|cause| bad_argument(format!("{name} is not UTF-8: {cause}")))
 }
 
 /// `list` is null, or points to such strings and then to null.

@@ -7,7 +7,9 @@ use builtins_core::ir::{Function, Interpreter};
 use builtins_gen::internal;
 
 use crate::Library;
-use crate::boundary::{Failure, Status, bad_argument, c_string, check, creating, free, guarded, reference, text, texts};
+use crate::boundary::{
+    Failure, Status, bad_argument, c_string, check, creating, free, guarded, reference, text, texts,
+};
 
 /// One builtin at one list of types, ready to run.
 pub struct Overload {
@@ -44,7 +46,10 @@ pub unsafe extern "C" fn builtins_overload_find(
 
 /// The type of the result at `index`, or NULL past the last. The text lives as long as the overload.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn builtins_overload_result_type(overload: *const Overload, index: usize) -> *const c_char {
+pub unsafe extern "C" fn builtins_overload_result_type(
+    overload: *const Overload,
+    index: usize,
+) -> *const c_char {
     // SAFETY: the caller follows the header's rules for pointers.
     let overload = unsafe { overload.as_ref() };
     overload.and_then(|it| it.result_types.get(index)).map_or(std::ptr::null(), |ty| ty.as_ptr())
@@ -64,14 +69,19 @@ pub unsafe extern "C" fn builtins_fold(
         let function = &unsafe { reference(overload, "overload") }?.function;
         let counts = (function.param_count, function.results.len());
         if (argument_count, result_count) != counts {
-            return Err(bad_argument(format!("the overload has {} arguments and {} results", counts.0, counts.1)));
+            return Err(bad_argument(format!(
+                "the overload has {} arguments and {} results",
+                counts.0, counts.1
+            )));
         }
         check(arguments, "arguments").and(check(results, "results"))?;
         let typed = |(at, param): (usize, &builtins_core::ir::Node)| -> Result<_, Failure> {
             // SAFETY: the array has this many values. Lanes past the type's need not have been set.
             let lane = |lane: usize| unsafe { (*arguments.add(at)).lanes[lane] };
             match (0..param.ty.lanes.into()).map(lane).find(|&bits| bits > param.ty.scalar.mask()) {
-                Some(bits) => Err(bad_argument(format!("{bits:#x} has more bits than a lane of `{}`", param.ty))),
+                Some(bits) => {
+                    Err(bad_argument(format!("{bits:#x} has more bits than a lane of `{}`", param.ty)))
+                }
                 None => Ok(builtins_core::Value::from_fn(param.ty, lane)),
             }
         };

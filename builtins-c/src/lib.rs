@@ -40,9 +40,16 @@ pub extern "C" fn builtins_version() -> *const c_char {
 
 /// The standard builtins, and the definitions in the list of files `paths`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn builtins_library_new(paths: *const *const c_char, library: *mut *mut Library) -> Status {
+pub unsafe extern "C" fn builtins_library_new(
+    paths: *const *const c_char,
+    library: *mut *mut Library,
+) -> Status {
     // SAFETY: the caller follows the header's rules for pointers.
-    unsafe { creating(library, || Ok(Library::new(builtins_gen::Library::standard().with_files(texts(paths, "paths")?)?))) }
+    unsafe {
+        creating(library, || {
+            Ok(Library::new(builtins_gen::internal::unshared_standard().with_files(texts(paths, "paths")?)?))
+        })
+    }
 }
 
 /// The builtins of `base`, and the definitions in `source`. `name` stands for that text in messages.

@@ -42,17 +42,27 @@ struct Owner {
 }
 
 impl Owner {
-    fn new<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>, report: &str, unresolved_count: usize) -> Box<Owner> {
+    fn new<'a>(
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+        report: &str,
+        unresolved_count: usize,
+    ) -> Box<Owner> {
         let (mut contents, mut described) = (Vec::new(), Vec::new());
         for (path, bytes) in files {
             let (whole, rest) = bytes.as_chunks();
             let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
-            let (path, words) = (c_string(path), Vec::from_iter(whole.iter().copied().chain([last]).map(u32::from_ne_bytes)));
+            let (path, words) =
+                (c_string(path), Vec::from_iter(whole.iter().copied().chain([last]).map(u32::from_ne_bytes)));
             described.push(File { path: path.as_ptr(), data: words.as_ptr().cast(), size: bytes.len() });
             contents.push((path, words));
         }
         let report = c_string(report);
-        let output = Output { files: described.as_ptr(), file_count: described.len(), report: report.as_ptr(), unresolved_count };
+        let output = Output {
+            files: described.as_ptr(),
+            file_count: described.len(),
+            report: report.as_ptr(),
+            unresolved_count,
+        };
         Box::new(Owner { output, files: described, contents, report })
     }
 }

@@ -8,8 +8,11 @@ use clap::{Args, FromArgMatches};
 use crate::{Error, Feature, FloatMode, LinkOptions, Options, Profile, Symbols, Target};
 
 /// Reads flags as the command would.
-pub fn parse<'a, Flags: Args + FromArgMatches>(flags: impl IntoIterator<Item = &'a str>) -> Result<Flags, Error> {
-    let command = Flags::augment_args(clap::Command::new("flags").no_binary_name(true).disable_help_flag(true));
+pub fn parse<'a, Flags: Args + FromArgMatches>(
+    flags: impl IntoIterator<Item = &'a str>,
+) -> Result<Flags, Error> {
+    let command =
+        Flags::augment_args(clap::Command::new("flags").no_binary_name(true).disable_help_flag(true));
     let parsed = command.try_get_matches_from(flags).and_then(|matches| Flags::from_arg_matches(&matches));
     parsed.map_err(|error| Error::arguments(error.to_string().trim_start_matches("error: ").trim_end()))
 }
@@ -88,7 +91,18 @@ impl Generate {
         let Generate { targets, used_by, include_dirs, standard_only, strict_types, symbols, .. } = self;
         let (Prefix { prefix }, Bodies { profile, features }) = (self.prefix, self.bodies);
         let selected = self.selection.options();
-        Options { targets, used_by, include_dirs, standard_only, strict_types, prefix, symbols, profile, features, ..selected }
+        Options {
+            targets,
+            used_by,
+            include_dirs,
+            standard_only,
+            strict_types,
+            prefix,
+            symbols,
+            profile,
+            features,
+            ..selected
+        }
     }
 }
 
@@ -121,7 +135,15 @@ pub struct Link {
 
 impl Link {
     pub fn options(self) -> LinkOptions {
-        let Link { replace_builtins, only, reproducible, strict, add_modes, prefix: Prefix { prefix }, bodies } = self;
+        let Link {
+            replace_builtins,
+            only,
+            reproducible,
+            strict,
+            add_modes,
+            prefix: Prefix { prefix },
+            bodies,
+        } = self;
         let all = || <FloatMode as clap::ValueEnum>::value_variants().to_vec();
         let add_modes = add_modes.map_or(Vec::new(), |listed| if listed.is_empty() { all() } else { listed });
         let Bodies { profile, features } = bodies;

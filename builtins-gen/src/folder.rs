@@ -42,7 +42,10 @@ impl<'a> Folder<'a> {
     pub(crate) fn may_replace(&self, file: &str, content: &[u8]) -> Result<bool, Error> {
         let has = |text: &[u8], part: &[u8]| text.windows(part.len()).any(|window| window == part);
         let first_line = content.split(|&byte| byte == b'\n').next().unwrap_or_default();
-        if content.is_empty() || has(first_line, BANNER_START.as_bytes()) || self.known().any(|known| known.path == file) {
+        if content.is_empty()
+            || has(first_line, BANNER_START.as_bytes())
+            || self.known().any(|known| known.path == file)
+        {
             return Ok(true);
         }
         // The manifest is ours or `open` would have failed, but it may be too damaged to parse.

@@ -113,9 +113,7 @@ impl<'a> Job<'a> {
     pub(crate) fn banner(&self) -> String {
         let (version, profile) = (env!("CARGO_PKG_VERSION"), spelling(&self.options.profile));
         let ieee = if self.has(Feature::Ieee) { " for IEEE arithmetic" } else { "" };
-        format!(
-            "{BANNER_START} {version}, {profile} profile{ieee}. Do not edit: change the definitions."
-        )
+        format!("{BANNER_START} {version}, {profile} profile{ieee}. Do not edit: change the definitions.")
     }
 }
 

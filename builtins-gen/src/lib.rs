@@ -65,7 +65,7 @@ pub mod internal {
     pub use crate::bitcode::{bitcode_function, bitcode_of, native_x86_function};
     pub use crate::files::{Destination, STANDARD_STREAM, read_at_most, replace_file};
     pub use crate::job::Job;
-    pub use crate::library::standard_sources;
+    pub use crate::library::{standard_sources, unshared_standard};
     pub use crate::link::LARGEST_MODULE_BYTES;
     pub use crate::reference::reference;
     pub use crate::select::EVERYTHING;
@@ -113,7 +113,10 @@ pub mod internal {
         name: &str,
         params: &[&str],
     ) -> Result<builtins_core::overload::Overload, crate::Error> {
-        library.overload(name, &params.iter().map(|ty| crate::value::type_named(ty)).collect::<Result<Vec<_>, _>>()?)
+        library.overload(
+            name,
+            &params.iter().map(|ty| crate::value::type_named(ty)).collect::<Result<Vec<_>, _>>()?,
+        )
     }
 
     /// A value that displays as `eval` prints it.

@@ -29,11 +29,8 @@ pub struct Library {
 impl Library {
     /// The standard builtins. They were parsed when this crate was built.
     pub fn standard() -> Library {
-        static STANDARD: LazyLock<library::Library> = LazyLock::new(|| {
-            let snapshot = include_bytes!(concat!(env!("OUT_DIR"), "/standard.snapshot"));
-            library::Library::restored(snapshot, &standard_sources())
-        });
-        Library { definitions: STANDARD.clone(), files: Vec::new() }
+        static STANDARD: LazyLock<Library> = LazyLock::new(unshared_standard);
+        STANDARD.clone()
     }
 
     /// These builtins and the `#[builtin]` functions in some files, which may call each other. Each hides
@@ -91,6 +88,12 @@ impl Library {
         let definitions = self.definitions.with(sources, Checking::Now).map_err(|found| render(&found))?;
         Ok(Library { definitions, files: self.files.clone() })
     }
+}
+
+/// As [`Library::standard`], but its memory is freed with it.
+pub fn unshared_standard() -> Library {
+    let snapshot = include_bytes!(concat!(env!("OUT_DIR"), "/standard.snapshot"));
+    Library { definitions: library::Library::restored(snapshot, &standard_sources()), files: Vec::new() }
 }
 
 /// The files of the standard definitions.

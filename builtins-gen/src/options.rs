@@ -131,6 +131,20 @@ pub enum Feature {
     /// For the exact profile: your code keeps denormals, rounds to nearest even and has no fast math. The
     /// results are the same, from fewer instructions
     Ieee,
+    /// For Vulkan SPIR-V: it goes on to WGSL through naga, so bodies do without the instructions that naga cannot
+    /// translate. The results are the same
+    Wgsl,
+}
+
+impl Feature {
+    /// Why only shaders can have it, if that is so.
+    pub(crate) fn why_only_shaders(self) -> Option<&'static str> {
+        match self {
+            Feature::AmdTrinary => Some("it is an extension of shaders"),
+            Feature::Wgsl => Some("it is for the SPIR-V of shaders"),
+            Feature::Ieee => None,
+        }
+    }
 }
 
 impl Profile {

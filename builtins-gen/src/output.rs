@@ -75,9 +75,15 @@ impl Library {
 
 fn nothing_for(job: &Job, targets: &[Target]) -> Error {
     let (message, hint) = if job.overloads.iter().all(|overload| Memory::of(overload).is_some()) {
-        ("only loads and stores are selected, and the chosen targets have none", "use `--target opencl,spirv-kernel`, or the command `bitcode`")
+        (
+            "only loads and stores are selected, and the chosen targets have none",
+            "use `--target opencl,spirv-kernel`, or the command `bitcode`",
+        )
     } else if targets.contains(&Target::C) {
-        ("only functions of vectors are selected, and the target `c` has none", "`builtins-gen list --widths 1` shows what it has")
+        (
+            "only functions of vectors are selected, and the target `c` has none",
+            "`builtins-gen list --widths 1` shows what it has",
+        )
     } else {
         ("the target `mesa` needs all that Mesa may call", "select nothing narrower")
     };

@@ -22,7 +22,9 @@ pub(crate) fn overloads(library: &Library, options: &Options) -> Result<Vec<Over
     let mut selected = named(library, &options.only, options.has_every_family(&options.targets))?;
     selected.retain(|overload| {
         let builtin = &overload.builtin;
-        (!options.standard_only || *builtin.in_opencl() != InOpenCl::No || builtin.source().family == USER_FAMILY)
+        (!options.standard_only
+            || *builtin.in_opencl() != InOpenCl::No
+            || builtin.source().family == USER_FAMILY)
             && (types.is_empty() || subject_types(overload).iter().all(|ty| types.contains(ty)))
             && (options.widths.is_empty()
                 || widths(overload).iter().all(|&width| options.widths.contains(&width.into())))

@@ -19,7 +19,9 @@ const LARGEST_SOURCE_BYTES: usize = 32 << 20;
 pub(crate) struct Usage {
     /// Each identifier, and each with the prefix and any flat symbol's types taken off.
     names: HashSet<String>,
-    /// The identifiers that `##` follows.
+    /// Whether there is any `##`.
+    pastes: bool,
+    /// The identifiers that one follows.
     pasted: HashSet<String>,
     /// Those that were read.
     pub(crate) files: Vec<PathBuf>,
@@ -40,7 +42,8 @@ impl Usage {
                 continue;
             }
             for included in usage.scan(&text, &options.prefix) {
-                let folders = path.parent().into_iter().chain(options.include_dirs.iter().map(PathBuf::as_path));
+                let folders =
+                    path.parent().into_iter().chain(options.include_dirs.iter().map(PathBuf::as_path));
                 match folders.map(|folder| folder.join(&included)).find(|it| it.is_file()) {
                     Some(found) => waiting.push(found),
                     None if is_yet_to_be_written(&included) => {}
@@ -59,13 +62,23 @@ impl Usage {
     /// Notes the identifiers of `text`, and gives its quoted includes.
     fn scan(&mut self, text: &str, prefix: &str) -> BTreeSet<String> {
         let (mut includes, mut before) = (BTreeSet::new(), ["", ""]);
+        // Those of the last macro, which stand for other words.
+        let (mut parameters, mut is_in_list) = (HashSet::new(), false);
         for token in tokens(text) {
+            if before[0] == "define" {
+                (parameters, is_in_list) = (HashSet::new(), token == "(");
+            }
+            is_in_list &= token != ")";
+            parameters.extend(is_in_list.then_some(token));
             let unprefixed = |word: &str| word.strip_prefix(prefix).unwrap_or(word).to_owned();
             match before {
                 ["#", "include"] if token.starts_with('"') => {
                     includes.insert(token.trim_matches('"').replace('\\', "/"));
                 }
-                [_, word] if token == "##" => drop(self.pasted.insert(unprefixed(word))),
+                [_, word] if token == "##" => {
+                    self.pastes = true;
+                    self.pasted.extend((!parameters.contains(word)).then(|| unprefixed(word)));
+                }
                 _ if token.starts_with(is_in_word) && !self.names.contains(token) => {
                     let ours = token.strip_prefix(prefix).into_iter().flat_map(names_in);
                     self.names.extend(ours.chain([token]).map(str::to_owned));
@@ -83,18 +96,21 @@ impl Usage {
         let may_be_pasted = |at: usize| {
             let (start, end) = name.split_at(at);
             // As in `JOIN(convert_, T)` and `JOIN(vload, N)`, where the `##` is in another macro.
-            let is_stem = start.ends_with('_') || end.starts_with(|c: char| c.is_ascii_digit());
+            let is_stem = start.ends_with('_') || end.starts_with(|c: char| c.is_ascii_digit() || c == '_');
             self.pasted.contains(start) || is_stem && self.names.contains(start)
         };
         let alias = overload.builtin.signature().alias.as_ref();
         self.names.contains(name)
             || alias.is_some_and(|it| self.names.contains(it))
-            || !self.pasted.is_empty() && name.char_indices().skip(1).any(|(at, _)| may_be_pasted(at))
+            || self.pastes && name.char_indices().skip(1).any(|(at, _)| may_be_pasted(at))
     }
 }
 
 fn is_yet_to_be_written(included: &str) -> bool {
-    included.rsplit('/').next().is_some_and(|name| name.starts_with("builtins.") || name.starts_with("builtins_"))
+    included
+        .rsplit('/')
+        .next()
+        .is_some_and(|name| name.starts_with("builtins.") || name.starts_with("builtins_"))
 }
 
 /// A file's text with its lines joined where they end in a backslash. Only ASCII matters, so its encoding does not.
@@ -116,7 +132,9 @@ fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         loop {
             rest = rest.trim_start();
-            let past = |end: &str, from: usize| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
+            let past = |end: &str, from: usize| {
+                rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
+            };
             let (length, is_comment) = match rest.chars().next()? {
                 _ if rest.starts_with("//") => (past("\n", 2), true),
                 _ if rest.starts_with("/*") => (past("*/", 2), true),

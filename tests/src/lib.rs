@@ -1,7 +1,9 @@
 //! What the suites share.
 
 pub mod bitcode;
+pub mod c;
 pub mod device;
+pub mod mesa;
 pub mod mlir;
 pub mod proofs;
 pub mod random;
@@ -28,22 +30,27 @@ pub fn overload(library: &Library, name: &str, params: &[&str]) -> Overload {
 
 /// Builds the command as users install it, for a benchmark, and gives its path.
 pub fn release_command() -> std::path::PathBuf {
+    release_build(&["builtins-gen"]).join("builtins-gen")
+}
+
+/// Builds these packages with optimisation, and gives the folder that they are in.
+pub fn release_build(packages: &[&str]) -> std::path::PathBuf {
     let mut cargo = std::process::Command::new(env!("CARGO"));
-    tools::run(cargo.current_dir(tools::repository()).args([
-        "build",
-        "--release",
-        "--package",
-        "builtins-gen",
-    ]));
+    cargo.current_dir(tools::repository()).args(["build", "--release"]);
+    tools::run(cargo.args(packages.iter().flat_map(|name| ["--package", name])));
+    profile_folder().with_file_name("release")
+}
+
+fn profile_folder() -> std::path::PathBuf {
     let this_program = std::env::current_exe().expect("a program has a path");
-    this_program.ancestors().nth(2).expect("it is in a profile's folder").join("release/builtins-gen")
+    let folder = this_program.parent().expect("it is in a folder");
+    if folder.ends_with("deps") { folder.with_file_name("") } else { folder.to_owned() }
 }
 
 /// The command that the tests of `builtins-gen` run. To build it here would build its dependencies again, with
 /// other features.
 pub fn built_command() -> std::path::PathBuf {
-    let this_program = std::env::current_exe().expect("a program has a path");
-    let command = this_program.ancestors().nth(2).expect("it is in a profile's folder").join("builtins-gen");
+    let command = profile_folder().join("builtins-gen");
     assert!(command.exists(), "{} is missing; run `cargo xtask test`", command.display());
     command
 }
@@ -51,6 +58,7 @@ pub fn built_command() -> std::path::PathBuf {
 /// The manual's Rust examples run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/writing-a-builtin.md")]
 #[doc = include_str!("../../docs/language.md")]
 #[doc = include_str!("../../docs/mappings.md")]
 #[doc = include_str!("../../docs/generating.md")]

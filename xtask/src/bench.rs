@@ -25,8 +25,10 @@ enum Benchmark {
     Generate,
     /// The linker, beside spirv-link
     Link,
-    /// What including builtins.h adds to a kernel's build
+    /// What including a header adds to a kernel's build
     Header,
+    /// The C interface, Mesa's module beside libclc's, and reproducible kernels
+    Interfaces,
     /// GPU instruction counts, beside libclc
     Instructions,
     /// Streaming kernels, beside the runtimes' own builtins

@@ -16,7 +16,10 @@ const WHOLE_HEADERS: [(&str, &[[&str; 2]]); 2] = [
     ("--target c", &[["c/builtins.h", "c/builtins.h"]]),
     (
         "--target opencl --only everything --standard-only",
-        &[["opencl/builtins.h", "full/opencl/builtins.h"], ["opencl/builtins_std.h", "full/opencl/builtins_std.h"]],
+        &[
+            ["opencl/builtins.h", "full/opencl/builtins.h"],
+            ["opencl/builtins_std.h", "full/opencl/builtins_std.h"],
+        ],
     ),
 ];
 
@@ -80,7 +83,8 @@ impl Arguments {
         generate.args(["generate", "--out"]).arg(scratch.path()).args(flags.split(' '));
         builtins_tools::try_run(&mut generate).map_err(io::Error::other)?;
         for [from, to] in files {
-            let (fresh, path) = (fs::read(scratch.path().join(from))?, repository().join(self.folder()).join(to));
+            let (fresh, path) =
+                (fs::read(scratch.path().join(from))?, repository().join(self.folder()).join(to));
             if fs::read(&path).is_ok_and(|old| old == fresh) {
                 continue;
             } else if self.check {

@@ -43,7 +43,9 @@ impl Build {
             return Ok(folder.clone());
         }
         let mut build = cargo();
-        build.args(["build", "--release", "--locked"]).args(packages.iter().flat_map(|name| ["--package", name]));
+        build
+            .args(["build", "--release", "--locked"])
+            .args(packages.iter().flat_map(|name| ["--package", name]));
         let this_program = std::env::current_exe()?;
         let folder = this_program.ancestors().nth(2).expect("it is in a profile's folder").join("release");
         succeeds(&mut build).then_some(folder).ok_or_else(|| io::Error::other("the build failed"))
@@ -80,18 +82,22 @@ pub fn install(Install { prefix, build }: &Install) -> io::Result<()> {
 }
 
 pub fn dist(ship: Ship) -> io::Result<()> {
-    let (name, folder, staging) = (format!("builtins-{VERSION}-{ARCH}-{OS}"), ship.folder("dist")?, tempfile::tempdir()?);
+    let (name, folder, staging) =
+        (format!("builtins-{VERSION}-{ARCH}-{OS}"), ship.folder("dist")?, tempfile::tempdir()?);
     install(&Install { prefix: staging.path().join(&name), build: ship.build })?;
     fs::create_dir_all(&folder)?;
     let archive = folder.join(format!("{name}.tar.gz"));
-    try_run(Command::new("tar").current_dir(&staging).arg("czf").arg(&archive).arg(name)).map_err(io::Error::other)?;
+    try_run(Command::new("tar").current_dir(&staging).arg("czf").arg(&archive).arg(name))
+        .map_err(io::Error::other)?;
     println!("Wrote {}", archive.display());
     Ok(())
 }
 
 pub fn pack(ship: &Ship) -> io::Result<()> {
     let (built, folder) = (ship.build.of(&["builtins-gen", "reproducible"])?, ship.folder("pack")?);
-    for file in [built.join("builtins-gen"), built.join("reproducible"), repository().join("xtask/pack/report.sh")] {
+    for file in
+        [built.join("builtins-gen"), built.join("reproducible"), repository().join("xtask/pack/report.sh")]
+    {
         copy(&file, &folder)?;
     }
     println!("Wrote {}. Copy it to the machine with the device, and run report.sh there.", folder.display());
@@ -105,5 +111,7 @@ fn copy(item: &Path, folder: &Path) -> io::Result<()> {
         return item.read_dir()?.try_for_each(|entry| copy(&entry?.path(), &to));
     }
     let copied = fs::create_dir_all(folder).and_then(|()| fs::copy(item, &to));
-    copied.map(drop).map_err(|cause| io::Error::other(format!("cannot copy {} to {}: {cause}", item.display(), to.display())))
+    copied.map(drop).map_err(|cause| {
+        io::Error::other(format!("cannot copy {} to {}: {cause}", item.display(), to.display()))
+    })
 }

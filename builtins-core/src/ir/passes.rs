@@ -29,6 +29,12 @@ impl<C> Function<C> {
         self.lines().into_iter().flat_map(|line| &line.nodes)
     }
 
+    /// What the calls in all its lines name.
+    pub fn instructions(&self) -> impl Iterator<Item = &C> {
+        self.all_nodes()
+            .filter_map(|node| if let Op::Call(called, _) = &node.op { Some(called) } else { None })
+    }
+
     /// The most operations that one run takes, given those of each callee.
     pub fn steps(&self, of_callee: &dyn Fn(&C) -> u64) -> u64 {
         let mut known = HashMap::<*const Function<C>, u64>::new();

@@ -45,7 +45,9 @@ impl Target {
         let is_for_others = job.options.only.is_empty()
             && job.options.has_every_family(&job.options.targets)
             && !job.options.has_every_family(&[self]);
-        let is_wanted = |overload: &Overload| self.takes(overload) && !(is_for_others && overload.builtin.is_on_request());
+        let is_wanted = |overload: &Overload| {
+            self.takes(overload) && !(is_for_others && overload.builtin.is_on_request())
+        };
         let taken = job.overloads.iter().cloned().enumerate().filter(|(_, overload)| is_wanted(overload));
         let (positions, overloads): (Vec<usize>, _) = taken.unzip();
         let mut emitted = self.emit_all(&Job { options: job.options, overloads })?;
@@ -83,6 +85,7 @@ impl Target {
         match feature {
             Feature::AmdTrinary => matches!(self, Target::SpirvVulkan | Target::Glsl),
             Feature::Ieee => true,
+            Feature::Wgsl => self == Target::SpirvVulkan,
         }
     }
 }
@@ -119,10 +122,10 @@ pub(crate) fn chosen(options: &Options) -> Result<Vec<Target>, Error> {
     let capable = Target::value_variants().iter().copied().filter(|&target| lacks(target).is_none());
     match options.targets.iter().find_map(|&target| Some((target, lacks(target)?))) {
         Some((target, feature)) => {
+            let reason = feature.why_only_shaders().expect("every target has the others");
             let (target, feature) = (spelling(&target), spelling(feature));
             let capable: Vec<String> = capable.map(|target| spelling(&target)).collect();
-            let reason = "it is an extension of shaders, which that target's compilers do not take";
-            Err(Error::arguments(format!("the feature `{feature}` does not apply to `{target}`: {reason}"))
+            Err(Error::arguments(format!("the feature `{feature}` does not apply to `{target}`: {reason}, which that target's compilers do not take"))
                 .hint(format!("use `--target {}`", capable.join(","))))
         }
         None => {

@@ -55,11 +55,13 @@ impl Library {
     /// The options name something unknown, there is no clang, it is too old for the native profile,
     /// or it does not know the triple or the processor.
     pub fn bitcode(&self, options: &Options, machine: &BitcodeOptions) -> Result<Vec<u8>, Error> {
-        if let Some(feature) = options.features.iter().find(|&&feature| feature == Feature::AmdTrinary) {
-            let reason = "it is an extension of shaders";
+        if let Some((feature, reason)) =
+            options.features.iter().find_map(|it| Some((it, it.why_only_shaders()?)))
+        {
             let message = format!("the feature `{}` does not apply to bitcode: {reason}", spelling(feature));
-            return Err(Error::arguments(message)
-                .hint("for amdgcn, `--profile native` alone uses the hardware's instructions".to_owned()));
+            return Err(Error::arguments(message).hint((*feature == Feature::AmdTrinary).then(|| {
+                "for amdgcn, `--profile native` alone uses the hardware's instructions".to_owned()
+            })));
         }
         let job = Job::new(self, options)?;
         if job.opencl_overloads().is_empty() {

@@ -56,7 +56,8 @@ pub(super) fn link<'a>(
 ) -> Result<(Changes, Linked), Error> {
     let (lowerer, mut report) = (Lowerer::new(module, options), Linked::default());
     let judge = options.replace_builtins.then(|| Judge::new(library, module, options)).transpose()?;
-    let (mut survey, mut catalog) = (judge.map(|judge| Survey::new(module, judge, options.reproducible)), Catalog::new(library));
+    let (mut survey, mut catalog) =
+        (judge.map(|judge| Survey::new(module, judge, options.reproducible)), Catalog::new(library));
     let mut task = |function: &Function| {
         let name = module.declared.function_names.get(&function.id).map_or("", String::as_str);
         if !function.is_declaration && name.starts_with(OUR_NAMES) {

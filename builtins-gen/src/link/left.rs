@@ -32,7 +32,8 @@ impl Leftovers {
     pub(super) fn add(&mut self, instruction: Instruction, module: &Module) {
         let Some((opcode, types)) = computation(instruction, module) else { return };
         // A shader that only stores halves keeps its conversions, which the modes bind as they bind a sum.
-        let may_be_pinned = instruction.parts().0.is_some_and(|op| is_basic_arithmetic(op) || op == Op::FConvert);
+        let may_be_pinned =
+            instruction.parts().0.is_some_and(|op| is_basic_arithmetic(op) || op == Op::FConvert);
         if !(self.is_pinned && may_be_pinned && types.iter().all(|&ty| module.value_type(ty).is_some())) {
             *self.counts.entry(Kind::InFunction(opcode)).or_default() += 1;
         }
@@ -41,7 +42,8 @@ impl Leftovers {
     /// The same for an instruction before the functions.
     pub(super) fn add_constant(&mut self, instruction: Instruction, module: &Module) {
         if let (Some(Op::SpecConstantOp), [result_type, _, opcode, operands @ ..]) = instruction.parts()
-            && let Some(op) = Op::from_u32(*opcode).filter(|&op| !float_types(op, *result_type, operands, module).is_empty())
+            && let Some(op) = Op::from_u32(*opcode)
+                .filter(|&op| !float_types(op, *result_type, operands, module).is_empty())
         {
             *self.counts.entry(Kind::InConstant(op)).or_default() += 1;
         }
@@ -74,7 +76,9 @@ pub(super) fn floats_computed(instruction: Instruction, module: &Module) -> Vec<
 fn computation(instruction: Instruction, module: &Module) -> Option<(Opcode, Vec<Word>)> {
     let (opcode, types) = match (instruction.parts(), module.operation(instruction)) {
         // It rounds to the image's format.
-        ((Some(op @ Op::ImageWrite), &[_, _, texel, ..]), _) => (op.into(), float_types(op, module.type_of(texel)?, &[], module)),
+        ((Some(op @ Op::ImageWrite), &[_, _, texel, ..]), _) => {
+            (op.into(), float_types(op, module.type_of(texel)?, &[], module))
+        }
         ((op, _), operation) => {
             let (op, result_type) = (op?, result_of(instruction)?.0?);
             // The operands of an unknown set may be anything, such as what a debugger should show.

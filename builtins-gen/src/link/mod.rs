@@ -100,17 +100,19 @@ impl Library {
                 .hint("add `--replace-builtins`; imports and stubs find any builtin".to_owned()));
         }
         let binary = binary::Binary::read(module)?;
-        if options.reproducible { reproducible::link(self, binary, options) } else { self.link_binary(&binary, options) }
+        if options.reproducible {
+            reproducible::link(self, binary, options)
+        } else {
+            self.link_binary(&binary, options)
+        }
     }
 
     fn link_binary(&self, binary: &binary::Binary, options: &LinkOptions) -> Result<Linked, Error> {
         let mut module = module::Module::read(binary)?;
-        if let (Some(feature), Flavor::Kernel) =
-            (options.features.iter().find(|&&it| it == Feature::AmdTrinary), module.environment.flavor)
-        {
+        let of_shaders = options.features.iter().find_map(|it| Some((spelling(it), it.why_only_shaders()?)));
+        if let (Some((feature, reason)), Flavor::Kernel) = (of_shaders, module.environment.flavor) {
             return Err(Error::arguments(format!(
-                "the feature `{}` does not apply to a Kernel module: it is an extension of shaders",
-                spelling(feature)
+                "the feature `{feature}` does not apply to a Kernel module: {reason}"
             )));
         }
         // A capability that one body adds can let more be replaced, which a second link must not find.

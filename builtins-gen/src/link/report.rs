@@ -80,7 +80,9 @@ impl fmt::Display for Linked {
             line("supplied", format!("{}: {overload}", symbol.escape_debug()))?;
         }
         for (verb, rows) in [("replaced", &self.replaced), ("kept", &self.kept)] {
-            rows.iter().try_for_each(|it| line(verb, format!("{} x{}: {}", it.instruction, it.count, it.overload)))?;
+            rows.iter().try_for_each(|it| {
+                line(verb, format!("{} x{}: {}", it.instruction, it.count, it.overload))
+            })?;
         }
         for Left { instruction, count } in &self.left {
             line("left", format!("{instruction} x{count}: the driver's"))?;

@@ -136,9 +136,15 @@ impl<'a> Judge<'a> {
             }
         }
         // In a kernel it is LLVM's `frem`, which is exact.
-        let is_exact_remainder = self.module.environment.flavor == Flavor::Kernel && *opcode == Op::FRem.into();
+        let is_exact_remainder =
+            self.module.environment.flavor == Flavor::Kernel && *opcode == Op::FRem.into();
         let fmod = Opcode { set: InstructionSet::OpenClStd, number: OpenclStd100Op::fmod as Word };
-        let overload = self.claims.find(if is_exact_remainder { fmod } else { *opcode }, conversion, types, &mut self.catalog)?;
+        let overload = self.claims.find(
+            if is_exact_remainder { fmod } else { *opcode },
+            conversion,
+            types,
+            &mut self.catalog,
+        )?;
         // These promise a result that is rounded to nearest, which some of their bodies would give in any mode.
         let is_directed = modes
             .of(overload.result.scalar)

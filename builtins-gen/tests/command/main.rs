@@ -17,6 +17,7 @@ mod refusals;
 mod release;
 mod standard;
 mod surroundings;
+mod used_by;
 mod verify;
 
 use std::path::Path;

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use builtins_tools::{Mock, Runtime, hide_runtimes};
+use serde_json::{Value as Json, json};
 
 use crate::{COMMAND, Outcome, folder_with};
 
@@ -247,4 +248,37 @@ fn ieee_runs_for_the_types_that_it_holds_for() {
     assert_says(printed, 0, &[note, "Verified 2 "]);
     let note = "float passed the test for `ieee`, but without DenormPreserve the";
     assert_says(verify(Some(Runtime::Lavapipe), arguments, ""), 0, &[note, "Verified 2 "]);
+}
+
+#[test]
+#[ignore = "needs PoCL; run cargo xtask test"]
+fn the_json_report_has_an_example_of_each_difference_in_bits_and_in_decimal() {
+    let mut command = Command::new(COMMAND);
+    command.args("verify --json --driver-builtins --only fmin,isnan --widths 1".split(' '));
+    let report: Json =
+        serde_json::from_str(&Outcome::of(Runtime::Pocl.select(&mut command)).succeeds()).unwrap();
+    let device = &report["devices"][0];
+    assert_eq!((&report["passed"], &report["subject"]), (&json!(true), &json!("driver")));
+    assert_eq!(["identical", "allowed", "wrong", "skipped"].map(|key| &device["totals"][key]), [2, 2, 0, 2]);
+
+    let findings = device["overloads"].as_array().unwrap();
+    let of = |name: &str| {
+        findings.iter().find(|it| it["overload"] == name).unwrap_or_else(|| panic!("{report:#}"))
+    };
+    assert_eq!(of("half fmin(half, half)")["reason"], "the device lacks cl_khr_fp16");
+    let example = &of("float fmin(float, float)")["allowed_example"];
+    assert_eq!(example["expected"], json!({ "type": "float", "bits": "0x80000000", "decimal": "-0" }));
+    assert_eq!(
+        (&example["actual"]["decimal"], example["arguments"].as_array().unwrap().len()),
+        (&json!("0"), 2)
+    );
+    assert!(of("double fmin(double, double)")["allowed_example"].is_object());
+}
+
+#[test]
+fn a_failure_is_in_the_json_report_too() {
+    let outcome = Outcome::of(hide_runtimes(Command::new(COMMAND).args(["verify", "--json"])));
+    let report: Json = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!((outcome.status, &report["passed"], &report["devices"]), (Some(1), &json!(false), &json!([])));
+    assert!(report["errors"][0].as_str().unwrap().starts_with("found no OpenCL or Vulkan device"));
 }

@@ -35,14 +35,14 @@ fn reflect<T: Float, const N: usize>(incident: [T; N], normal: [T; N]) -> [T; N]
     reflected
 }
 
-#[builtin(widths(1, 2, 3, 4))]
+#[builtin(widths(1, 2, 3, 4), types(f16, f32, f64))]
 #[replaces(glsl_std = "Refract")]
 fn refract<T: Float, const N: usize>(incident: [T; N], normal: [T; N], #[scalar] eta: T) -> [T; N] {
     let cosine = dot(normal, incident);
     let k = T::ONE - eta * eta * (T::ONE - cosine * cosine);
-    let (mut refracted, bend) = (incident, eta * cosine + sqrt(k));
+    let (mut refracted, bend, is_reflected) = (incident, eta * cosine + sqrt(k), isless(k, T::ZERO));
     for lane in 0..N {
-        refracted[lane] = if isless(k, T::ZERO) { T::ZERO } else { eta * incident[lane] - bend * normal[lane] };
+        refracted[lane] = if is_reflected { T::ZERO } else { eta * incident[lane] - bend * normal[lane] };
     }
     refracted
 }
@@ -120,7 +120,11 @@ fn half_bits(x: f32) -> u32 {
     // From 0.5 on, floats are as far apart as the denormal halves.
     let denormal = (fabs(x) + 0.5).to_bits() - 0.5f32.to_bits();
     let normal = min((size - REBIAS + 0xfff + (size >> 13 & 1)) >> 13, 0x7c00);
-    if isnan(x) { 0x7fff } else { (x.to_bits() >> 16 & 0x8000) | if size < LEAST_NORMAL { denormal } else { normal } }
+    if isnan(x) {
+        0x7fff
+    } else {
+        (x.to_bits() >> 16 & 0x8000) | if size < LEAST_NORMAL { denormal } else { normal }
+    }
 }
 
 /// The half in the low bits of `word`.

@@ -1,12 +1,16 @@
 //! Rust's operators on vectors, with the meaning that they have in a definition, and `to_bits`.
 
-use crate::runtime::{computed_lanes, is_vector, keep_in_register};
 use crate::Float;
+use crate::runtime::{computed_lanes, is_vector, keep_in_register};
 use crate::shape::{Lanes, Value};
 
 /// `operation` on each lane. `b` is as wide as `a`, or a scalar.
 #[inline]
-pub(super) fn each_lane<V: Value, B: Value>(a: V, b: B, operation: impl Fn(V::Scalar, B::Scalar) -> V::Scalar) -> V {
+pub(super) fn each_lane<V: Value, B: Value>(
+    a: V,
+    b: B,
+    operation: impl Fn(V::Scalar, B::Scalar) -> V::Scalar,
+) -> V {
     let mut result = a;
     for lane in 0..computed_lanes::<V>() {
         let other = b.storage()[if is_vector::<B>() { lane } else { 0 }];

@@ -31,8 +31,7 @@ macro_rules! kernels {
 }
 
 /// All six.
-pub const KERNELS: [Kernel; 6] =
-    kernels!(bilateral: false, nbody: false, black_scholes: false, softmax: true, trace: false, fft_stage: false);
+pub const KERNELS: [Kernel; 6] = kernels!(bilateral: false, nbody: false, black_scholes: false, softmax: true, trace: false, fft_stage: false);
 
 impl Kernel {
     /// Random floats from 0 to 1, or halves from -4 to 4. They are the same in every run.

@@ -82,11 +82,20 @@ fn spelling(route: Route) -> String {
 }
 
 /// A worker describes its device, or runs one route on it.
-fn work(api: &str, index: &str, route: Option<&String>, items: usize) -> Result<serde_json::Value, Box<dyn Error>> {
-    let context = Choice::new(if api == "vulkan" { Api::Vulkan } else { Api::OpenCl }, index.parse()?).open()?;
+fn work(
+    api: &str,
+    index: &str,
+    route: Option<&String>,
+    items: usize,
+) -> Result<serde_json::Value, Box<dyn Error>> {
+    let context =
+        Choice::new(if api == "vulkan" { Api::Vulkan } else { Api::OpenCl }, index.parse()?).open()?;
     Ok(match route {
         Some(route) => serde_json::json!(Route::from_str(route, false)?.compare(&context, items)?),
-        None => serde_json::json!(Device { name: context.description().name, routes: Route::all_to(&context).into() }),
+        None => serde_json::json!(Device {
+            name: context.description().name,
+            routes: Route::all_to(&context).into()
+        }),
     })
 }
 
@@ -119,7 +128,9 @@ fn verdict(tables: &[Table]) -> ExitCode {
     let differs = |it: &Comparison| it.reproducible.differing_items > 0;
     let failed = tables.iter().filter(|it| it.error.is_some() || it.kernels.iter().any(differs)).count();
     if tables.is_empty() {
-        eprintln!("error: found no device\n  = help: on Debian or Ubuntu, `apt install pocl-opencl-icd mesa-vulkan-drivers`");
+        eprintln!(
+            "error: found no device\n  = help: on Debian or Ubuntu, `apt install pocl-opencl-icd mesa-vulkan-drivers`"
+        );
     } else if failed > 0 {
         eprintln!("error: {failed} of {} routes failed, or did not give Rust's bits", tables.len());
     } else {

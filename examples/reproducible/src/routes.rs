@@ -78,7 +78,9 @@ impl Route {
             Route::LlvmSpirv => from_spirv(context, include_bytes!("../spirv/llvm-spirv.spv"))?,
             Route::Source | Route::Glslang => from_source(context)?,
         };
-        compare(items, |kernel, is_ours, input| launch(context, &programs[usize::from(is_ours)], kernel, input))
+        compare(items, |kernel, is_ours, input| {
+            launch(context, &programs[usize::from(is_ours)], kernel, input)
+        })
     }
 }
 
@@ -103,14 +105,20 @@ fn from_source(context: &opencl::Context) -> Outcome<[opencl::Program<'_>; 2]> {
     let [header, names] = ["opencl/builtins.h", "opencl/builtins_std.h"]
         .map(|path| String::from_utf8_lossy(output.file(path).expect("the target has it")));
     let names = names.replace("#include \"builtins.h\"", &header);
-    let flags = if context.device.exact_division { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
+    let flags =
+        if context.device.exact_division { "-w -cl-fp32-correctly-rounded-divide-sqrt" } else { "-w" };
     let ours = format!("{names}\n#pragma OPENCL FP_CONTRACT OFF\n{SOURCE}");
     Ok([context.build(SOURCE, "")?, context.build(&ours, flags)?])
 }
 
 type Results = (Vec<u8>, Duration);
 
-fn launch(context: &opencl::Context, program: &opencl::Program, kernel: &Kernel, input: &[u8]) -> Outcome<Results> {
+fn launch(
+    context: &opencl::Context,
+    program: &opencl::Program,
+    kernel: &Kernel,
+    input: &[u8],
+) -> Outcome<Results> {
     let (items, mut best) = (input.len() / size_of::<Float4>(), Duration::MAX);
     let (input, output) = (context.buffer(input)?, context.buffer(&vec![0xff; input.len()])?);
     for _ in 0..RUNS {
@@ -129,7 +137,11 @@ fn dispatch(context: &vulkan::Context, kernel: &Kernel, is_ours: bool, input: &[
         has.keeps_denormals[FLOAT].then_some(FloatMode::DenormPreserve),
         has.keeps_special_values[FLOAT].then_some(FloatMode::SignedZeroInfNanPreserve),
     ];
-    let module = if is_ours { reproducible(kernel.shader, modes.into_iter().flatten().collect())? } else { kernel.shader.into() };
+    let module = if is_ours {
+        reproducible(kernel.shader, modes.into_iter().flatten().collect())?
+    } else {
+        kernel.shader.into()
+    };
     let (pipeline, groups) = (context.compile(&module, 2)?, input.len() / size_of::<Float4>() / WIDTH);
     let (mut input, mut output, mut best) = (input.to_vec(), vec![0xff; input.len()], Duration::MAX);
     for _ in 0..RUNS {
@@ -143,7 +155,8 @@ fn compare(items: usize, run: impl Fn(&Kernel, bool, &[u8]) -> Outcome<Results>)
     let comparison = |kernel: &Kernel| {
         let input = kernel.input(items);
         let expected = kernel.expected(&input);
-        let judged = |is_ours| run(kernel, is_ours, bytemuck::cast_slice(&input)).map(|it| judge(it, &expected));
+        let judged =
+            |is_ours| run(kernel, is_ours, bytemuck::cast_slice(&input)).map(|it| judge(it, &expected));
         Ok(Comparison { kernel: kernel.name.to_owned(), driver: judged(false)?, reproducible: judged(true)? })
     };
     KERNELS.iter().map(comparison).collect()
@@ -152,6 +165,8 @@ fn compare(items: usize, run: impl Fn(&Kernel, bool, &[u8]) -> Outcome<Results>)
 fn judge((output, time): Results, expected: &[Float4]) -> Run {
     let actual = output.chunks_exact(size_of::<Float4>()).map(bytemuck::pod_read_unaligned::<Float4>);
     let mut differing = actual.zip(expected).enumerate().filter(|(_, (a, b))| a.to_bits() != b.to_bits());
-    let example = differing.next().map(|(item, (actual, expected))| format!("item {item} is {actual:?}, not {expected:?}"));
+    let example = differing
+        .next()
+        .map(|(item, (actual, expected))| format!("item {item} is {actual:?}, not {expected:?}"));
     Run { differing_items: example.iter().count() + differing.count(), example, seconds: time.as_secs_f64() }
 }

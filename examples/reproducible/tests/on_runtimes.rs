@@ -44,14 +44,16 @@ fn no_device_is_a_failure() {
 #[test]
 #[ignore = "needs both clangs, llvm-spirv and glslang; run cargo xtask test"]
 fn the_modules_are_what_the_compilers_make_of_the_sources() {
-    let (committed, folder) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("spirv"), tempfile::tempdir().unwrap());
+    let (committed, folder) =
+        (std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("spirv"), tempfile::tempdir().unwrap());
     [CLANG, CLANG_15, LLVM_SPIRV_15, GLSLANG].iter().for_each(|tool| drop(tool.path()));
     run(Command::new(committed.join("compile.sh")).arg(folder.path()));
     let modules = Vec::from_iter(folder.path().read_dir().unwrap().map(|entry| entry.unwrap()));
     assert_eq!(modules.len(), 8);
     for module in modules {
         // The header has the compiler's version.
-        let [fresh, old] = [module.path(), committed.join(module.file_name())].map(|it| std::fs::read(it).unwrap());
+        let [fresh, old] =
+            [module.path(), committed.join(module.file_name())].map(|it| std::fs::read(it).unwrap());
         assert!(fresh[12..] == old[12..], "{:?} is stale; run spirv/compile.sh", module.file_name());
     }
 }

@@ -1,57 +1,82 @@
 //! What including an OpenCL C header adds to a kernel's build on PoCL.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 use builtins_gen::internal::device::opencl::Context;
 use builtins_gen::{Library, Options, Target};
-use builtins_tests::tools::{self, Runtime};
+use builtins_tests::tools::{self, Runtime, repository};
 
-const HEADERS: [&str; 5] =
-    ["builtins.h", "builtins_std.h", "builtins_math.h", "builtins_integer.h", "builtins_relational.h"];
-/// It is not committed, and may add twice as much.
-const ON_REQUEST: &str = "transcendental";
 const ROUNDS: usize = 7;
-const TARGET_SECONDS: f64 = 0.5;
+const ONE_CALL: &str = "kernel void k(global float4* p) { *p = fmin(*p, 1.0f); }";
+const COMMITTED: [&str; 3] =
+    ["opencl/builtins_math.h", "opencl/builtins_std.h", "full/opencl/builtins_std.h"];
+const KERNELS: [&str; 3] = [
+    "examples/standard-names/limit.cl",
+    "examples/tutorial/kernel.cl",
+    "examples/reproducible/kernels/kernels.cl",
+];
 
 fn main() {
-    if let Some(runtime) = std::env::args().nth(1) {
-        return measure(&runtime);
+    if std::env::args().nth(1).as_deref() == Some("--measure") {
+        return measure();
     }
-    println!("Seconds that a header adds to `clBuildProgram`; the target is at most {TARGET_SECONDS}.\n");
-    println!("| Runtime | Build with no header | {} | builtins_{ON_REQUEST}.h |", HEADERS.join(" | "));
-    println!("|---|---:|{}", "---:|".repeat(HEADERS.len() + 1));
     for (runtime, name) in [(Runtime::Pocl, "PoCL 3"), (Runtime::Pocl7, "PoCL 7")] {
+        println!("### Seconds of `clBuildProgram` on {name}\n");
+        println!("| Header | Kernel | Without it | Added | Target |\n|---|---|--:|--:|--:|");
         let mut child = Command::new(std::env::current_exe().unwrap());
-        print!("{}", tools::run(runtime.select(child.arg(name)).env_remove(tools::TIME_LIMIT_VARIABLE)));
+        println!(
+            "{}",
+            tools::run(runtime.select(child.arg("--measure")).env_remove(tools::TIME_LIMIT_VARIABLE))
+        );
     }
 }
 
-/// Prints one row: medians of interleaved builds, with the kernel cache off.
-fn measure(runtime: &str) {
-    let context = Context::first().unwrap();
-    let folder = tools::repository().join("generated/opencl");
-    let (mut options, own) = (Options::default(), tempfile::tempdir().unwrap());
-    (options.targets, options.only) = (vec![Target::OpenCl], vec![ON_REQUEST.to_owned()]);
-    Library::standard().generate(&options).unwrap().write(own.path()).unwrap();
-    let paths = HEADERS
-        .map(|name| folder.join(name))
-        .into_iter()
-        .chain([own.path().join(format!("opencl/builtins_{ON_REQUEST}.h"))]);
-    let includes = Vec::from_iter(paths.map(|path| format!("#include \"{}\"\n", path.display())));
-    let contenders: Vec<&str> = [""].into_iter().chain(includes.iter().map(String::as_str)).collect();
-    let mut seconds = vec![Vec::new(); contenders.len()];
-    for round in 0..ROUNDS {
-        for (include, seconds) in contenders.iter().zip(&mut seconds) {
-            let source = format!("{include}kernel void k(global float4* p) {{ *p = fmin(*p, {round}.0f); }}");
-            let start = Instant::now();
-            context.build(&source, "").unwrap();
-            seconds.push(start.elapsed().as_secs_f64());
-        }
+fn measure() {
+    let (context, folder) = (Context::first().unwrap(), tempfile::tempdir().unwrap());
+    let row = |names: [&str; 2], header: &Path, kernel: &str, target: &str| {
+        let included = format!("#include \"{}\"\n{kernel}", header.display());
+        let [without, with] = median_seconds(&context, [kernel, &included]);
+        println!("| {} | {without:.2} | {:+.2} | {target} |", names.join(" | "), with - without);
+    };
+    for (path, target) in COMMITTED.into_iter().zip(["0.5", "0.5", ""]) {
+        row([path, "One `fmin`"], &repository().join("generated").join(path), ONE_CALL, target);
     }
-    seconds.iter_mut().for_each(|seconds| seconds.sort_by(f64::total_cmp));
-    let bare = seconds[0][ROUNDS / 2];
-    let added: Vec<String> =
-        seconds[1..].iter().map(|seconds| format!("{:+.2}", seconds[ROUNDS / 2] - bare)).collect();
-    println!("| {runtime} | {bare:.2} | {} |", added.join(" | "));
+    let family = generated(folder.path(), |options| options.only = vec!["transcendental".to_owned()]);
+    row(["--only transcendental", "One `fmin`"], &family.join("builtins.h"), ONE_CALL, "1");
+    for name in KERNELS {
+        let file = repository().join(name);
+        let used = generated(folder.path(), |options| options.used_by = vec![file.clone()]);
+        row(
+            ["--used-by", name],
+            &used.join("builtins_std.h"),
+            &std::fs::read_to_string(file).unwrap(),
+            "0.1",
+        );
+    }
+}
+
+fn generated(folder: &Path, select: impl Fn(&mut Options)) -> PathBuf {
+    let mut options = Options::default();
+    options.targets = vec![Target::OpenCl];
+    select(&mut options);
+    Library::standard().generate(&options).unwrap().write(folder).unwrap();
+    folder.join("opencl")
+}
+
+/// The builds are interleaved, and the kernel cache is off.
+fn median_seconds(context: &Context, sources: [&str; 2]) -> [f64; 2] {
+    let rounds = [(); ROUNDS].map(|()| {
+        sources.map(|source| {
+            let start = Instant::now();
+            context.build(source, "").unwrap();
+            start.elapsed().as_secs_f64()
+        })
+    });
+    [0, 1].map(|at| {
+        let mut seconds = rounds.map(|round| round[at]);
+        seconds.sort_by(f64::total_cmp);
+        seconds[ROUNDS / 2]
+    })
 }

@@ -1,17 +1,22 @@
 //! Instruction counts on GPUs against libclc's, as Markdown. `BUILTINS_ONLY` narrows the totals, and
-//! the argument `transcendental` stops after that family.
+//! the argument `kernels` or `transcendental` prints that part alone.
 
 use builtins_gen::Profile::{Exact, Native};
 use builtins_tests::bitcode::counts::{GPUS, Row, WIDTHS, compare, totals};
 use builtins_tests::bitcode::losses::reason;
 use builtins_tests::bitcode::targets::{Measured, Peer, measure};
-use builtins_tests::bitcode::{GFX1100, Machine, SM_80, everyday, ieee_options, options, transcendental};
+use builtins_tests::bitcode::{
+    GFX1100, Machine, SM_80, everyday, ieee_options, kernels, options, transcendental,
+};
 
 fn main() {
-    transcendental_calls();
-    if std::env::args().nth(1).is_some_and(|part| part == "transcendental") {
-        return;
+    match std::env::args().nth(1).as_deref() {
+        Some("kernels") => return whole_kernels(),
+        Some("transcendental") => return transcendental_calls(),
+        _ => {}
     }
+    whole_kernels();
+    transcendental_calls();
     everyday_calls();
     limited_calls();
 
@@ -28,6 +33,34 @@ fn main() {
     let native = GPUS.map(|gpu| compare(gpu, options(Native, ""), &WIDTHS));
     GPUS.into_iter().zip(&native).for_each(|(gpu, rows)| summary("Native", gpu, rows));
     losses(&native);
+}
+
+fn whole_kernels() {
+    for gpu in [GFX1100, SM_80] {
+        let [exact, ieee, native] =
+            [options(Exact, ""), ieee_options(""), options(Native, "")].map(|it| kernels::ours(gpu, it));
+        let columns = [exact, ieee, native, kernels::libclc(gpu)];
+        println!("### Whole kernels on {}: instructions, and registers\n", gpu.name());
+        println!("| Kernel | Exact | Exact, `ieee` | Native | libclc 22 |\n|---|--:|--:|--:|--:|");
+        let row = |name: &str, cell: &dyn Fn(&[kernels::Compiled; 6]) -> String| {
+            println!("| {name} | {} |", columns.each_ref().map(cell).join(" | "));
+        };
+        for (at, name) in kernels::KERNELS.into_iter().enumerate() {
+            row(&format!("`{name}`"), &|column| {
+                format!("{}, {}", column[at].instructions, column[at].registers)
+            });
+        }
+        row("Total", &|column| kernels::total(column).to_string());
+        row("Over libclc", &|column| {
+            format!("{:.2}", kernels::total(column) as f64 / kernels::total(&columns[3]) as f64)
+        });
+        if !gpu.is_amd() {
+            let written =
+                |column: &[kernels::Compiled; 6]| column.iter().map(|it| it.written).sum::<usize>() as f64;
+            row("The same in PTX", &|column| format!("{:.2}", written(column) / written(&columns[3])));
+        }
+        println!();
+    }
 }
 
 fn transcendental_calls() {

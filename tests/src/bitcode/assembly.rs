@@ -10,8 +10,8 @@ use crate::tools;
 const NOT_COUNTED: [&str; 7] =
     ["s_waitcnt", "s_delay_alu", "s_nop", "s_setpc", "ld.param", "st.param", "ret"];
 
-/// The lines of each function, trimmed.
-pub struct Assembly(BTreeMap<String, Vec<String>>);
+/// The lines of each function, trimmed, and the whole text.
+pub struct Assembly(BTreeMap<String, Vec<String>>, String);
 
 impl Assembly {
     /// `source`, built with `library` and these further flags.
@@ -27,8 +27,9 @@ impl Assembly {
         let (mut functions, mut current) = (BTreeMap::<String, Vec<String>>::new(), None);
         for line in text.lines() {
             let of_amd = line.trim().strip_prefix(".type\t").and_then(|rest| rest.strip_suffix(",@function"));
-            let of_ptx =
-                line.contains(".func ").then(|| line.strip_suffix('(')?.rsplit(' ').next()).flatten();
+            let of_ptx = (line.contains(".func ") || line.contains(".entry "))
+                .then(|| line.strip_suffix('(')?.rsplit(' ').next())
+                .flatten();
             if let Some(name) = of_amd.or(of_ptx) {
                 current = Some(functions.entry(name.to_owned()).or_default());
             } else if line == "}" || line == ";" || line.starts_with(".Lfunc_end") {
@@ -37,7 +38,7 @@ impl Assembly {
                 lines.push(line.trim().to_owned());
             }
         }
-        Assembly(functions)
+        Assembly(functions, text.to_owned())
     }
 
     /// Those of the function and of every helper that it may call, each once.
@@ -49,6 +50,11 @@ impl Assembly {
             }
         }
         reached.iter().flat_map(|&name| &self.0[name]).filter(|line| is_counted(line)).cloned().collect()
+    }
+
+    /// All of it, as the compiler wrote it.
+    pub fn text(&self) -> &str {
+        &self.1
     }
 
     fn named_in<'a>(&self, line: &'a str) -> Option<&'a str> {

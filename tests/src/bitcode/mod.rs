@@ -3,6 +3,7 @@
 pub mod assembly;
 pub mod counts;
 pub mod everyday;
+pub mod kernels;
 pub mod losses;
 pub mod targets;
 pub mod transcendental;

@@ -115,7 +115,10 @@ impl Writer<'_> {
         let (kind, keyword) = if self.dice.one_in(2) { (Kind::Mutable, "mut ") } else { (Kind::Fixed, "") };
         let mut name = self.declare(ty, kind);
         let is_older = |variable: &Variable| variable.name != name && variable.kind != Kind::Array;
-        if let Some(shadowed) = self.dice.one_in(8).then(|| self.variable(is_older)).flatten() {
+        // A type with no constants has no other value to write.
+        let may_go = |variable: &Variable| variable.ty == BOOL || variable.ty.is(Bound::Number);
+        if let Some(shadowed) = self.dice.one_in(8).then(|| self.variable(is_older)).flatten().filter(may_go)
+        {
             self.scope.retain(|variable| variable.name != shadowed.name);
             name = shadowed.name;
             self.scope.last_mut().expect("it was just declared").name.clone_from(&name);

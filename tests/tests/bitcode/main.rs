@@ -3,6 +3,7 @@
 mod counts;
 mod errors;
 mod folding;
+mod kernels;
 mod linking;
 mod machine_code;
 mod manual;

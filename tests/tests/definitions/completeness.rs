@@ -48,6 +48,16 @@ const TRANSCENDENTAL: &str = "acos acosh acospi asin asinh asinpi atan atan2 ata
 const NOT_IN_CLANG: &str =
     "vloada_half vstorea_half vstorea_half_rte vstorea_half_rtz vstorea_half_rtp vstorea_half_rtn";
 
+/// What belongs to a target and not to a library: work-items and their groups, barriers, atomics, images, events,
+/// pipes, clocks, address spaces and printing.
+const OF_A_TARGET: &str = "get_* work_group_* sub_group_* async_work_group_* wait_group_events prefetch barrier \
+    mem_fence read_mem_fence write_mem_fence atom_* atomic_* read_image* write_image* ndrange_* enqueue_marker \
+    create_user_event retain_event release_event set_user_event_status is_valid_* capture_event_profiling_info \
+    clock_read_* printf";
+
+/// Vendors' extensions, and cl_khr_integer_dot_product.
+const OF_AN_EXTENSION: &str = "amd_* arm_* intel_* dot_4x8packed_* dot_acc_sat*";
+
 fn is_among(name: &str, names: &str) -> bool {
     names
         .split(' ')
@@ -112,15 +122,13 @@ fn each_section_has_its_number_of_overloads() {
 
 #[test]
 #[ignore = "needs clang; run cargo xtask test"]
-fn a_standard_name_has_exactly_the_overloads_that_clang_declares() {
+fn every_function_that_clang_declares_is_ours_with_exactly_its_overloads() {
     let ours: Vec<Overload> = device_overloads().collect();
-    let our_names: BTreeSet<&str> = ours.iter().map(|overload| overload.name.as_str()).collect();
     // The first has the named address spaces, and the second the generic one.
     let versions = ["-cl-std=CL1.2", "-cl-std=CL3.0"];
     let declared = versions.map(|version| clang_declarations(&[version, "-target", "spir64"])).concat();
     let declared_names: BTreeSet<&str> = declared.iter().map(|(name, _)| name.as_str()).collect();
-    let is_wanted =
-        |name: &str| our_names.contains(name) || SECTIONS.iter().any(|(_, _, listed)| is_among(name, listed));
+    let is_wanted = |name: &str| !is_among(name, OF_A_TARGET) && !is_among(name, OF_AN_EXTENSION);
 
     // cl_khr_integer_dot_product adds these to a name of the geometric family.
     let is_extension = |name: &str, signature: &str| name == "dot" && signature.contains("char4");

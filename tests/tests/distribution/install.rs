@@ -6,8 +6,8 @@ use std::process::Command;
 
 use builtins_tests::tools::{repository, run};
 
-const PUBLISHED: [&str; 5] =
-    ["builtins-core", "builtins-macros", "builtins", "builtins-templates", "builtins-gen"];
+const PUBLISHED: [&str; 6] =
+    ["builtins-core", "builtins-macros", "builtins", "builtins-templates", "builtins-gen", "builtins-c"];
 
 /// A build folder of its own, so that installing never replaces the command that other tests run.
 fn build_folder() -> PathBuf {

@@ -127,6 +127,25 @@ values! {
     rare_value_bounded_square_float8 = bounded_square(x): Float8 => Float8;
 }
 
+macro_rules! operators {
+    ($($symbol:ident($a:ident, $b:ident): $from:ty => $to:ty = $value:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        pub fn $symbol(&$a: &$from, &$b: &$from, out: &mut $to) {
+            *out = $value;
+        }
+    )*};
+}
+
+operators! {
+    value_operators_float4(a, b): Float4 => Float4 = (a * b + 1.0) / (2.0 - b) - -a;
+    value_operators_float3(a, b): Float3 => Float3 = a * 0.5 + b * a;
+    value_operators_float16(a, b): Float16 => Float16 = (a + b) * (a - b) + a * b;
+    value_operators_double4(a, b): Double4 => Double4 = a / b + 3.0 * a;
+    value_operators_uchar16(a, b): Uchar16 => Uchar16 = ((a + b) >> 1) ^ !a & 15;
+    value_swizzles_float4(a, b): Float4 => Float4 = a.wzyx() * b.xxyy() + a.map(|lane| lane * lane);
+    value_halves_float8(a, b): Float8 => Uint4 = (a.lo() + b.odd()).to_bits() | a.hi().to_bits();
+}
+
 macro_rules! loops {
     ($($symbol:ident = $name:ident: $from:ty => $to:ty;)*) => {$(
         #[unsafe(no_mangle)]

@@ -9,7 +9,7 @@ use builtins_gen::internal::device::deviations::TABLE;
 use builtins_gen::internal::device::{Generated, Layout, Tally, Trial};
 use builtins_tests::device::{Device, Flag, Mode, OpenResults, Route};
 use builtins_tests::tools::Runtime;
-use builtins_tests::{is_full_run, mlir, random};
+use builtins_tests::{c, is_full_run, mlir, random};
 
 use crate::{assert_none, cases, drawn};
 
@@ -119,6 +119,21 @@ fn vulkan_spirv() {
 fn glsl() {
     compare(Runtime::Lavapipe, Route::Glsl, Exact);
     compare(Runtime::Lavapipe, Route::Glsl, Native);
+}
+
+#[test]
+#[ignore = "needs gcc and clang; run cargo xtask test"]
+fn c() {
+    let library = drawn(97, DEFINITIONS);
+    let overloads = random::sample(&library, overloads_each(), c::exported);
+    assert!(overloads.len() > DEFINITIONS / 2);
+    let program = c::Program::new(&library, &overloads, |overload| cases(overload, CASES));
+    for compiler in [
+        "gcc -std=c99 -O2 -march=native -ffp-contract=fast",
+        "clang -x c++ -O0 -fsanitize=undefined -fsanitize-trap=all",
+    ] {
+        assert_none(program.mismatches(compiler));
+    }
 }
 
 #[test]

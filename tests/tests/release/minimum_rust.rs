@@ -4,7 +4,7 @@ use builtins_tests::tools::{self, CARGO_MINIMUM, RUSTC_MINIMUM};
 
 /// Each brings the published crates that it depends on. The generator's other dependencies take minutes.
 fn packages() -> &'static [&'static str] {
-    if builtins_tests::is_full_run() { &["builtins", "builtins-gen"] } else { &["builtins"] }
+    if builtins_tests::is_full_run() { &["builtins", "builtins-gen", "builtins-c"] } else { &["builtins"] }
 }
 
 #[test]

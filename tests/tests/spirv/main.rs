@@ -14,6 +14,7 @@ mod pointers;
 mod producers;
 mod replace;
 mod report;
+mod reproducible;
 mod running;
 mod shaders;
 mod stubs;

@@ -196,12 +196,13 @@ pub struct Shader<'a> {
     pub has_other: bool,
     pub modes: &'a str,
     pub annotations: &'a str,
+    pub declarations: &'a str,
     pub body: &'a str,
 }
 
 impl Shader<'_> {
     pub fn assemble(&self) -> Vec<u8> {
-        let Shader { has_other, modes, annotations, body } = self;
+        let Shader { has_other, modes, annotations, declarations, body } = self;
         let names = ["main", "other"];
         let each = |text: &str| {
             String::from_iter(names[..1 + usize::from(*has_other)].iter().map(|it| text.replace('@', it)))
@@ -228,7 +229,7 @@ impl Shader<'_> {
              %to_word = OpTypePointer StorageBuffer %uint  %to_id = OpTypePointer Input %uint3
              %data = OpVariable %to_block StorageBuffer  %id = OpVariable %to_id Input
              %first = OpConstant %uint 0  %unit = OpConstant %uint 1
-             %fast = OpConstant %uint 0x7000f  %one = OpConstant %float 1
+             %fast = OpConstant %uint 0x7000f  %one = OpConstant %float 1  {declarations}
              %map = OpFunction %void None %action  %start = OpLabel  %place = OpLoad %uint3 %id
              %index = OpCompositeExtract %uint %place 0  %word = OpAccessChain %to_word %data %first %index
              %x = OpLoad %uint %word  {body}  OpStore %word %y  OpReturn  OpFunctionEnd  {callers}"

@@ -60,6 +60,15 @@ fn run(generated: &Generated, name: &str, file: &Path) -> Result<(), String> {
     if passed { Ok(()) } else { Err(printed) }
 }
 
+/// The committed header with every family.
+fn whole_header() -> Generated {
+    let generated = generated("fabs");
+    for name in ["opencl/builtins.h", "opencl/builtins_std.h"] {
+        fs::copy(tools::repository().join("generated/full").join(name), generated.path(name)).unwrap();
+    }
+    generated
+}
+
 fn generated(only: &str) -> Generated {
     Generated::standard(&options(Target::OpenCl, Profile::Exact, only))
 }
@@ -83,7 +92,7 @@ fn every_file_for_our_names_passes() {
     }
 
     // Parsing the whole header for each file would take three times as long.
-    let whole = builtins_tests::is_full_run().then(|| generated("everything"));
+    let whole = builtins_tests::is_full_run().then(whole_header);
     let mut failures = Vec::new();
     for (name, files) in &files {
         let own = generated(name);
@@ -97,10 +106,10 @@ fn every_file_for_our_names_passes() {
 
 #[test]
 #[ignore = "needs piglit and Intel's runtime; run cargo xtask test"]
-fn the_handwritten_files_pass_behind_the_usual_header() {
+fn the_handwritten_files_pass_behind_the_committed_headers() {
     let folder = tools::PIGLIT.path().join("tests/cl/program/execute/builtin");
     run(&generated(""), "ilogb", &folder.join("math/ilogb.cl")).unwrap();
-    run(&generated("convert_long"), "convert_long", &folder.join("convert/float-convert_long.cl")).unwrap();
+    run(&whole_header(), "convert_long", &folder.join("convert/float-convert_long.cl")).unwrap();
 }
 
 #[test]

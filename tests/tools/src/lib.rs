@@ -12,7 +12,7 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub use guide::follow_guide;
+pub use guide::{follow_guide, follow_page};
 pub use install::install;
 pub use mock::Mock;
 use run::run_within;

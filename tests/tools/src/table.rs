@@ -18,7 +18,10 @@ const RUST_FOR_AARCH64: Source = Conda {
 };
 
 const POCL_FROM_CONDA: Source = Conda { environment: "pocl", packages: &["pocl-cpu=7.1"] };
-const CUDA: Source = Conda { environment: "cuda", packages: &["cuda-nvrtc-dev=12.9", "cuda-cudart-dev=12.9"] };
+const CUDA: Source = Conda {
+    environment: "cuda",
+    packages: &["cuda-nvrtc-dev=12.9", "cuda-cudart-dev=12.9", "cuda-nvcc-tools=12.9", "cuda-nvdisasm=12.9"],
+};
 const MINIMUM_RUST: Source = Conda { environment: "rust-minimum", packages: &["rust=1.89.0"] };
 
 tools! {
@@ -38,6 +41,7 @@ tools! {
     SPIRV_LINK: "spirv-link", Debian(&["spirv-tools"]), "usr/bin/spirv-link";
     SPIRV_VAL: "spirv-val", Debian(&["spirv-tools"]), "usr/bin/spirv-val";
     RECENT_SPIRV_AS: "PoCL 7's spirv-as", POCL_FROM_CONDA, "bin/spirv-as";
+    RECENT_SPIRV_DIS: "PoCL 7's spirv-dis", POCL_FROM_CONDA, "bin/spirv-dis";
     RECENT_SPIRV_VAL: "PoCL 7's spirv-val", POCL_FROM_CONDA, "bin/spirv-val";
     SPIRV_GRAMMARS: "the SPIR-V grammars", Debian(&["spirv-headers"]), "usr/include/spirv/unified1";
     SPIRV_CROSS: "spirv-cross", Debian(&["spirv-cross"]), "usr/bin/spirv-cross";
@@ -69,6 +73,8 @@ tools! {
     CXX: "a C++ compiler", Debian(&["g++"]), "usr/bin/c++";
     VALGRIND: "valgrind", Debian(&["valgrind"]), "usr/bin/valgrind";
     NVRTC: "NVRTC 12.9", CUDA, "lib/libnvrtc.so.12";
+    PTXAS: "ptxas", CUDA, "bin/ptxas";
+    NVDISASM: "nvdisasm", CUDA, "bin/nvdisasm";
     CUDA_HEADERS: "CUDA's headers", CUDA, "targets/x86_64-linux/include";
     MAKE: "make", Debian(&["make"]), "usr/bin/make";
     CMAKE: "CMake", Debian(&["cmake"]), "usr/bin/cmake";

@@ -53,11 +53,11 @@ impl Dialect for C {
 
     fn constant(&self, scalar: Scalar, bits: u64) -> Operand {
         let expr = match Format::of(scalar).filter(|_| is_real(scalar)).map(|format| format.decode(bits)) {
-            // The shortest digits that read back as these bits. C++ has had hexadecimal floats only since 2017.
-            Some(value) if (value as f32).is_normal() || bits == 0 => {
-                let digits = if scalar == Scalar::F32 { format!("{:?}f", value.abs() as f32) } else { format!("{:?}", value.abs()) };
-                if value < 0.0 { Expr::atom(digits).prefixed("-") } else { Expr::atom(digits) }
-            }
+            // C++ has had hexadecimal floats only since 2017.
+            Some(value) if (value as f32).is_normal() || bits == 0 => match scalar {
+                Scalar::F32 => Expr::decimal(value as f32, "f"),
+                _ => Expr::decimal(value, ""),
+            },
             Some(_) => self.bitcast(&self.constant(scalar.unsigned(), bits), scalar.into()).expr,
             None if scalar.bits() == 64 => Expr::integer(scalar, bits).with_long_long_suffix(),
             None => Expr::integer(scalar, bits),
@@ -80,7 +80,9 @@ impl Dialect for C {
     fn not(&self, a: &Operand) -> Operand {
         let expr = match a.ty.scalar {
             Scalar::Bool => a.expr.negated(),
-            scalar @ (Scalar::U8 | Scalar::U16) => a.expr.binary(Binary::Xor, &Expr::integer(scalar, scalar.mask())),
+            scalar @ (Scalar::U8 | Scalar::U16) => {
+                a.expr.binary(Binary::Xor, &Expr::integer(scalar, scalar.mask()))
+            }
             _ => a.expr.prefixed("~"),
         };
         Operand::new(expr, a.ty)
@@ -110,7 +112,8 @@ impl Dialect for C {
 
     fn bitcast(&self, a: &Operand, to: Type) -> Operand {
         let (from, bits) = (a.ty.scalar, to.scalar.unsigned());
-        let as_bits = |expr: Expr, held: Scalar, wanted: Scalar| match held.is_signed() == wanted.is_signed() {
+        let as_bits = |expr: Expr, held: Scalar, wanted: Scalar| match held.is_signed() == wanted.is_signed()
+        {
             true => expr,
             false => cast(&expr, wanted),
         };

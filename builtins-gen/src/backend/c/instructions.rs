@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use builtins_core::ir::{Function, Instruction, Op};
+use builtins_core::ir::Instruction;
 use builtins_core::{Scalar, Type};
 
 use crate::backend::vocabulary;
@@ -47,11 +47,10 @@ pub(super) fn condition(instruction: &Instruction) -> Option<&'static str> {
     }
 }
 
-/// Those of all its instructions.
-pub(super) fn conditions(function: &Function) -> Vec<&'static str> {
-    let of_node = function.all_nodes().filter_map(|node| match &node.op {
-        Op::Call(instruction, _) => condition(instruction),
-        _ => None,
-    });
-    Vec::from_iter(BTreeSet::from_iter(of_node))
+/// Those of several, each once.
+pub(super) fn conditions<'a>(instructions: impl IntoIterator<Item = &'a Instruction>) -> Vec<String> {
+    BTreeSet::from_iter(instructions.into_iter().filter_map(condition))
+        .into_iter()
+        .map(str::to_owned)
+        .collect()
 }

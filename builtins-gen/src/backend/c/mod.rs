@@ -14,10 +14,10 @@ use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 use serde_json::json;
 
+use super::barriers;
 use super::c_like::{Code, Module, Twins};
 use super::frame::{self, Entry, by_builtin};
 use super::pointers::Memory;
-use super::barriers;
 use crate::job::{Emitted, Export, Job};
 use crate::library::USER_FAMILY;
 use crate::{Error, symbol};
@@ -40,7 +40,8 @@ fn expanded_with(optional: bool, job: &Job, overload: &Overload) -> Function {
         instructions::accepts(instruction, operands, result)
             && (optional || instructions::condition(instruction).is_none())
     };
-    overload.expand(&Lowering { machine: job.machine(&[InstructionSet::Mlir], &accepts), ..Lowering::default() })
+    overload
+        .expand(&Lowering { machine: job.machine(&[InstructionSet::Mlir], &accepts), ..Lowering::default() })
 }
 
 pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
@@ -48,14 +49,17 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
     let mut printer = Printer { job, module: Module::new(job), twins: Twins::default() };
     let entry = |overloads: &[Overload]| {
         let parts = Vec::from_iter(overloads.iter().flat_map(|overload| printer.functions(overload)));
-        Entry::new(&overloads[0].builtin, parts.iter().map(|(condition, code)| (condition.as_str(), code.clone())))
+        Entry::new(
+            &overloads[0].builtin,
+            parts.iter().map(|(condition, code)| (condition.as_str(), code.clone())),
+        )
     };
     let entries = Vec::from_iter(by_builtin(&job.overloads, |overload| overload).map(entry));
     let values = json!({
         "banner": job.banner(),
         "prefix": job.options.prefix,
         "families": BTreeSet::from_iter(job.overloads.iter().map(|it| &it.builtin.source().family)),
-        "shared": String::from_iter(printer.module.items().iter().map(|item| item.guarded([]))),
+        "shared": String::from_iter(printer.module.items().iter().map(|item| item.guarded(instructions::conditions(&item.instructions)))),
         "entries": entries,
     });
     let export = |(overload, it)| Export { overload, symbol: flat_name(job, it), requires: Vec::new() };
@@ -98,14 +102,15 @@ impl Printer<'_> {
         // A second body for each function that gains a little would double the header.
         let quick = expanded_with(true, self.job, overload);
         let gains_much = 2 * quick.all_nodes().count() <= portable.all_nodes().count();
-        let conditions = instructions::conditions(&quick);
+        let conditions = instructions::conditions(quick.instructions());
         if !conditions.is_empty() && (gains_much || overload.builtin.source().family == USER_FAMILY) {
             let quick = self.code(overload, &quick).definition(QUALIFIERS, &name);
             definition = format!("#if {}\n{quick}\n#else\n{definition}\n#endif", conditions.join(" && "));
         }
 
         // As bits, a half could not be told from an `unsigned short`.
-        let own_types = [(Scalar::F16, "BUILTINS_HAS_HALF"), (Scalar::BF16, "BUILTINS_HAS_BFLOAT")].into_iter();
+        let own_types =
+            [(Scalar::F16, "BUILTINS_HAS_HALF"), (Scalar::BF16, "BUILTINS_HAS_BFLOAT")].into_iter();
         let needed = own_types.filter(|(scalar, _)| overload.params.iter().any(|ty| ty.scalar == *scalar));
         let in_cpp = Vec::from_iter(["defined(__cplusplus)"].into_iter().chain(needed.map(|(_, it)| it)));
         let overloaded = code.calling(&name).definition(QUALIFIERS, &self.job.name(overload));
@@ -125,7 +130,8 @@ impl Printer<'_> {
             }
         }
         let further = printed.further_names();
-        let passed = |(result, ty): (&super::c_like::Returned, Type)| match short_floats::passed_as(ty.scalar) {
+        let passed = |(result, ty): (&super::c_like::Returned, Type)| match short_floats::passed_as(ty.scalar)
+        {
             Some(outer) => (outer.to_owned(), format!("{outer}_from_bits({})", result.value)),
             None => (result.ty.clone(), result.value.to_string()),
         };

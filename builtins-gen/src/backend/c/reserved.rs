@@ -18,7 +18,8 @@ const MACROS: &str = "complex errno far i386 imaginary interface linux math_errh
 
 /// Whether a function of this name cannot be declared.
 pub(super) fn is_keyword(name: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').chain(MACROS.split(' ')).collect());
+    static WORDS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| KEYWORDS.split(' ').chain(MACROS.split(' ')).collect());
     WORDS.contains(name)
 }
 

@@ -39,10 +39,12 @@ pub(super) fn computing_in_float(line: Function) -> Function {
 /// Adds what `as` does, from or to float.
 fn converted(ir: &mut Builder<Instruction>, value: Id, to: Scalar) -> Id {
     static CONVERSIONS: LazyLock<Vec<Function>> = LazyLock::new(|| {
-        let pairs = [Scalar::F16, Scalar::BF16].into_iter().flat_map(|it| [(it, Scalar::F32), (Scalar::F32, it)]);
+        let pairs =
+            [Scalar::F16, Scalar::BF16].into_iter().flat_map(|it| [(it, Scalar::F32), (Scalar::F32, it)]);
         let conversion = |(from, to): (Scalar, Scalar)| {
             let name = format!("convert_{}", to.opencl_name());
-            let overload = Library::standard().overload(&name, &[from.into()]).expect("every number converts");
+            let overload =
+                Library::standard().overload(&name, &[from.into()]).expect("every number converts");
             overload.expand(&Lowering::default())
         };
         pairs.map(conversion).collect()

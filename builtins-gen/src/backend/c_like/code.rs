@@ -38,7 +38,9 @@ impl Twins {
         const SHORT_LINES: usize = 4;
         match self.0.get(code) {
             Some(twin) => return code.calling(twin),
-            None if code.block.lines().count() > SHORT_LINES => drop(self.0.insert(code.clone(), name.to_owned())),
+            None if code.block.lines().count() > SHORT_LINES => {
+                drop(self.0.insert(code.clone(), name.to_owned()))
+            }
             None => {}
         }
         code.clone()

@@ -172,6 +172,17 @@ impl Expr {
         Expr { text: self.text.replace('l', "ll"), ..self }
     }
 
+    /// The shortest digits that a compiler which rounds correctly reads back as this finite float.
+    pub(crate) fn decimal(value: impl fmt::Debug, suffix: &str) -> Expr {
+        let text = format!("{value:?}{suffix}");
+        text.strip_prefix('-').map_or_else(|| Expr::atom(&text), |size| Expr::atom(size).prefixed("-"))
+    }
+
+    /// A [float](Expr::float) without the digits that follow its bits.
+    pub(crate) fn without_comment(&self) -> Expr {
+        self.text.split_once(" /*").map_or_else(|| self.clone(), |(bits, _)| Expr::atom(bits))
+    }
+
     /// A float constant: in decimal where a few digits are exact, so that no compiler's parser or
     /// option can move it, and otherwise as `from_bits` of its bits.
     pub(crate) fn float(scalar: Scalar, bits: u64, suffix: &str, from_bits: impl FnOnce() -> Expr) -> Expr {

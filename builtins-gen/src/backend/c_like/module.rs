@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use builtins_core::Scalar;
-use builtins_core::ir::{Function, Helper, Op, Table};
+use builtins_core::ir::{Function, Helper, Instruction, Op, Table};
 use builtins_core::overload::Overload;
 
 use super::{Dialect, Printed, Returned, print};
@@ -18,6 +18,8 @@ pub(crate) struct Item {
     code: String,
     /// Every type that it computes in.
     pub(crate) scalars: Vec<Scalar>,
+    /// Those that it calls, through other helpers too.
+    pub(crate) instructions: Vec<Instruction>,
     /// Those of the builtins that use it.
     pub(crate) families: BTreeSet<String>,
 }
@@ -98,7 +100,13 @@ impl Module {
         if !is_new {
             return self.items.iter().position(|item| item.name == name).expect("a name has its item");
         }
-        self.items.push(Item { code: code(&name), name, scalars, families: BTreeSet::new() });
+        self.items.push(Item {
+            code: code(&name),
+            name,
+            scalars,
+            instructions: Vec::new(),
+            families: BTreeSet::new(),
+        });
         self.items.len() - 1
     }
 
@@ -132,6 +140,7 @@ impl Module {
             format!("{}\n{}", D::struct_type(&ty, &format!("{{ {members}}}")), definition(name, &ty, &ending))
         };
         let position = self.add("helper", &helper.name, crate::backend::scalars(&helper.function), code);
+        self.items[position].instructions = helper.function.instructions().cloned().collect();
         *self.helpers.entry(helper.clone()).or_insert(position)
     }
 }

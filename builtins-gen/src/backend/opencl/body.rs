@@ -5,8 +5,8 @@ use builtins_core::expand::Tier;
 use builtins_core::ir::{Function, Op};
 use builtins_core::overload::Overload;
 
-use super::dialect::{OpenCl, UNLIKELY, without_signed_overflow};
 use super::Instructions;
+use super::dialect::{OpenCl, UNLIKELY, without_signed_overflow};
 use crate::backend::barriers;
 use crate::backend::c_like::{Item, Module, Printed};
 use crate::backend::three_bytes::without_three_bytes;

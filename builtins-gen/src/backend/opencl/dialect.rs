@@ -9,8 +9,8 @@ use builtins_core::ir::{Binary, Comparison, Function, Instruction, Op};
 use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 
-use super::reserved::is_reserved;
 use super::Instructions;
+use super::reserved::is_reserved;
 use crate::backend::barriers;
 use crate::backend::c_like::{Dialect, Expr, Operand};
 
@@ -107,9 +107,10 @@ impl Dialect for OpenCl<'_> {
         let expr = match scalar {
             Scalar::Bool => Expr::atom((bits != 0).to_string()),
             Scalar::F16 => Expr::float(scalar, bits, "h", from_bits),
-            // A literal is quicker to parse than a cast. One of double would follow `-cl-single-precision-constant`.
+            // A literal is quicker to parse than a cast, and clang rounds it correctly. One of double would follow
+            // `-cl-single-precision-constant`.
             Scalar::F32 if f32::from_bits(bits as u32).is_normal() => {
-                Expr::float(scalar, bits, "f", || hexadecimal(bits as u32))
+                Expr::decimal(f32::from_bits(bits as u32), "f")
             }
             Scalar::F32 => Expr::float(scalar, bits, "f", from_bits),
             Scalar::F64 => Expr::float(scalar, bits, "", from_bits),
@@ -125,6 +126,12 @@ impl Dialect for OpenCl<'_> {
             lanes.iter().map(|lane| if is_mask { all_ones_if(lane) } else { lane.expr.clone() }).collect();
         let literal = Expr::vector_literal(ty.with_scalar(held_as), &Vec::from_iter(&lanes));
         Operand::new(literal, ty).held_as(held_as)
+    }
+
+    // The scalar overload shows the digits. Repeating them at five widths would add 300 KB to the header.
+    fn vector_constant(&self, ty: Type, bits: u64) -> Operand {
+        let lane = self.constant(ty.scalar, bits);
+        self.vector(ty, &[&Operand { expr: lane.expr.without_comment(), ..lane }])
     }
 
     fn extract(&self, vector: &Operand, lane: u8) -> Operand {
@@ -303,10 +310,4 @@ pub(super) fn without_signed_overflow(function: Function) -> Function {
         }
         (ty, op) => ir.add(ty, op),
     })
-}
-
-/// The literal of a normal float.
-fn hexadecimal(bits: u32) -> Expr {
-    let size = Expr::atom(format!("0x1.{:06x}p{}f", bits << 9 >> 8, (bits << 1 >> 24) as i32 - 127));
-    if bits >> 31 == 1 { size.prefixed("-") } else { size }
 }

@@ -90,10 +90,10 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
         "sections": sections(job, &functions),
     });
     let redirects = json!({
- "banner": banner,
- "standard_only": job.options.standard_only,
- "redirects": Redirects::new(job, &functions),
- });
+    "banner": banner,
+    "standard_only": job.options.standard_only,
+    "redirects": Redirects::new(job, &functions),
+    });
     let prototype = |f: &Function, form: &Form| {
         form.code.prototype("BUILTINS_EXTERN", &external_name(job, f, form)) + ";"
     };

@@ -9,7 +9,7 @@ use builtins_core::overload::Overload;
 use builtins_core::syntax::InstructionSet::{self, AmdTrinary, GlslStd, OpenClStd, Spirv};
 use builtins_core::{Scalar, Type};
 
-use super::{Environment, Flavor, native};
+use super::{Conversion, Environment, Flavor, native};
 use crate::backend::pointers::{self, Memory};
 use crate::backend::three_bytes::without_three_bytes;
 use crate::job::Job;
@@ -28,8 +28,8 @@ pub(crate) struct Bodies {
     pub(crate) char_bool_vectors: bool,
     /// Whether `/` on floats is the device's own, which need not be correctly rounded.
     pub(crate) has_drivers_division: bool,
-    /// The instructions of OpenCL.std that the driver turns into calls of this very module.
-    pub(crate) called_back: &'static [&'static str],
+    /// The instructions that the module may not hold, though its environment has them.
+    pub(crate) refuses: fn(&Instruction, Conversion) -> bool,
 }
 
 impl Bodies {
@@ -45,7 +45,7 @@ impl Bodies {
             tier: Some(profile.tier(features)),
             char_bool_vectors: false,
             has_drivers_division: false,
-            called_back: &[],
+            refuses: if features.contains(&Feature::Wgsl) { is_beyond_naga } else { |_, _| false },
         }
     }
 
@@ -60,12 +60,6 @@ impl Bodies {
         Bodies { sets: if is_at_risk { &[] } else { bodies.sets }, char_bool_vectors: is_kernel, ..bodies }
     }
 
-    fn is_called_back(&self, Instruction { set, name, .. }: &Instruction) -> bool {
-        // The name has a sign before it where SPIR-V's integers have none, and `half_exp` is `exp`.
-        let mut names = ["", "s_", "u_", "half_"].into_iter().filter_map(|start| name.strip_prefix(start));
-        *set == OpenClStd && names.any(|name| self.called_back.contains(&name))
-    }
-
     /// How values are passed.
     pub(super) fn lowering(&self) -> Lowering<'static> {
         Lowering { machine: None, char_bool_vectors: self.char_bool_vectors }
@@ -78,9 +72,9 @@ impl Bodies {
             (OnceCell::new(), Memory::of(overload).is_some_and(|it| it.is_half_as_bits));
         let accepts = |instruction: &Instruction, operands: &[Type], result: Type| {
             let resolved = native::resolve(self.environment, instruction, operands, result);
-            resolved.map_err(|error| mistake.set(error)).is_ok_and(|resolved| resolved.is_some())
-                && !self.is_called_back(instruction)
-                && !(lacks_half && operands.iter().chain([&result]).any(|ty| ty.scalar == Scalar::F16))
+            resolved.map_err(|error| mistake.set(error)).is_ok_and(|resolved| {
+                resolved.is_some_and(|(_, conversion)| !(self.refuses)(instruction, conversion))
+            }) && !(lacks_half && operands.iter().chain([&result]).any(|ty| ty.scalar == Scalar::F16))
         };
         // With no instruction on half, the native mappings gain nothing, and PoCL 7 cannot build what they give.
         let tier = self.tier.map(|tier| if lacks_half && tier == Tier::Native { Tier::Exact } else { tier });
@@ -93,6 +87,11 @@ impl Bodies {
             Err(Error::input(format!("{path}: cannot emit `{overload}`: {error}")))
         })
     }
+}
+
+/// naga 31 has no extended product, and gives an `abs` its operand's type whatever the module says.
+fn is_beyond_naga(instruction: &Instruction, _: Conversion) -> bool {
+    matches!(instruction.name.as_str(), "SMulExtended" | "UMulExtended" | "SAbs")
 }
 
 impl Environment {

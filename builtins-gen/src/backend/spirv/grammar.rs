@@ -1,6 +1,6 @@
 //! rspirv's grammar, indexed.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use builtins_core::suggest::did_you_mean;
@@ -51,7 +51,8 @@ pub(crate) fn core(opcode: Word) -> Option<&'static grammar::Instruction<'static
 
 /// The instruction that a definition names.
 pub(crate) fn named(set: InstructionSet, name: &str) -> Result<&'static Entry, Error> {
-    static BY_NAME: LazyLock<HashMap<InstructionSet, HashMap<&str, Entry>>> = LazyLock::new(|| {
+    // No hash table: valgrind takes one that outlives `main` for possibly lost.
+    static BY_NAME: LazyLock<BTreeMap<InstructionSet, BTreeMap<&str, Entry>>> = LazyLock::new(|| {
         let extended = EXTENDED_SETS.map(|(set, import)| {
             (set, entries(set, grammar::ext_inst_table(import).expect("a set that rspirv has").iter()))
         });
@@ -60,17 +61,15 @@ pub(crate) fn named(set: InstructionSet, name: &str) -> Result<&'static Entry, E
     });
     let entries = &BY_NAME[&set];
     entries.get(name).ok_or_else(|| {
-        let mut names: Vec<&str> = entries.keys().copied().collect();
-        names.sort_unstable();
         Error::input(format!("`{}` has no instruction named `{name}`", set.name()))
-            .hint(did_you_mean(name, names))
+            .hint(did_you_mean(name, entries.keys().copied()))
     })
 }
 
 fn entries<Op: Copy + Into<Word> + 'static>(
     set: InstructionSet,
     table: impl Iterator<Item = &'static BaseInstruction<'static, Op>>,
-) -> HashMap<&'static str, Entry> {
+) -> BTreeMap<&'static str, Entry> {
     let entry =
         |&BaseInstruction { opname, opcode, capabilities, operands, .. }: &BaseInstruction<'static, Op>| {
             let opcode = Opcode { set, number: Op::into(opcode) };

@@ -5,7 +5,7 @@ mod mlir;
 mod opencl;
 mod spirv;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use builtins_core::ir::Instruction;
@@ -74,11 +74,11 @@ fn picks_evenly(letters: &str, operands: &[Type]) -> bool {
     !letters.starts_with("PP") || operands[0] == operands[1]
 }
 
-type Vocabulary = HashMap<&'static str, Vec<&'static Row>>;
+type Vocabulary = BTreeMap<&'static str, Vec<&'static Row>>;
 
 /// `None` for a set that its own compiler checks.
 fn of(set: InstructionSet) -> Option<&'static Vocabulary> {
-    static ALL: LazyLock<HashMap<InstructionSet, Vocabulary>> = LazyLock::new(|| {
+    static ALL: LazyLock<BTreeMap<InstructionSet, Vocabulary>> = LazyLock::new(|| {
         let tables = [
             (InstructionSet::OpenCl, opencl::FUNCTIONS),
             (InstructionSet::OpenCl, opencl::SHARED),
@@ -91,7 +91,7 @@ fn of(set: InstructionSet) -> Option<&'static Vocabulary> {
             (InstructionSet::GlslStd, spirv::GLSL_STD),
             (InstructionSet::AmdTrinary, spirv::AMD_TRINARY),
         ];
-        let mut all = HashMap::<_, Vocabulary>::new();
+        let mut all = BTreeMap::<_, Vocabulary>::new();
         for (set, row) in tables.into_iter().flat_map(|(set, rows)| rows.iter().map(move |row| (set, row))) {
             for name in row.0.split_whitespace() {
                 all.entry(set).or_default().entry(name).or_default().push(row);
@@ -104,7 +104,7 @@ fn of(set: InstructionSet) -> Option<&'static Vocabulary> {
 
 /// The names in a set's table, in order.
 pub fn instruction_names(set: InstructionSet) -> Vec<&'static str> {
-    let mut names = Vec::from_iter(of(set).into_iter().flat_map(HashMap::keys).copied());
+    let mut names = Vec::from_iter(of(set).into_iter().flat_map(BTreeMap::keys).copied());
     names.sort_unstable();
     names
 }

@@ -159,8 +159,12 @@ impl<'a> Module<'a> {
 
     /// The matrix with this id, if it has one of Vulkan's shapes.
     pub(super) fn matrix(&self, type_id: Word) -> Option<Matrix> {
-        let (Some(Op::TypeMatrix), &[_, column, columns @ 2..=4]) = self.declaration(type_id)? else { return None };
-        let (Some(Op::TypeVector), &[_, scalar, rows @ 2..=4]) = self.declaration(column)? else { return None };
+        let (Some(Op::TypeMatrix), &[_, column, columns @ 2..=4]) = self.declaration(type_id)? else {
+            return None;
+        };
+        let (Some(Op::TypeVector), &[_, scalar, rows @ 2..=4]) = self.declaration(column)? else {
+            return None;
+        };
         Some(Matrix { scalar, column, columns, rows })
     }
 

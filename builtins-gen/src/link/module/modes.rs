@@ -149,7 +149,9 @@ impl Requests {
             FloatMode::DenormPreserve if request.flushes => Some(false),
             FloatMode::DenormPreserve => request.keeps_denormals.then_some(true),
             // Default flags come in its place, and a reproducible module's are none.
-            FloatMode::SignedZeroInfNanPreserve => (request.keeps_special_values || has_default_flags).then_some(true),
+            FloatMode::SignedZeroInfNanPreserve => {
+                (request.keeps_special_values || has_default_flags).then_some(true)
+            }
         }
     }
 

@@ -67,7 +67,9 @@ impl Expander<'_> {
             }
             Op::MatrixTimesScalar => {
                 let matrix = shape(a)?;
-                self.each_column(a, matrix, |it, column| it.apply(Op::VectorTimesScalar, matrix.column, &[column, b]))
+                self.each_column(a, matrix, |it, column| {
+                    it.apply(Op::VectorTimesScalar, matrix.column, &[column, b])
+                })
             }
             Op::MatrixTimesMatrix => {
                 let left = shape(a)?;
@@ -99,11 +101,17 @@ impl Expander<'_> {
     }
 
     fn parts(&mut self, whole: Word, part_type: Word, count: Word) -> Vec<Word> {
-        let part = |index| self.write(Op::CompositeExtract, part_type, vec![IdRef(whole), LiteralBit32(index)]);
+        let part =
+            |index| self.write(Op::CompositeExtract, part_type, vec![IdRef(whole), LiteralBit32(index)]);
         (0..count).map(part).collect()
     }
 
-    fn each_column(&mut self, m: Word, matrix: Matrix, mut each: impl FnMut(&mut Self, Word) -> Word) -> Vec<Word> {
+    fn each_column(
+        &mut self,
+        m: Word,
+        matrix: Matrix,
+        mut each: impl FnMut(&mut Self, Word) -> Word,
+    ) -> Vec<Word> {
         self.parts(m, matrix.column, matrix.columns).into_iter().map(|column| each(self, column)).collect()
     }
 
@@ -111,7 +119,10 @@ impl Expander<'_> {
     fn transform(&mut self, m: Word, Matrix { scalar, column, columns, .. }: Matrix, vector: Word) -> Word {
         let pairs = self.parts(m, column, columns).into_iter().zip(self.parts(vector, scalar, columns));
         let terms = Vec::from_iter(pairs.map(|(a, b)| self.apply(Op::VectorTimesScalar, column, &[a, b])));
-        terms.into_iter().reduce(|sum, term| self.apply(Op::FAdd, column, &[sum, term])).expect("it has columns")
+        terms
+            .into_iter()
+            .reduce(|sum, term| self.apply(Op::FAdd, column, &[sum, term]))
+            .expect("it has columns")
     }
 
     /// Each cofactor over the determinant.
@@ -139,7 +150,8 @@ struct Minors {
 
 impl Minors {
     fn of(expander: &mut Expander, m: Word, Matrix { scalar, column, columns, rows }: Matrix) -> Minors {
-        let elements = expander.parts(m, column, columns).into_iter().map(|it| expander.parts(it, scalar, rows));
+        let elements =
+            expander.parts(m, column, columns).into_iter().map(|it| expander.parts(it, scalar, rows));
         Minors { scalar, elements: elements.collect(), all: (1 << rows) - 1, known: HashMap::new() }
     }
 

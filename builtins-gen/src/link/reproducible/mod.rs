@@ -15,11 +15,14 @@ use crate::{Error, Library, Profile};
 
 const ANY_NAN: &str = "a NaN that arithmetic makes has the device's sign and payload";
 
-const FUSED: &str = "each `fma` stays fused. clang 22 also writes `a * b + c` so, unless it has -ffp-contract=off";
+const FUSED: &str =
+    "each `fma` stays fused. clang 22 also writes `a * b + c` so, unless it has -ffp-contract=off";
 
 pub(super) fn check(options: &LinkOptions) -> Result<(), Error> {
     let (problem, hint) = match options {
-        LinkOptions { reproducible: false, strict: false, add_modes, .. } if add_modes.is_empty() => return Ok(()),
+        LinkOptions { reproducible: false, strict: false, add_modes, .. } if add_modes.is_empty() => {
+            return Ok(());
+        }
         LinkOptions { reproducible: false, .. } => {
             ("`--strict` and `--add-modes` belong to `--reproducible`", "add that")
         }
@@ -43,7 +46,8 @@ pub(super) fn link(library: &Library, mut binary: Binary, options: &LinkOptions)
     binary.words = words;
 
     let only = vec![EVERYTHING.to_owned()];
-    let mut linked = library.link_binary(&binary, &LinkOptions { replace_builtins: true, only, ..options.clone() })?;
+    let mut linked =
+        library.link_binary(&binary, &LinkOptions { replace_builtins: true, only, ..options.clone() })?;
     linked.replaced.extend(expanded);
     linked.requires.extend(requires);
     linked.notes.extend((!needs.modes.is_empty()).then(|| ANY_NAN.to_owned()));
@@ -60,5 +64,8 @@ fn refuse_differences(linked: Linked) -> Result<Linked, Error> {
     if causes.is_empty() {
         return Ok(linked);
     }
-    Err(Error::input(format!("the module's results could differ between devices:\n  {}", causes.join("\n  "))))
+    Err(Error::input(format!(
+        "the module's results could differ between devices:\n  {}",
+        causes.join("\n  ")
+    )))
 }

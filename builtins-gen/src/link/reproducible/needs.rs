@@ -103,7 +103,9 @@ fn caveats(module: &Module, entry: &EntryPoint, floats: &BTreeSet<Scalar>) -> Ve
             caveats.push(format!("`{name}` asks for a directed rounding of {float}"));
         }
         if mode.flushes != Asked::ByAll(false) {
-            caveats.push(format!("`{name}` flushes the denormals of {float}, and devices differ in where they do"));
+            caveats.push(format!(
+                "`{name}` flushes the denormals of {float}, and devices differ in where they do"
+            ));
         }
     }
     caveats

@@ -15,14 +15,20 @@ use crate::link::left::is_basic_arithmetic;
 use crate::link::module::{FLOAT_CONTROLS, Module, Part, result_of};
 
 /// The module with these further modes, and the capabilities and the extension that they bring.
-pub(super) fn pin(module: &Module, added: &[(Word, FloatMode, u32)]) -> Result<(Vec<Word>, Vec<String>), Error> {
+pub(super) fn pin(
+    module: &Module,
+    added: &[(Word, FloatMode, u32)],
+) -> Result<(Vec<Word>, Vec<String>), Error> {
     let declared = &module.declared;
-    let (mut capabilities, mut extensions, mut modes) = (Section::default(), Section::default(), uncontracted(module));
+    let (mut capabilities, mut extensions, mut modes) =
+        (Section::default(), Section::default(), uncontracted(module));
     let mut requires = Vec::new();
     for &(entry, mode, bits) in added {
         modes.push(Op::ExecutionMode, [IdRef(entry), spelled(mode).1.into(), LiteralBit32(bits)]);
     }
-    for capability in BTreeSet::from_iter(added.iter().map(|it| spelled(it.1).0).filter(|&it| !declared.has(it))) {
+    for capability in
+        BTreeSet::from_iter(added.iter().map(|it| spelled(it.1).0).filter(|&it| !declared.has(it)))
+    {
         capabilities.push(Op::Capability, [capability.into()]);
         requires.push(format!("{capability:?}"));
     }
@@ -31,7 +37,8 @@ pub(super) fn pin(module: &Module, added: &[(Word, FloatMode, u32)]) -> Result<(
         requires.push(FLOAT_CONTROLS.to_owned());
     }
 
-    let (mut words, mut done, mut writer) = (module.words[..HEADER_WORDS].to_vec(), HEADER_WORDS, module.writer());
+    let (mut words, mut done, mut writer) =
+        (module.words[..HEADER_WORDS].to_vec(), HEADER_WORDS, module.writer());
     for (offset, addition) in [
         (declared.end_of(Part::Capabilities), capabilities),
         (declared.end_of(Part::Extensions), extensions),
@@ -64,11 +71,13 @@ fn copy_strictly(instruction: Instruction, to: &mut Vec<Word>, writer: &mut Writ
         use Decoration::*;
         matches!(Decoration::from_u32(decoration), Some(RelaxedPrecision | FPMaxErrorDecorationINTEL))
     };
-    let with_last = |last: Word| instruction.words[..instruction.words.len() - 1].iter().copied().chain([last]);
+    let with_last =
+        |last: Word| instruction.words[..instruction.words.len() - 1].iter().copied().chain([last]);
     match instruction.parts() {
         (Some(Op::Decorate), &[_, decoration, ..]) | (Some(Op::MemberDecorate), &[_, _, decoration, ..])
             if loosens(decoration) => {}
-        (Some(Op::ExecutionMode), &[_, mode, _]) if mode == ExecutionMode::FloatingPointModeALTINTEL as Word => {}
+        (Some(Op::ExecutionMode), &[_, mode, _])
+            if mode == ExecutionMode::FloatingPointModeALTINTEL as Word => {}
         (Some(Op::Decorate), &[_, decoration, _]) if decoration == Decoration::FPFastMathMode as Word => {
             to.extend(with_last(FPFastMathMode::NONE.bits()));
         }

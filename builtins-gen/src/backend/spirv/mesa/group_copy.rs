@@ -5,7 +5,8 @@ use builtins_core::expand::Lowering;
 use builtins_core::{Scalar, Type, WIDTHS};
 use rspirv::dr::Operand::{IdRef, LiteralBit32};
 use rspirv::spirv::{
-    BuiltIn, Decoration, FunctionControl, LinkageType, LoopControl, MemorySemantics, Op, Scope, StorageClass, Word,
+    BuiltIn, Decoration, FunctionControl, LinkageType, LoopControl, MemorySemantics, Op, Scope, StorageClass,
+    Word,
 };
 
 use super::Module;
@@ -26,10 +27,12 @@ struct Shared {
 }
 
 pub(super) fn add(module: &mut Module, size_t: Scalar) {
-    let shared = Shared { size_t, event: module.writer.declare(Op::TypeEvent, []), place: place(module, size_t) };
+    let shared =
+        Shared { size_t, event: module.writer.declare(Op::TypeEvent, []), place: place(module, size_t) };
     let numbers = Scalar::ALL.into_iter().filter(|&it| it != Scalar::Bool && KERNEL.has_type(it.into()));
     // Mesa copies three lanes as four.
-    for element in numbers.flat_map(|it| WIDTHS.map(|lanes| it.with_lanes(lanes))).filter(|ty| ty.lanes != 3) {
+    for element in numbers.flat_map(|it| WIDTHS.map(|lanes| it.with_lanes(lanes))).filter(|ty| ty.lanes != 3)
+    {
         copy(module, shared, element, [Space::Local, Space::Global]);
         copy(module, shared, element, [Space::Global, Space::Local]);
     }
@@ -37,7 +40,12 @@ pub(super) fn add(module: &mut Module, size_t: Scalar) {
 }
 
 /// Writes a function's header, and then what `body` writes into its first block.
-fn function(module: &mut Module, params: &[Word], result: Word, body: impl FnOnce(&mut Block, &[Value])) -> Word {
+fn function(
+    module: &mut Module,
+    params: &[Word],
+    result: Word,
+    body: impl FnOnce(&mut Block, &[Value]),
+) -> Word {
     let Module { writer, code } = module;
     let ((id, args), label) = (writer.header(code, FunctionControl::INLINE, params, result), writer.id());
     let mut block = Block { writer, code, label: None };
@@ -48,7 +56,9 @@ fn function(module: &mut Module, params: &[Word], result: Word, body: impl FnOnc
 }
 
 fn lanes<const N: usize>(block: &mut Block, vector: Value, size: Word) -> [Value; N] {
-    std::array::from_fn(|lane| block.define(Op::CompositeExtract, size, None, [IdRef(vector.id), LiteralBit32(lane as u32)]))
+    std::array::from_fn(|lane| {
+        block.define(Op::CompositeExtract, size, None, [IdRef(vector.id), LiteralBit32(lane as u32)])
+    })
 }
 
 fn apply(block: &mut Block, op: Op, a: Value, b: Value) -> Value {
@@ -67,11 +77,13 @@ fn built_in(writer: &mut Writer, built_in: BuiltIn, type_id: Word) -> Word {
 fn place(module: &mut Module, size_t: Scalar) -> Word {
     let [size, pair, triple] = [1, 2, 3].map(|lanes| module.writer.type_id(size_t.with_lanes(lanes)));
     let id = function(module, &[], pair, |block, _| {
-        let [[x, y, z], [width, height, depth]] = [BuiltIn::LocalInvocationId, BuiltIn::WorkgroupSize].map(|it| {
-            let variable = built_in(block.writer, it, triple);
-            let loaded = block.define(Op::Load, triple, None, [IdRef(variable)]);
-            lanes(block, loaded, size)
-        });
+        // Beside `Shader`, `WorkgroupSize` must be a constant. Mesa's groups all have the size that was enqueued.
+        let [[x, y, z], [width, height, depth]] =
+            [BuiltIn::LocalInvocationId, BuiltIn::EnqueuedWorkgroupSize].map(|it| {
+                let variable = built_in(block.writer, it, triple);
+                let loaded = block.define(Op::Load, triple, None, [IdRef(variable)]);
+                lanes(block, loaded, size)
+            });
         let (mut number, mut count) = (z, depth);
         for (index, extent) in [(y, height), (x, width)] {
             let skipped = apply(block, Op::IMul, number, extent);
@@ -98,15 +110,17 @@ fn copy(module: &mut Module, Shared { size_t, event, place }: Shared, element: T
         let [first, step] = lanes(block, place, size);
 
         block.jump_and_begin(header);
-        let index = block.phi(None, [(first, start.expect("it has begun")), (Value { id: next, ..first }, back)]);
+        let index =
+            block.phi(None, [(first, start.expect("it has begun")), (Value { id: next, ..first }, back)]);
         let goes_on = block.define(Op::ULessThan, truth, None, [index.id, count.id].map(IdRef));
         block.code.push(Op::LoopMerge, [IdRef(merge), IdRef(back), LoopControl::NONE.into()]);
         block.code.push(Op::BranchConditional, [goes_on.id, turn, merge].map(IdRef));
 
         block.begin(turn);
         let strided = apply(block, Op::IMul, index, stride);
-        let [to, from] = [(to, spaces[0]), (from, spaces[1])]
-            .map(|(pointer, space)| block.advanced(pointer, if space == Space::Global { strided.id } else { index.id }));
+        let [to, from] = [(to, spaces[0]), (from, spaces[1])].map(|(pointer, space)| {
+            block.advanced(pointer, if space == Space::Global { strided.id } else { index.id })
+        });
         let value = block.define(Op::Load, lanes_type, None, [IdRef(from.id)]);
         block.code.push(Op::Store, [to.id, value.id].map(IdRef));
 
@@ -117,7 +131,8 @@ fn copy(module: &mut Module, Shared { size_t, event, place }: Shared, element: T
         block.code.push(Op::ReturnValue, [IdRef(event.id)]);
     });
     let pointer = |space, is_const| Parameter::Pointer { space, to: element, is_const };
-    let params = vec![pointer(spaces[0], false), pointer(spaces[1], true), Parameter::Offset, Parameter::Offset];
+    let params =
+        vec![pointer(spaces[0], false), pointer(spaces[1], true), Parameter::Offset, Parameter::Offset];
     let form = Form { space: None, params, result: None };
     module.export(id, form.mangled("async_work_group_strided_copy", &Lowering::default(), size_t) + EVENT);
 }

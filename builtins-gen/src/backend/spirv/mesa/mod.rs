@@ -6,25 +6,84 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use builtins_core::expand::Lowering;
-use builtins_core::ir::{self, Builder, Function, Helper, Id};
+use builtins_core::ir::{self, Builder, Function, Helper, Id, Instruction};
 use builtins_core::overload::Overload;
+use builtins_core::syntax::InstructionSet;
 use builtins_core::{Scalar, Type};
 use rspirv::dr::Operand::IdRef;
 use rspirv::spirv::{AddressingModel, Capability, Decoration, LinkageType, Op, Word};
 
-use super::{Bodies, Convention, KERNEL, Section, Writer, storage_class};
+use super::{Bodies, Convention, Conversion, KERNEL, Section, Writer, storage_class};
 use crate::backend::pointers::{self, Form, Parameter, Space};
 use crate::job::{Emitted, Export, Job};
 use crate::{Error, Library};
 
 /// The functions that Mesa's `vtn_opencl.c` may call by name. It has code of its own for the rest of OpenCL.std.
 const CALLED: &[&str] = &[
-    "acos", "acosh", "acospi", "asin", "asinh", "asinpi", "atan", "atan2", "atan2pi", "atanh", "atanpi", "cbrt", "cos",
-    "cosh", "cospi", "degrees", "distance", "erf", "erfc", "exp", "exp10", "exp2", "expm1", "fast_distance",
-    "fast_length", "fast_normalize", "fma", "fmod", "fract", "frexp", "half_rsqrt", "half_sqrt", "hypot", "ilogb",
-    "ldexp", "length", "lgamma", "lgamma_r", "log", "log10", "log1p", "log2", "logb", "mad_sat", "modf", "normalize",
-    "pow", "pown", "powr", "radians", "remainder", "remquo", "rootn", "rotate", "sin", "sincos", "sinh", "sinpi",
-    "smoothstep", "step", "tan", "tanh", "tanpi", "tgamma",
+    "acos",
+    "acosh",
+    "acospi",
+    "asin",
+    "asinh",
+    "asinpi",
+    "atan",
+    "atan2",
+    "atan2pi",
+    "atanh",
+    "atanpi",
+    "cbrt",
+    "cos",
+    "cosh",
+    "cospi",
+    "degrees",
+    "distance",
+    "erf",
+    "erfc",
+    "exp",
+    "exp10",
+    "exp2",
+    "expm1",
+    "fast_distance",
+    "fast_length",
+    "fast_normalize",
+    "fma",
+    "fmod",
+    "fract",
+    "frexp",
+    "half_rsqrt",
+    "half_sqrt",
+    "hypot",
+    "ilogb",
+    "ldexp",
+    "length",
+    "lgamma",
+    "lgamma_r",
+    "log",
+    "log10",
+    "log1p",
+    "log2",
+    "logb",
+    "mad_sat",
+    "modf",
+    "normalize",
+    "pow",
+    "pown",
+    "powr",
+    "radians",
+    "remainder",
+    "remquo",
+    "rootn",
+    "rotate",
+    "sin",
+    "sincos",
+    "sinh",
+    "sinpi",
+    "smoothstep",
+    "step",
+    "tan",
+    "tanh",
+    "tanpi",
+    "tgamma",
 ];
 
 /// Whether Mesa may call it.
@@ -33,7 +92,16 @@ pub(crate) fn takes(overload: &Overload) -> bool {
 }
 
 pub(crate) fn bodies(Job { options, .. }: &Job) -> Bodies {
-    Bodies { called_back: CALLED, ..Bodies::new(KERNEL, options.profile, &options.features) }
+    // A module with the capability `Shader` may not round its conversions by a decoration.
+    let refuses = |it: &Instruction, conversion: Conversion| leads_back(it) || conversion.rounding.is_some();
+    Bodies { refuses, ..Bodies::new(KERNEL, options.profile, &options.features) }
+}
+
+/// Whether Mesa would turn the instruction into a call of this very module.
+fn leads_back(Instruction { set, name, .. }: &Instruction) -> bool {
+    // The name has a sign before it where SPIR-V's integers have none, and `half_exp` is `exp`.
+    let mut names = ["", "s_", "u_", "half_"].into_iter().filter_map(|start| name.strip_prefix(start));
+    *set == InstructionSet::OpenClStd && names.any(|name| CALLED.contains(&name))
 }
 
 pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
@@ -69,10 +137,16 @@ pub(crate) fn emit(job: &Job) -> Result<Emitted, Error> {
 fn check_whole(job: &Job) -> Result<(), Error> {
     let ours = HashSet::<String>::from_iter(job.overloads.iter().map(Overload::to_string));
     let standard = Library::standard().definitions;
-    let mut wanted = CALLED.iter().filter_map(|name| standard.get(name)).flat_map(|builtin| builtin.overloads());
+    let mut wanted =
+        CALLED.iter().filter_map(|name| standard.get(name)).flat_map(|builtin| builtin.overloads());
     match wanted.find(|overload| takes(overload) && !ours.contains(&overload.to_string())) {
-        Some(missing) => Err(Error::input(format!("the target `mesa` needs all that Mesa may call, and lacks `{missing}`"))
-            .hint("select nothing narrower, and give a definition of a standard name all of its overloads".to_owned())),
+        Some(missing) => Err(Error::input(format!(
+            "the target `mesa` needs all that Mesa may call, and lacks `{missing}`"
+        ))
+        .hint(
+            "select nothing narrower, and give a definition of a standard name all of its overloads"
+                .to_owned(),
+        )),
         None => Ok(()),
     }
 }

@@ -57,7 +57,8 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
 
     let (mut errors, mut total, mut reports) = (Errors::default(), Row::default(), Vec::new());
     let mut is_printed = true;
-    for device in devices(&args.device.unwrap_or_default(), Duration::from_secs(args.time_limit), &mut errors) {
+    for device in devices(&args.device.unwrap_or_default(), Duration::from_secs(args.time_limit), &mut errors)
+    {
         let name = device.description.name.clone();
         let report = progress::during(&format!("Verifying {name}"), || verification.run(device));
         report.outcomes.iter().for_each(|(_, outcome)| total.add(outcome));
@@ -70,7 +71,11 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
     }
     let ran = total.identical + total.allowed + total.wrong;
     if total.wrong > 0 {
-        errors.add(format!("{} of {} gave a wrong result, or did not build or run", total.wrong, overloads(ran)));
+        errors.add(format!(
+            "{} of {} gave a wrong result, or did not build or run",
+            total.wrong,
+            overloads(ran)
+        ));
     } else if ran == 0 && errors.0.is_empty() {
         errors.add("no selected overload can run on these devices, so nothing was verified".to_owned());
     }

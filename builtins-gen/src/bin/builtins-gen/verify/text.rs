@@ -9,7 +9,10 @@ use super::{Row, indented, overloads};
 
 pub fn device(name: &str, Report { outcomes, notes, .. }: &Report, subject: Subject) -> String {
     let notes = notes.iter().map(|note| format!("  note: {}\n", indented(note))).collect();
-    format!("{name}\n{}", [table(outcomes, subject), details(outcomes, subject), skipped(outcomes), notes].concat())
+    format!(
+        "{name}\n{}",
+        [table(outcomes, subject), details(outcomes, subject), skipped(outcomes), notes].concat()
+    )
 }
 
 /// What a difference is called when it is allowed, and when it is not.
