@@ -5143,27 +5143,27 @@ BUILTINS_INLINE double16 bi_min(double16 x, double y) {
 // Radians as degrees: one multiplication, by 180 / pi rounded to the type.
 BUILTINS_INLINE float bi_degrees(float angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, 0x1.ca5dc2p5f /* 57.29578 */);
+  return BUILTINS_MUL(angle, 57.29578f);
 }
 BUILTINS_INLINE float2 bi_degrees(float2 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float2)(0x1.ca5dc2p5f /* 57.29578 */));
+  return BUILTINS_MUL(angle, (float2)(57.29578f));
 }
 BUILTINS_INLINE float3 bi_degrees(float3 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float3)(0x1.ca5dc2p5f /* 57.29578 */));
+  return BUILTINS_MUL(angle, (float3)(57.29578f));
 }
 BUILTINS_INLINE float4 bi_degrees(float4 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float4)(0x1.ca5dc2p5f /* 57.29578 */));
+  return BUILTINS_MUL(angle, (float4)(57.29578f));
 }
 BUILTINS_INLINE float8 bi_degrees(float8 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float8)(0x1.ca5dc2p5f /* 57.29578 */));
+  return BUILTINS_MUL(angle, (float8)(57.29578f));
 }
 BUILTINS_INLINE float16 bi_degrees(float16 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float16)(0x1.ca5dc2p5f /* 57.29578 */));
+  return BUILTINS_MUL(angle, (float16)(57.29578f));
 }
 #if defined(cl_khr_fp16)
 BUILTINS_INLINE half bi_degrees(half angle) {
@@ -5198,50 +5198,50 @@ BUILTINS_INLINE double bi_degrees(double angle) {
 }
 BUILTINS_INLINE double2 bi_degrees(double2 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double2)(as_double(0x404ca5dc1a63c1f8ul) /* 57.29577951308232 */));
+  return BUILTINS_MUL(angle, (double2)(as_double(0x404ca5dc1a63c1f8ul)));
 }
 BUILTINS_INLINE double3 bi_degrees(double3 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double3)(as_double(0x404ca5dc1a63c1f8ul) /* 57.29577951308232 */));
+  return BUILTINS_MUL(angle, (double3)(as_double(0x404ca5dc1a63c1f8ul)));
 }
 BUILTINS_INLINE double4 bi_degrees(double4 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double4)(as_double(0x404ca5dc1a63c1f8ul) /* 57.29577951308232 */));
+  return BUILTINS_MUL(angle, (double4)(as_double(0x404ca5dc1a63c1f8ul)));
 }
 BUILTINS_INLINE double8 bi_degrees(double8 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double8)(as_double(0x404ca5dc1a63c1f8ul) /* 57.29577951308232 */));
+  return BUILTINS_MUL(angle, (double8)(as_double(0x404ca5dc1a63c1f8ul)));
 }
 BUILTINS_INLINE double16 bi_degrees(double16 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double16)(as_double(0x404ca5dc1a63c1f8ul) /* 57.29577951308232 */));
+  return BUILTINS_MUL(angle, (double16)(as_double(0x404ca5dc1a63c1f8ul)));
 }
 #endif
 
 // Degrees as radians: one multiplication, by pi / 180 rounded to the type.
 BUILTINS_INLINE float bi_radians(float angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, 0x1.1df46ap-6f /* 0.017453292 */);
+  return BUILTINS_MUL(angle, 0.017453292f);
 }
 BUILTINS_INLINE float2 bi_radians(float2 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float2)(0x1.1df46ap-6f /* 0.017453292 */));
+  return BUILTINS_MUL(angle, (float2)(0.017453292f));
 }
 BUILTINS_INLINE float3 bi_radians(float3 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float3)(0x1.1df46ap-6f /* 0.017453292 */));
+  return BUILTINS_MUL(angle, (float3)(0.017453292f));
 }
 BUILTINS_INLINE float4 bi_radians(float4 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float4)(0x1.1df46ap-6f /* 0.017453292 */));
+  return BUILTINS_MUL(angle, (float4)(0.017453292f));
 }
 BUILTINS_INLINE float8 bi_radians(float8 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float8)(0x1.1df46ap-6f /* 0.017453292 */));
+  return BUILTINS_MUL(angle, (float8)(0.017453292f));
 }
 BUILTINS_INLINE float16 bi_radians(float16 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (float16)(0x1.1df46ap-6f /* 0.017453292 */));
+  return BUILTINS_MUL(angle, (float16)(0.017453292f));
 }
 #if defined(cl_khr_fp16)
 BUILTINS_INLINE half bi_radians(half angle) {
@@ -5250,23 +5250,23 @@ BUILTINS_INLINE half bi_radians(half angle) {
 }
 BUILTINS_INLINE half2 bi_radians(half2 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (half2)(as_half((ushort)0x2478) /* 0.017456055 */));
+  return BUILTINS_MUL(angle, (half2)(as_half((ushort)0x2478)));
 }
 BUILTINS_INLINE half3 bi_radians(half3 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (half3)(as_half((ushort)0x2478) /* 0.017456055 */));
+  return BUILTINS_MUL(angle, (half3)(as_half((ushort)0x2478)));
 }
 BUILTINS_INLINE half4 bi_radians(half4 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (half4)(as_half((ushort)0x2478) /* 0.017456055 */));
+  return BUILTINS_MUL(angle, (half4)(as_half((ushort)0x2478)));
 }
 BUILTINS_INLINE half8 bi_radians(half8 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (half8)(as_half((ushort)0x2478) /* 0.017456055 */));
+  return BUILTINS_MUL(angle, (half8)(as_half((ushort)0x2478)));
 }
 BUILTINS_INLINE half16 bi_radians(half16 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (half16)(as_half((ushort)0x2478) /* 0.017456055 */));
+  return BUILTINS_MUL(angle, (half16)(as_half((ushort)0x2478)));
 }
 #endif
 #if defined(cl_khr_fp64)
@@ -5276,23 +5276,23 @@ BUILTINS_INLINE double bi_radians(double angle) {
 }
 BUILTINS_INLINE double2 bi_radians(double2 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double2)(as_double(0x3f91df46a2529d39ul) /* 0.017453292519943295 */));
+  return BUILTINS_MUL(angle, (double2)(as_double(0x3f91df46a2529d39ul)));
 }
 BUILTINS_INLINE double3 bi_radians(double3 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double3)(as_double(0x3f91df46a2529d39ul) /* 0.017453292519943295 */));
+  return BUILTINS_MUL(angle, (double3)(as_double(0x3f91df46a2529d39ul)));
 }
 BUILTINS_INLINE double4 bi_radians(double4 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double4)(as_double(0x3f91df46a2529d39ul) /* 0.017453292519943295 */));
+  return BUILTINS_MUL(angle, (double4)(as_double(0x3f91df46a2529d39ul)));
 }
 BUILTINS_INLINE double8 bi_radians(double8 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double8)(as_double(0x3f91df46a2529d39ul) /* 0.017453292519943295 */));
+  return BUILTINS_MUL(angle, (double8)(as_double(0x3f91df46a2529d39ul)));
 }
 BUILTINS_INLINE double16 bi_radians(double16 angle) {
   #pragma OPENCL FP_CONTRACT OFF
-  return BUILTINS_MUL(angle, (double16)(as_double(0x3f91df46a2529d39ul) /* 0.017453292519943295 */));
+  return BUILTINS_MUL(angle, (double16)(as_double(0x3f91df46a2529d39ul)));
 }
 #endif
 
@@ -5370,16 +5370,16 @@ BUILTINS_INLINE half bi_mix(half x, half y, half a) {
   short y_bits = BUILTINS_TESTED(as_short(y));
   short a_bits = BUILTINS_TESTED(as_short(a));
   short t = x_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((x_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(x_bits))));
   short t4 = y_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((y_bits < 0 ? 1u : 0u) << 31u);
   short t6 = a_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t6, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t6, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t7 = (uint)size_bits_3 | ((a_bits < 0 ? 1u : 0u) << 31u);
   float t8 = BUILTINS_TERM(as_float(t4 < 1024 ? t5 : as_uint((float)as_half(y_bits))));
@@ -5413,20 +5413,20 @@ BUILTINS_INLINE half2 bi_mix(half2 x, half2 y, half2 a) {
   short2 y_bits = BUILTINS_TESTED(as_short2(y));
   short2 a_bits = BUILTINS_TESTED(as_short2(a));
   short2 t = x_bits & (short)0x7fff;
-  float2 size = BUILTINS_MUL(__builtin_convertvector(t, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size = BUILTINS_MUL(__builtin_convertvector(t, float2), (float2)(5.9604645e-8f));
   int2 size_bits = BUILTINS_BITS(as_int2(size));
   uint2 t2 = as_uint2(-__builtin_convertvector(x_bits < (short)0, int2)) << 31u;
   uint2 t3 = as_uint2(__builtin_convertvector(as_half2(x_bits), float2));
   uint2 t4 = __builtin_convertvector(t < (short)1024, int2) ? as_uint2(size_bits) | t2 : t3;
   float2 t5 = BUILTINS_TERM(as_float2(t4));
   short2 t6 = y_bits & (short)0x7fff;
-  float2 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(5.9604645e-8f));
   int2 size_bits_2 = BUILTINS_BITS(as_int2(size_2));
   uint2 t7 = as_uint2(-__builtin_convertvector(y_bits < (short)0, int2)) << 31u;
   uint2 t8 = as_uint2(__builtin_convertvector(as_half2(y_bits), float2));
   uint2 t9 = __builtin_convertvector(t6 < (short)1024, int2) ? as_uint2(size_bits_2) | t7 : t8;
   short2 t10 = a_bits & (short)0x7fff;
-  float2 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float2), (float2)(5.9604645e-8f));
   int2 size_bits_3 = BUILTINS_BITS(as_int2(size_3));
   uint2 t11 = as_uint2(-__builtin_convertvector(a_bits < (short)0, int2)) << 31u;
   uint2 t12 = as_uint2(__builtin_convertvector(as_half2(a_bits), float2));
@@ -5463,20 +5463,20 @@ BUILTINS_INLINE half2 bi_mix(half2 x, half2 y, half a) {
   short2 y_bits = BUILTINS_TESTED(as_short2(y));
   short a_bits = BUILTINS_TESTED(as_short(a));
   short2 t = x_bits & (short)0x7fff;
-  float2 size = BUILTINS_MUL(__builtin_convertvector(t, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size = BUILTINS_MUL(__builtin_convertvector(t, float2), (float2)(5.9604645e-8f));
   int2 size_bits = BUILTINS_BITS(as_int2(size));
   uint2 t2 = as_uint2(-__builtin_convertvector(x_bits < (short)0, int2)) << 31u;
   uint2 t3 = as_uint2(__builtin_convertvector(as_half2(x_bits), float2));
   uint2 t4 = __builtin_convertvector(t < (short)1024, int2) ? as_uint2(size_bits) | t2 : t3;
   float2 t5 = BUILTINS_TERM(as_float2(t4));
   short2 t6 = y_bits & (short)0x7fff;
-  float2 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(5.9604645e-8f));
   int2 size_bits_2 = BUILTINS_BITS(as_int2(size_2));
   uint2 t7 = as_uint2(-__builtin_convertvector(y_bits < (short)0, int2)) << 31u;
   uint2 t8 = as_uint2(__builtin_convertvector(as_half2(y_bits), float2));
   uint2 t9 = __builtin_convertvector(t6 < (short)1024, int2) ? as_uint2(size_bits_2) | t7 : t8;
   short t10 = a_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t10, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t10, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t11 = (uint)size_bits_3 | ((a_bits < 0 ? 1u : 0u) << 31u);
   float2 t12 = (float2)(as_float(t10 < 1024 ? t11 : as_uint((float)as_half(a_bits))));
@@ -5512,20 +5512,20 @@ BUILTINS_INLINE half3 bi_mix(half3 x, half3 y, half3 a) {
   short3 y_bits = BUILTINS_TESTED(as_short3(y));
   short3 a_bits = BUILTINS_TESTED(as_short3(a));
   short3 t = x_bits & (short)0x7fff;
-  float3 size = BUILTINS_MUL(__builtin_convertvector(t, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size = BUILTINS_MUL(__builtin_convertvector(t, float3), (float3)(5.9604645e-8f));
   int3 size_bits = BUILTINS_BITS(as_int3(size));
   uint3 t2 = as_uint3(-__builtin_convertvector(x_bits < (short)0, int3)) << 31u;
   uint3 t3 = as_uint3(__builtin_convertvector(as_half3(x_bits), float3));
   uint3 t4 = __builtin_convertvector(t < (short)1024, int3) ? as_uint3(size_bits) | t2 : t3;
   float3 t5 = BUILTINS_TERM(as_float3(t4));
   short3 t6 = y_bits & (short)0x7fff;
-  float3 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(5.9604645e-8f));
   int3 size_bits_2 = BUILTINS_BITS(as_int3(size_2));
   uint3 t7 = as_uint3(-__builtin_convertvector(y_bits < (short)0, int3)) << 31u;
   uint3 t8 = as_uint3(__builtin_convertvector(as_half3(y_bits), float3));
   uint3 t9 = __builtin_convertvector(t6 < (short)1024, int3) ? as_uint3(size_bits_2) | t7 : t8;
   short3 t10 = a_bits & (short)0x7fff;
-  float3 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float3), (float3)(5.9604645e-8f));
   int3 size_bits_3 = BUILTINS_BITS(as_int3(size_3));
   uint3 t11 = as_uint3(-__builtin_convertvector(a_bits < (short)0, int3)) << 31u;
   uint3 t12 = as_uint3(__builtin_convertvector(as_half3(a_bits), float3));
@@ -5562,20 +5562,20 @@ BUILTINS_INLINE half3 bi_mix(half3 x, half3 y, half a) {
   short3 y_bits = BUILTINS_TESTED(as_short3(y));
   short a_bits = BUILTINS_TESTED(as_short(a));
   short3 t = x_bits & (short)0x7fff;
-  float3 size = BUILTINS_MUL(__builtin_convertvector(t, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size = BUILTINS_MUL(__builtin_convertvector(t, float3), (float3)(5.9604645e-8f));
   int3 size_bits = BUILTINS_BITS(as_int3(size));
   uint3 t2 = as_uint3(-__builtin_convertvector(x_bits < (short)0, int3)) << 31u;
   uint3 t3 = as_uint3(__builtin_convertvector(as_half3(x_bits), float3));
   uint3 t4 = __builtin_convertvector(t < (short)1024, int3) ? as_uint3(size_bits) | t2 : t3;
   float3 t5 = BUILTINS_TERM(as_float3(t4));
   short3 t6 = y_bits & (short)0x7fff;
-  float3 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(5.9604645e-8f));
   int3 size_bits_2 = BUILTINS_BITS(as_int3(size_2));
   uint3 t7 = as_uint3(-__builtin_convertvector(y_bits < (short)0, int3)) << 31u;
   uint3 t8 = as_uint3(__builtin_convertvector(as_half3(y_bits), float3));
   uint3 t9 = __builtin_convertvector(t6 < (short)1024, int3) ? as_uint3(size_bits_2) | t7 : t8;
   short t10 = a_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t10, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t10, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t11 = (uint)size_bits_3 | ((a_bits < 0 ? 1u : 0u) << 31u);
   float3 t12 = (float3)(as_float(t10 < 1024 ? t11 : as_uint((float)as_half(a_bits))));
@@ -5611,20 +5611,20 @@ BUILTINS_INLINE half4 bi_mix(half4 x, half4 y, half4 a) {
   short4 y_bits = BUILTINS_TESTED(as_short4(y));
   short4 a_bits = BUILTINS_TESTED(as_short4(a));
   short4 t = x_bits & (short)0x7fff;
-  float4 size = BUILTINS_MUL(__builtin_convertvector(t, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size = BUILTINS_MUL(__builtin_convertvector(t, float4), (float4)(5.9604645e-8f));
   int4 size_bits = BUILTINS_BITS(as_int4(size));
   uint4 t2 = as_uint4(-__builtin_convertvector(x_bits < (short)0, int4)) << 31u;
   uint4 t3 = as_uint4(__builtin_convertvector(as_half4(x_bits), float4));
   uint4 t4 = __builtin_convertvector(t < (short)1024, int4) ? as_uint4(size_bits) | t2 : t3;
   float4 t5 = BUILTINS_TERM(as_float4(t4));
   short4 t6 = y_bits & (short)0x7fff;
-  float4 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(5.9604645e-8f));
   int4 size_bits_2 = BUILTINS_BITS(as_int4(size_2));
   uint4 t7 = as_uint4(-__builtin_convertvector(y_bits < (short)0, int4)) << 31u;
   uint4 t8 = as_uint4(__builtin_convertvector(as_half4(y_bits), float4));
   uint4 t9 = __builtin_convertvector(t6 < (short)1024, int4) ? as_uint4(size_bits_2) | t7 : t8;
   short4 t10 = a_bits & (short)0x7fff;
-  float4 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float4), (float4)(5.9604645e-8f));
   int4 size_bits_3 = BUILTINS_BITS(as_int4(size_3));
   uint4 t11 = as_uint4(-__builtin_convertvector(a_bits < (short)0, int4)) << 31u;
   uint4 t12 = as_uint4(__builtin_convertvector(as_half4(a_bits), float4));
@@ -5661,20 +5661,20 @@ BUILTINS_INLINE half4 bi_mix(half4 x, half4 y, half a) {
   short4 y_bits = BUILTINS_TESTED(as_short4(y));
   short a_bits = BUILTINS_TESTED(as_short(a));
   short4 t = x_bits & (short)0x7fff;
-  float4 size = BUILTINS_MUL(__builtin_convertvector(t, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size = BUILTINS_MUL(__builtin_convertvector(t, float4), (float4)(5.9604645e-8f));
   int4 size_bits = BUILTINS_BITS(as_int4(size));
   uint4 t2 = as_uint4(-__builtin_convertvector(x_bits < (short)0, int4)) << 31u;
   uint4 t3 = as_uint4(__builtin_convertvector(as_half4(x_bits), float4));
   uint4 t4 = __builtin_convertvector(t < (short)1024, int4) ? as_uint4(size_bits) | t2 : t3;
   float4 t5 = BUILTINS_TERM(as_float4(t4));
   short4 t6 = y_bits & (short)0x7fff;
-  float4 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(5.9604645e-8f));
   int4 size_bits_2 = BUILTINS_BITS(as_int4(size_2));
   uint4 t7 = as_uint4(-__builtin_convertvector(y_bits < (short)0, int4)) << 31u;
   uint4 t8 = as_uint4(__builtin_convertvector(as_half4(y_bits), float4));
   uint4 t9 = __builtin_convertvector(t6 < (short)1024, int4) ? as_uint4(size_bits_2) | t7 : t8;
   short t10 = a_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t10, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t10, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t11 = (uint)size_bits_3 | ((a_bits < 0 ? 1u : 0u) << 31u);
   float4 t12 = (float4)(as_float(t10 < 1024 ? t11 : as_uint((float)as_half(a_bits))));
@@ -5710,20 +5710,20 @@ BUILTINS_INLINE half8 bi_mix(half8 x, half8 y, half8 a) {
   short8 y_bits = BUILTINS_TESTED(as_short8(y));
   short8 a_bits = BUILTINS_TESTED(as_short8(a));
   short8 t = x_bits & (short)0x7fff;
-  float8 size = BUILTINS_MUL(__builtin_convertvector(t, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size = BUILTINS_MUL(__builtin_convertvector(t, float8), (float8)(5.9604645e-8f));
   int8 size_bits = BUILTINS_BITS(as_int8(size));
   uint8 t2 = as_uint8(-__builtin_convertvector(x_bits < (short)0, int8)) << 31u;
   uint8 t3 = as_uint8(__builtin_convertvector(as_half8(x_bits), float8));
   uint8 t4 = __builtin_convertvector(t < (short)1024, int8) ? as_uint8(size_bits) | t2 : t3;
   float8 t5 = BUILTINS_TERM(as_float8(t4));
   short8 t6 = y_bits & (short)0x7fff;
-  float8 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(5.9604645e-8f));
   int8 size_bits_2 = BUILTINS_BITS(as_int8(size_2));
   uint8 t7 = as_uint8(-__builtin_convertvector(y_bits < (short)0, int8)) << 31u;
   uint8 t8 = as_uint8(__builtin_convertvector(as_half8(y_bits), float8));
   uint8 t9 = __builtin_convertvector(t6 < (short)1024, int8) ? as_uint8(size_bits_2) | t7 : t8;
   short8 t10 = a_bits & (short)0x7fff;
-  float8 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float8), (float8)(5.9604645e-8f));
   int8 size_bits_3 = BUILTINS_BITS(as_int8(size_3));
   uint8 t11 = as_uint8(-__builtin_convertvector(a_bits < (short)0, int8)) << 31u;
   uint8 t12 = as_uint8(__builtin_convertvector(as_half8(a_bits), float8));
@@ -5760,20 +5760,20 @@ BUILTINS_INLINE half8 bi_mix(half8 x, half8 y, half a) {
   short8 y_bits = BUILTINS_TESTED(as_short8(y));
   short a_bits = BUILTINS_TESTED(as_short(a));
   short8 t = x_bits & (short)0x7fff;
-  float8 size = BUILTINS_MUL(__builtin_convertvector(t, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size = BUILTINS_MUL(__builtin_convertvector(t, float8), (float8)(5.9604645e-8f));
   int8 size_bits = BUILTINS_BITS(as_int8(size));
   uint8 t2 = as_uint8(-__builtin_convertvector(x_bits < (short)0, int8)) << 31u;
   uint8 t3 = as_uint8(__builtin_convertvector(as_half8(x_bits), float8));
   uint8 t4 = __builtin_convertvector(t < (short)1024, int8) ? as_uint8(size_bits) | t2 : t3;
   float8 t5 = BUILTINS_TERM(as_float8(t4));
   short8 t6 = y_bits & (short)0x7fff;
-  float8 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(5.9604645e-8f));
   int8 size_bits_2 = BUILTINS_BITS(as_int8(size_2));
   uint8 t7 = as_uint8(-__builtin_convertvector(y_bits < (short)0, int8)) << 31u;
   uint8 t8 = as_uint8(__builtin_convertvector(as_half8(y_bits), float8));
   uint8 t9 = __builtin_convertvector(t6 < (short)1024, int8) ? as_uint8(size_bits_2) | t7 : t8;
   short t10 = a_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t10, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t10, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t11 = (uint)size_bits_3 | ((a_bits < 0 ? 1u : 0u) << 31u);
   float8 t12 = (float8)(as_float(t10 < 1024 ? t11 : as_uint((float)as_half(a_bits))));
@@ -5809,20 +5809,20 @@ BUILTINS_INLINE half16 bi_mix(half16 x, half16 y, half16 a) {
   short16 y_bits = BUILTINS_TESTED(as_short16(y));
   short16 a_bits = BUILTINS_TESTED(as_short16(a));
   short16 t = x_bits & (short)0x7fff;
-  float16 size = BUILTINS_MUL(__builtin_convertvector(t, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size = BUILTINS_MUL(__builtin_convertvector(t, float16), (float16)(5.9604645e-8f));
   int16 size_bits = BUILTINS_BITS(as_int16(size));
   uint16 t2 = as_uint16(-__builtin_convertvector(x_bits < (short)0, int16)) << 31u;
   uint16 t3 = as_uint16(__builtin_convertvector(as_half16(x_bits), float16));
   uint16 t4 = __builtin_convertvector(t < (short)1024, int16) ? as_uint16(size_bits) | t2 : t3;
   float16 t5 = BUILTINS_TERM(as_float16(t4));
   short16 t6 = y_bits & (short)0x7fff;
-  float16 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(5.9604645e-8f));
   int16 size_bits_2 = BUILTINS_BITS(as_int16(size_2));
   uint16 t7 = as_uint16(-__builtin_convertvector(y_bits < (short)0, int16)) << 31u;
   uint16 t8 = as_uint16(__builtin_convertvector(as_half16(y_bits), float16));
   uint16 t9 = __builtin_convertvector(t6 < (short)1024, int16) ? as_uint16(size_bits_2) | t7 : t8;
   short16 t10 = a_bits & (short)0x7fff;
-  float16 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float16), (float16)(5.9604645e-8f));
   int16 size_bits_3 = BUILTINS_BITS(as_int16(size_3));
   uint16 t11 = as_uint16(-__builtin_convertvector(a_bits < (short)0, int16)) << 31u;
   uint16 t12 = as_uint16(__builtin_convertvector(as_half16(a_bits), float16));
@@ -5860,20 +5860,20 @@ BUILTINS_INLINE half16 bi_mix(half16 x, half16 y, half a) {
   short16 y_bits = BUILTINS_TESTED(as_short16(y));
   short a_bits = BUILTINS_TESTED(as_short(a));
   short16 t = x_bits & (short)0x7fff;
-  float16 size = BUILTINS_MUL(__builtin_convertvector(t, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size = BUILTINS_MUL(__builtin_convertvector(t, float16), (float16)(5.9604645e-8f));
   int16 size_bits = BUILTINS_BITS(as_int16(size));
   uint16 t2 = as_uint16(-__builtin_convertvector(x_bits < (short)0, int16)) << 31u;
   uint16 t3 = as_uint16(__builtin_convertvector(as_half16(x_bits), float16));
   uint16 t4 = __builtin_convertvector(t < (short)1024, int16) ? as_uint16(size_bits) | t2 : t3;
   float16 t5 = BUILTINS_TERM(as_float16(t4));
   short16 t6 = y_bits & (short)0x7fff;
-  float16 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(5.9604645e-8f));
   int16 size_bits_2 = BUILTINS_BITS(as_int16(size_2));
   uint16 t7 = as_uint16(-__builtin_convertvector(y_bits < (short)0, int16)) << 31u;
   uint16 t8 = as_uint16(__builtin_convertvector(as_half16(y_bits), float16));
   uint16 t9 = __builtin_convertvector(t6 < (short)1024, int16) ? as_uint16(size_bits_2) | t7 : t8;
   short t10 = a_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t10, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t10, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t11 = (uint)size_bits_3 | ((a_bits < 0 ? 1u : 0u) << 31u);
   float16 t12 = (float16)(as_float(t10 < 1024 ? t11 : as_uint((float)as_half(a_bits))));
@@ -6978,16 +6978,16 @@ BUILTINS_INLINE half bi_smoothstep(half edge0, half edge1, half x) {
   short edge1_bits = BUILTINS_TESTED(as_short(edge1));
   short x_bits = BUILTINS_TESTED(as_short(x));
   short t = edge0_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((edge0_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(edge0_bits))));
   short t4 = edge1_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((edge1_bits < 0 ? 1u : 0u) << 31u);
   short t6 = x_bits & 0x7fff;
-  float size_3 = BUILTINS_MUL((float)t6, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_3 = BUILTINS_MUL((float)t6, 5.9604645e-8f);
   int size_bits_3 = BUILTINS_BITS(as_int(size_3));
   uint t7 = (uint)size_bits_3 | ((x_bits < 0 ? 1u : 0u) << 31u);
   float t8 = BUILTINS_TERM(as_float(t6 < 1024 ? t7 : as_uint((float)as_half(x_bits))));
@@ -7099,20 +7099,20 @@ BUILTINS_INLINE half2 bi_smoothstep(half2 edge0, half2 edge1, half2 x) {
   short2 edge1_bits = BUILTINS_TESTED(as_short2(edge1));
   short2 x_bits = BUILTINS_TESTED(as_short2(x));
   short2 t = edge0_bits & (short)0x7fff;
-  float2 size = BUILTINS_MUL(__builtin_convertvector(t, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size = BUILTINS_MUL(__builtin_convertvector(t, float2), (float2)(5.9604645e-8f));
   int2 size_bits = BUILTINS_BITS(as_int2(size));
   uint2 t2 = as_uint2(-__builtin_convertvector(edge0_bits < (short)0, int2)) << 31u;
   uint2 t3 = as_uint2(__builtin_convertvector(as_half2(edge0_bits), float2));
   uint2 t4 = __builtin_convertvector(t < (short)1024, int2) ? as_uint2(size_bits) | t2 : t3;
   float2 t5 = BUILTINS_TERM(as_float2(t4));
   short2 t6 = edge1_bits & (short)0x7fff;
-  float2 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(5.9604645e-8f));
   int2 size_bits_2 = BUILTINS_BITS(as_int2(size_2));
   uint2 t7 = as_uint2(-__builtin_convertvector(edge1_bits < (short)0, int2)) << 31u;
   uint2 t8 = as_uint2(__builtin_convertvector(as_half2(edge1_bits), float2));
   uint2 t9 = __builtin_convertvector(t6 < (short)1024, int2) ? as_uint2(size_bits_2) | t7 : t8;
   short2 t10 = x_bits & (short)0x7fff;
-  float2 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float2), (float2)(5.9604645e-8f));
   int2 size_bits_3 = BUILTINS_BITS(as_int2(size_3));
   uint2 t11 = as_uint2(-__builtin_convertvector(x_bits < (short)0, int2)) << 31u;
   uint2 t12 = as_uint2(__builtin_convertvector(as_half2(x_bits), float2));
@@ -7231,16 +7231,16 @@ BUILTINS_INLINE half2 bi_smoothstep(half edge0, half edge1, half2 x) {
   short edge1_bits = BUILTINS_TESTED(as_short(edge1));
   short2 x_bits = BUILTINS_TESTED(as_short2(x));
   short t = edge0_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((edge0_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(edge0_bits))));
   short t4 = edge1_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((edge1_bits < 0 ? 1u : 0u) << 31u);
   short2 t6 = x_bits & (short)0x7fff;
-  float2 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float2 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float2), (float2)(5.9604645e-8f));
   int2 size_bits_3 = BUILTINS_BITS(as_int2(size_3));
   uint2 t7 = as_uint2(-__builtin_convertvector(x_bits < (short)0, int2)) << 31u;
   uint2 t8 = as_uint2(__builtin_convertvector(as_half2(x_bits), float2));
@@ -7362,20 +7362,20 @@ BUILTINS_INLINE half3 bi_smoothstep(half3 edge0, half3 edge1, half3 x) {
   short3 edge1_bits = BUILTINS_TESTED(as_short3(edge1));
   short3 x_bits = BUILTINS_TESTED(as_short3(x));
   short3 t = edge0_bits & (short)0x7fff;
-  float3 size = BUILTINS_MUL(__builtin_convertvector(t, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size = BUILTINS_MUL(__builtin_convertvector(t, float3), (float3)(5.9604645e-8f));
   int3 size_bits = BUILTINS_BITS(as_int3(size));
   uint3 t2 = as_uint3(-__builtin_convertvector(edge0_bits < (short)0, int3)) << 31u;
   uint3 t3 = as_uint3(__builtin_convertvector(as_half3(edge0_bits), float3));
   uint3 t4 = __builtin_convertvector(t < (short)1024, int3) ? as_uint3(size_bits) | t2 : t3;
   float3 t5 = BUILTINS_TERM(as_float3(t4));
   short3 t6 = edge1_bits & (short)0x7fff;
-  float3 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(5.9604645e-8f));
   int3 size_bits_2 = BUILTINS_BITS(as_int3(size_2));
   uint3 t7 = as_uint3(-__builtin_convertvector(edge1_bits < (short)0, int3)) << 31u;
   uint3 t8 = as_uint3(__builtin_convertvector(as_half3(edge1_bits), float3));
   uint3 t9 = __builtin_convertvector(t6 < (short)1024, int3) ? as_uint3(size_bits_2) | t7 : t8;
   short3 t10 = x_bits & (short)0x7fff;
-  float3 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float3), (float3)(5.9604645e-8f));
   int3 size_bits_3 = BUILTINS_BITS(as_int3(size_3));
   uint3 t11 = as_uint3(-__builtin_convertvector(x_bits < (short)0, int3)) << 31u;
   uint3 t12 = as_uint3(__builtin_convertvector(as_half3(x_bits), float3));
@@ -7494,16 +7494,16 @@ BUILTINS_INLINE half3 bi_smoothstep(half edge0, half edge1, half3 x) {
   short edge1_bits = BUILTINS_TESTED(as_short(edge1));
   short3 x_bits = BUILTINS_TESTED(as_short3(x));
   short t = edge0_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((edge0_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(edge0_bits))));
   short t4 = edge1_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((edge1_bits < 0 ? 1u : 0u) << 31u);
   short3 t6 = x_bits & (short)0x7fff;
-  float3 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float3 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float3), (float3)(5.9604645e-8f));
   int3 size_bits_3 = BUILTINS_BITS(as_int3(size_3));
   uint3 t7 = as_uint3(-__builtin_convertvector(x_bits < (short)0, int3)) << 31u;
   uint3 t8 = as_uint3(__builtin_convertvector(as_half3(x_bits), float3));
@@ -7625,20 +7625,20 @@ BUILTINS_INLINE half4 bi_smoothstep(half4 edge0, half4 edge1, half4 x) {
   short4 edge1_bits = BUILTINS_TESTED(as_short4(edge1));
   short4 x_bits = BUILTINS_TESTED(as_short4(x));
   short4 t = edge0_bits & (short)0x7fff;
-  float4 size = BUILTINS_MUL(__builtin_convertvector(t, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size = BUILTINS_MUL(__builtin_convertvector(t, float4), (float4)(5.9604645e-8f));
   int4 size_bits = BUILTINS_BITS(as_int4(size));
   uint4 t2 = as_uint4(-__builtin_convertvector(edge0_bits < (short)0, int4)) << 31u;
   uint4 t3 = as_uint4(__builtin_convertvector(as_half4(edge0_bits), float4));
   uint4 t4 = __builtin_convertvector(t < (short)1024, int4) ? as_uint4(size_bits) | t2 : t3;
   float4 t5 = BUILTINS_TERM(as_float4(t4));
   short4 t6 = edge1_bits & (short)0x7fff;
-  float4 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(5.9604645e-8f));
   int4 size_bits_2 = BUILTINS_BITS(as_int4(size_2));
   uint4 t7 = as_uint4(-__builtin_convertvector(edge1_bits < (short)0, int4)) << 31u;
   uint4 t8 = as_uint4(__builtin_convertvector(as_half4(edge1_bits), float4));
   uint4 t9 = __builtin_convertvector(t6 < (short)1024, int4) ? as_uint4(size_bits_2) | t7 : t8;
   short4 t10 = x_bits & (short)0x7fff;
-  float4 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float4), (float4)(5.9604645e-8f));
   int4 size_bits_3 = BUILTINS_BITS(as_int4(size_3));
   uint4 t11 = as_uint4(-__builtin_convertvector(x_bits < (short)0, int4)) << 31u;
   uint4 t12 = as_uint4(__builtin_convertvector(as_half4(x_bits), float4));
@@ -7757,16 +7757,16 @@ BUILTINS_INLINE half4 bi_smoothstep(half edge0, half edge1, half4 x) {
   short edge1_bits = BUILTINS_TESTED(as_short(edge1));
   short4 x_bits = BUILTINS_TESTED(as_short4(x));
   short t = edge0_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((edge0_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(edge0_bits))));
   short t4 = edge1_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((edge1_bits < 0 ? 1u : 0u) << 31u);
   short4 t6 = x_bits & (short)0x7fff;
-  float4 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float4 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float4), (float4)(5.9604645e-8f));
   int4 size_bits_3 = BUILTINS_BITS(as_int4(size_3));
   uint4 t7 = as_uint4(-__builtin_convertvector(x_bits < (short)0, int4)) << 31u;
   uint4 t8 = as_uint4(__builtin_convertvector(as_half4(x_bits), float4));
@@ -7888,20 +7888,20 @@ BUILTINS_INLINE half8 bi_smoothstep(half8 edge0, half8 edge1, half8 x) {
   short8 edge1_bits = BUILTINS_TESTED(as_short8(edge1));
   short8 x_bits = BUILTINS_TESTED(as_short8(x));
   short8 t = edge0_bits & (short)0x7fff;
-  float8 size = BUILTINS_MUL(__builtin_convertvector(t, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size = BUILTINS_MUL(__builtin_convertvector(t, float8), (float8)(5.9604645e-8f));
   int8 size_bits = BUILTINS_BITS(as_int8(size));
   uint8 t2 = as_uint8(-__builtin_convertvector(edge0_bits < (short)0, int8)) << 31u;
   uint8 t3 = as_uint8(__builtin_convertvector(as_half8(edge0_bits), float8));
   uint8 t4 = __builtin_convertvector(t < (short)1024, int8) ? as_uint8(size_bits) | t2 : t3;
   float8 t5 = BUILTINS_TERM(as_float8(t4));
   short8 t6 = edge1_bits & (short)0x7fff;
-  float8 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(5.9604645e-8f));
   int8 size_bits_2 = BUILTINS_BITS(as_int8(size_2));
   uint8 t7 = as_uint8(-__builtin_convertvector(edge1_bits < (short)0, int8)) << 31u;
   uint8 t8 = as_uint8(__builtin_convertvector(as_half8(edge1_bits), float8));
   uint8 t9 = __builtin_convertvector(t6 < (short)1024, int8) ? as_uint8(size_bits_2) | t7 : t8;
   short8 t10 = x_bits & (short)0x7fff;
-  float8 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float8), (float8)(5.9604645e-8f));
   int8 size_bits_3 = BUILTINS_BITS(as_int8(size_3));
   uint8 t11 = as_uint8(-__builtin_convertvector(x_bits < (short)0, int8)) << 31u;
   uint8 t12 = as_uint8(__builtin_convertvector(as_half8(x_bits), float8));
@@ -8021,16 +8021,16 @@ BUILTINS_INLINE half8 bi_smoothstep(half edge0, half edge1, half8 x) {
   short edge1_bits = BUILTINS_TESTED(as_short(edge1));
   short8 x_bits = BUILTINS_TESTED(as_short8(x));
   short t = edge0_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((edge0_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(edge0_bits))));
   short t4 = edge1_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((edge1_bits < 0 ? 1u : 0u) << 31u);
   short8 t6 = x_bits & (short)0x7fff;
-  float8 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float8 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float8), (float8)(5.9604645e-8f));
   int8 size_bits_3 = BUILTINS_BITS(as_int8(size_3));
   uint8 t7 = as_uint8(-__builtin_convertvector(x_bits < (short)0, int8)) << 31u;
   uint8 t8 = as_uint8(__builtin_convertvector(as_half8(x_bits), float8));
@@ -8153,20 +8153,20 @@ BUILTINS_INLINE half16 bi_smoothstep(half16 edge0, half16 edge1, half16 x) {
   short16 edge1_bits = BUILTINS_TESTED(as_short16(edge1));
   short16 x_bits = BUILTINS_TESTED(as_short16(x));
   short16 t = edge0_bits & (short)0x7fff;
-  float16 size = BUILTINS_MUL(__builtin_convertvector(t, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size = BUILTINS_MUL(__builtin_convertvector(t, float16), (float16)(5.9604645e-8f));
   int16 size_bits = BUILTINS_BITS(as_int16(size));
   uint16 t2 = as_uint16(-__builtin_convertvector(edge0_bits < (short)0, int16)) << 31u;
   uint16 t3 = as_uint16(__builtin_convertvector(as_half16(edge0_bits), float16));
   uint16 t4 = __builtin_convertvector(t < (short)1024, int16) ? as_uint16(size_bits) | t2 : t3;
   float16 t5 = BUILTINS_TERM(as_float16(t4));
   short16 t6 = edge1_bits & (short)0x7fff;
-  float16 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size_2 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(5.9604645e-8f));
   int16 size_bits_2 = BUILTINS_BITS(as_int16(size_2));
   uint16 t7 = as_uint16(-__builtin_convertvector(edge1_bits < (short)0, int16)) << 31u;
   uint16 t8 = as_uint16(__builtin_convertvector(as_half16(edge1_bits), float16));
   uint16 t9 = __builtin_convertvector(t6 < (short)1024, int16) ? as_uint16(size_bits_2) | t7 : t8;
   short16 t10 = x_bits & (short)0x7fff;
-  float16 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size_3 = BUILTINS_MUL(__builtin_convertvector(t10, float16), (float16)(5.9604645e-8f));
   int16 size_bits_3 = BUILTINS_BITS(as_int16(size_3));
   uint16 t11 = as_uint16(-__builtin_convertvector(x_bits < (short)0, int16)) << 31u;
   uint16 t12 = as_uint16(__builtin_convertvector(as_half16(x_bits), float16));
@@ -8290,16 +8290,16 @@ BUILTINS_INLINE half16 bi_smoothstep(half edge0, half edge1, half16 x) {
   short edge1_bits = BUILTINS_TESTED(as_short(edge1));
   short16 x_bits = BUILTINS_TESTED(as_short16(x));
   short t = edge0_bits & 0x7fff;
-  float size = BUILTINS_MUL((float)t, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size = BUILTINS_MUL((float)t, 5.9604645e-8f);
   int size_bits = BUILTINS_BITS(as_int(size));
   uint t2 = (uint)size_bits | ((edge0_bits < 0 ? 1u : 0u) << 31u);
   float t3 = BUILTINS_TERM(as_float(t < 1024 ? t2 : as_uint((float)as_half(edge0_bits))));
   short t4 = edge1_bits & 0x7fff;
-  float size_2 = BUILTINS_MUL((float)t4, 0x1.000000p-24f /* 5.9604645e-8 */);
+  float size_2 = BUILTINS_MUL((float)t4, 5.9604645e-8f);
   int size_bits_2 = BUILTINS_BITS(as_int(size_2));
   uint t5 = (uint)size_bits_2 | ((edge1_bits < 0 ? 1u : 0u) << 31u);
   short16 t6 = x_bits & (short)0x7fff;
-  float16 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(0x1.000000p-24f /* 5.9604645e-8 */));
+  float16 size_3 = BUILTINS_MUL(__builtin_convertvector(t6, float16), (float16)(5.9604645e-8f));
   int16 size_bits_3 = BUILTINS_BITS(as_int16(size_3));
   uint16 t7 = as_uint16(-__builtin_convertvector(x_bits < (short)0, int16)) << 31u;
   uint16 t8 = as_uint16(__builtin_convertvector(as_half16(x_bits), float16));
@@ -24615,184 +24615,27 @@ BUILTINS_INLINE char16 bi_op_f_unord_equal(double16 x, double16 y) {
 #endif
 
 // `OpFOrdNotEqual`: `x != y`, but false with a NaN.
-BUILTINS_INLINE bool bi_op_f_ord_not_equal(float x, float y) {
-  int x_bits = BUILTINS_TESTED(as_int(x));
-  int y_bits = BUILTINS_TESTED(as_int(y));
-  uint x_bits_unsigned = (uint)x_bits;
-  uint y_bits_unsigned = (uint)y_bits;
-  bool t = (x_bits_unsigned | y_bits_unsigned) << 1u == 0u;
-  bool t2 = (x_bits & 0x7fffffff) <= 0x7f800000 && (y_bits & 0x7fffffff) <= 0x7f800000;
-  return t2 && !(x_bits_unsigned == y_bits_unsigned || t);
-}
-BUILTINS_INLINE char2 bi_op_f_ord_not_equal(float2 x, float2 y) {
-  int2 x_bits = BUILTINS_TESTED(as_int2(x));
-  int2 y_bits = BUILTINS_TESTED(as_int2(y));
-  uint2 x_bits_unsigned = as_uint2(x_bits);
-  uint2 y_bits_unsigned = as_uint2(y_bits);
-  int2 t = (x_bits_unsigned | y_bits_unsigned) << 1u == 0u;
-  int2 t2 = ((x_bits & 0x7fffffff) <= 0x7f800000) & ((y_bits & 0x7fffffff) <= 0x7f800000);
-  return -__builtin_convertvector(t2 & ~((x_bits_unsigned == y_bits_unsigned) | t), char2);
-}
-BUILTINS_INLINE char3 bi_op_f_ord_not_equal(float3 x, float3 y) {
-  int3 x_bits = BUILTINS_TESTED(as_int3(x));
-  int3 y_bits = BUILTINS_TESTED(as_int3(y));
-  uint3 x_bits_unsigned = as_uint3(x_bits);
-  uint3 y_bits_unsigned = as_uint3(y_bits);
-  int3 t = (x_bits_unsigned | y_bits_unsigned) << 1u == 0u;
-  int3 t2 = ((x_bits & 0x7fffffff) <= 0x7f800000) & ((y_bits & 0x7fffffff) <= 0x7f800000);
-  short3 t3 = -__builtin_convertvector(t2 & ~((x_bits_unsigned == y_bits_unsigned) | t), short3);
-  return __builtin_convertvector(t3, char3);
-}
-BUILTINS_INLINE char4 bi_op_f_ord_not_equal(float4 x, float4 y) {
-  int4 x_bits = BUILTINS_TESTED(as_int4(x));
-  int4 y_bits = BUILTINS_TESTED(as_int4(y));
-  uint4 x_bits_unsigned = as_uint4(x_bits);
-  uint4 y_bits_unsigned = as_uint4(y_bits);
-  int4 t = (x_bits_unsigned | y_bits_unsigned) << 1u == 0u;
-  int4 t2 = ((x_bits & 0x7fffffff) <= 0x7f800000) & ((y_bits & 0x7fffffff) <= 0x7f800000);
-  return -__builtin_convertvector(t2 & ~((x_bits_unsigned == y_bits_unsigned) | t), char4);
-}
-BUILTINS_INLINE char8 bi_op_f_ord_not_equal(float8 x, float8 y) {
-  int8 x_bits = BUILTINS_TESTED(as_int8(x));
-  int8 y_bits = BUILTINS_TESTED(as_int8(y));
-  uint8 x_bits_unsigned = as_uint8(x_bits);
-  uint8 y_bits_unsigned = as_uint8(y_bits);
-  int8 t = (x_bits_unsigned | y_bits_unsigned) << 1u == 0u;
-  int8 t2 = ((x_bits & 0x7fffffff) <= 0x7f800000) & ((y_bits & 0x7fffffff) <= 0x7f800000);
-  return -__builtin_convertvector(t2 & ~((x_bits_unsigned == y_bits_unsigned) | t), char8);
-}
-BUILTINS_INLINE char16 bi_op_f_ord_not_equal(float16 x, float16 y) {
-  int16 x_bits = BUILTINS_TESTED(as_int16(x));
-  int16 y_bits = BUILTINS_TESTED(as_int16(y));
-  uint16 x_bits_unsigned = as_uint16(x_bits);
-  uint16 y_bits_unsigned = as_uint16(y_bits);
-  int16 t = (x_bits_unsigned | y_bits_unsigned) << 1u == 0u;
-  int16 t2 = ((x_bits & 0x7fffffff) <= 0x7f800000) & ((y_bits & 0x7fffffff) <= 0x7f800000);
-  return -__builtin_convertvector(t2 & ~((x_bits_unsigned == y_bits_unsigned) | t), char16);
-}
+BUILTINS_INLINE bool bi_op_f_ord_not_equal(float x, float y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char2 bi_op_f_ord_not_equal(float2 x, float2 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char3 bi_op_f_ord_not_equal(float3 x, float3 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char4 bi_op_f_ord_not_equal(float4 x, float4 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char8 bi_op_f_ord_not_equal(float8 x, float8 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char16 bi_op_f_ord_not_equal(float16 x, float16 y) { return bi_op_less_or_greater(x, y); }
 #if defined(cl_khr_fp16)
-BUILTINS_INLINE bool bi_op_f_ord_not_equal(half x, half y) {
-  short x_bits = BUILTINS_TESTED(as_short(x));
-  short y_bits = BUILTINS_TESTED(as_short(y));
-  ushort x_bits_unsigned = (ushort)x_bits;
-  ushort y_bits_unsigned = (ushort)y_bits;
-  bool t = (ushort)((x_bits_unsigned | y_bits_unsigned) << 1) == 0;
-  bool t2 = (x_bits & 0x7fff) <= 0x7c00 && (y_bits & 0x7fff) <= 0x7c00;
-  return t2 && !(x_bits_unsigned == y_bits_unsigned || t);
-}
-BUILTINS_INLINE char2 bi_op_f_ord_not_equal(half2 x, half2 y) {
-  short2 x_bits = BUILTINS_TESTED(as_short2(x));
-  short2 y_bits = BUILTINS_TESTED(as_short2(y));
-  short2 t = (y_bits & (short)0x7fff) <= (short)0x7c00;
-  ushort2 x_bits_unsigned = as_ushort2(x_bits);
-  ushort2 y_bits_unsigned = as_ushort2(y_bits);
-  short2 t2 = (x_bits_unsigned | y_bits_unsigned) << 1 == (ushort)0;
-  short2 t3 = ((x_bits & (short)0x7fff) <= (short)0x7c00) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char2);
-}
-BUILTINS_INLINE char3 bi_op_f_ord_not_equal(half3 x, half3 y) {
-  short3 x_bits = BUILTINS_TESTED(as_short3(x));
-  short3 y_bits = BUILTINS_TESTED(as_short3(y));
-  short3 t = (y_bits & (short)0x7fff) <= (short)0x7c00;
-  ushort3 x_bits_unsigned = as_ushort3(x_bits);
-  ushort3 y_bits_unsigned = as_ushort3(y_bits);
-  short3 t2 = (x_bits_unsigned | y_bits_unsigned) << 1 == (ushort)0;
-  short3 t3 = ((x_bits & (short)0x7fff) <= (short)0x7c00) & t;
-  return __builtin_convertvector(-(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2)), char3);
-}
-BUILTINS_INLINE char4 bi_op_f_ord_not_equal(half4 x, half4 y) {
-  short4 x_bits = BUILTINS_TESTED(as_short4(x));
-  short4 y_bits = BUILTINS_TESTED(as_short4(y));
-  short4 t = (y_bits & (short)0x7fff) <= (short)0x7c00;
-  ushort4 x_bits_unsigned = as_ushort4(x_bits);
-  ushort4 y_bits_unsigned = as_ushort4(y_bits);
-  short4 t2 = (x_bits_unsigned | y_bits_unsigned) << 1 == (ushort)0;
-  short4 t3 = ((x_bits & (short)0x7fff) <= (short)0x7c00) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char4);
-}
-BUILTINS_INLINE char8 bi_op_f_ord_not_equal(half8 x, half8 y) {
-  short8 x_bits = BUILTINS_TESTED(as_short8(x));
-  short8 y_bits = BUILTINS_TESTED(as_short8(y));
-  short8 t = (y_bits & (short)0x7fff) <= (short)0x7c00;
-  ushort8 x_bits_unsigned = as_ushort8(x_bits);
-  ushort8 y_bits_unsigned = as_ushort8(y_bits);
-  short8 t2 = (x_bits_unsigned | y_bits_unsigned) << 1 == (ushort)0;
-  short8 t3 = ((x_bits & (short)0x7fff) <= (short)0x7c00) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char8);
-}
-BUILTINS_INLINE char16 bi_op_f_ord_not_equal(half16 x, half16 y) {
-  short16 x_bits = BUILTINS_TESTED(as_short16(x));
-  short16 y_bits = BUILTINS_TESTED(as_short16(y));
-  short16 t = (y_bits & (short)0x7fff) <= (short)0x7c00;
-  ushort16 x_bits_unsigned = as_ushort16(x_bits);
-  ushort16 y_bits_unsigned = as_ushort16(y_bits);
-  short16 t2 = (x_bits_unsigned | y_bits_unsigned) << 1 == (ushort)0;
-  short16 t3 = ((x_bits & (short)0x7fff) <= (short)0x7c00) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char16);
-}
+BUILTINS_INLINE bool bi_op_f_ord_not_equal(half x, half y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char2 bi_op_f_ord_not_equal(half2 x, half2 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char3 bi_op_f_ord_not_equal(half3 x, half3 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char4 bi_op_f_ord_not_equal(half4 x, half4 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char8 bi_op_f_ord_not_equal(half8 x, half8 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char16 bi_op_f_ord_not_equal(half16 x, half16 y) { return bi_op_less_or_greater(x, y); }
 #endif
 #if defined(cl_khr_fp64)
-BUILTINS_INLINE bool bi_op_f_ord_not_equal(double x, double y) {
-  long x_bits = BUILTINS_TESTED(as_long(x));
-  long y_bits = BUILTINS_TESTED(as_long(y));
-  bool t = (y_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l;
-  ulong x_bits_unsigned = (ulong)x_bits;
-  ulong y_bits_unsigned = (ulong)y_bits;
-  bool t2 = (x_bits_unsigned | y_bits_unsigned) << 1ul == 0ul;
-  bool t3 = (x_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l && t;
-  return t3 && !(x_bits_unsigned == y_bits_unsigned || t2);
-}
-BUILTINS_INLINE char2 bi_op_f_ord_not_equal(double2 x, double2 y) {
-  long2 x_bits = BUILTINS_TESTED(as_long2(x));
-  long2 y_bits = BUILTINS_TESTED(as_long2(y));
-  long2 t = (y_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l;
-  ulong2 x_bits_unsigned = as_ulong2(x_bits);
-  ulong2 y_bits_unsigned = as_ulong2(y_bits);
-  long2 t2 = (x_bits_unsigned | y_bits_unsigned) << 1ul == 0ul;
-  long2 t3 = ((x_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char2);
-}
-BUILTINS_INLINE char3 bi_op_f_ord_not_equal(double3 x, double3 y) {
-  long3 x_bits = BUILTINS_TESTED(as_long3(x));
-  long3 y_bits = BUILTINS_TESTED(as_long3(y));
-  long3 t = (y_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l;
-  ulong3 x_bits_unsigned = as_ulong3(x_bits);
-  ulong3 y_bits_unsigned = as_ulong3(y_bits);
-  long3 t2 = (x_bits_unsigned | y_bits_unsigned) << 1ul == 0ul;
-  long3 t3 = ((x_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l) & t;
-  short3 t4 = -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), short3);
-  return __builtin_convertvector(t4, char3);
-}
-BUILTINS_INLINE char4 bi_op_f_ord_not_equal(double4 x, double4 y) {
-  long4 x_bits = BUILTINS_TESTED(as_long4(x));
-  long4 y_bits = BUILTINS_TESTED(as_long4(y));
-  long4 t = (y_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l;
-  ulong4 x_bits_unsigned = as_ulong4(x_bits);
-  ulong4 y_bits_unsigned = as_ulong4(y_bits);
-  long4 t2 = (x_bits_unsigned | y_bits_unsigned) << 1ul == 0ul;
-  long4 t3 = ((x_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char4);
-}
-BUILTINS_INLINE char8 bi_op_f_ord_not_equal(double8 x, double8 y) {
-  long8 x_bits = BUILTINS_TESTED(as_long8(x));
-  long8 y_bits = BUILTINS_TESTED(as_long8(y));
-  long8 t = (y_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l;
-  ulong8 x_bits_unsigned = as_ulong8(x_bits);
-  ulong8 y_bits_unsigned = as_ulong8(y_bits);
-  long8 t2 = (x_bits_unsigned | y_bits_unsigned) << 1ul == 0ul;
-  long8 t3 = ((x_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char8);
-}
-BUILTINS_INLINE char16 bi_op_f_ord_not_equal(double16 x, double16 y) {
-  long16 x_bits = BUILTINS_TESTED(as_long16(x));
-  long16 y_bits = BUILTINS_TESTED(as_long16(y));
-  long16 t = (y_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l;
-  ulong16 x_bits_unsigned = as_ulong16(x_bits);
-  ulong16 y_bits_unsigned = as_ulong16(y_bits);
-  long16 t2 = (x_bits_unsigned | y_bits_unsigned) << 1ul == 0ul;
-  long16 t3 = ((x_bits & 0x7fffffffffffffffl) <= 0x7ff0000000000000l) & t;
-  return -__builtin_convertvector(t3 & ~((x_bits_unsigned == y_bits_unsigned) | t2), char16);
-}
+BUILTINS_INLINE bool bi_op_f_ord_not_equal(double x, double y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char2 bi_op_f_ord_not_equal(double2 x, double2 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char3 bi_op_f_ord_not_equal(double3 x, double3 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char4 bi_op_f_ord_not_equal(double4 x, double4 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char8 bi_op_f_ord_not_equal(double8 x, double8 y) { return bi_op_less_or_greater(x, y); }
+BUILTINS_INLINE char16 bi_op_f_ord_not_equal(double16 x, double16 y) { return bi_op_less_or_greater(x, y); }
 #endif
 
 // `OpFUnordNotEqual`: `x != y`, or either is a NaN.

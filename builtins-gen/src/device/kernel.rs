@@ -1,7 +1,7 @@
 //! The OpenCL kernel that calls any one of many overloads. Drivers charge by the program and by the
 //! kernel, so a batch is one kernel with a `switch`.
 //!
-//! Its first buffer has the case, the address space, and the guarded part of a [`Room`]; and for a load from
+//! Its first buffer has the case, the address space, and the guarded part of a `Room`; and for a load from
 //! constant memory, the rooms. The others have the arguments and the rooms.
 
 use builtins_core::expand::Lowering;
