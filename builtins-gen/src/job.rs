@@ -19,6 +19,8 @@ pub struct Job<'a> {
     pub options: &'a Options,
     /// Grouped by builtin. A back end leaves out those whose types or widths its target lacks.
     pub overloads: Vec<Overload>,
+    /// The vector widths of which `--used-by` sees no sign.
+    pub(crate) spare_widths: Vec<u8>,
 }
 
 /// A back end's output.
@@ -49,7 +51,12 @@ impl<'a> Job<'a> {
     pub fn new(library: &Library, options: &'a Options) -> Result<Job<'a>, Error> {
         check_prefix(&options.prefix)?;
         check_features(options.profile, &options.features)?;
-        Ok(Job { options, overloads: select::overloads(&library.definitions, options)? })
+        Ok(Job::of(options, select::overloads(&library.definitions, options)?))
+    }
+
+    /// For these overloads, with no check.
+    pub fn of(options: &'a Options, overloads: Vec<Overload>) -> Job<'a> {
+        Job { options, overloads, spare_widths: Vec::new() }
     }
 
     /// The prefixed name: `bi_fmin`.

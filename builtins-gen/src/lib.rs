@@ -43,6 +43,7 @@ mod literal;
 mod manifest;
 mod options;
 mod output;
+#[cfg(feature = "command")]
 mod reference;
 mod select;
 mod symbol;
@@ -67,6 +68,7 @@ pub mod internal {
     pub use crate::job::Job;
     pub use crate::library::{standard_sources, unshared_standard};
     pub use crate::link::LARGEST_MODULE_BYTES;
+    #[cfg(feature = "command")]
     pub use crate::reference::reference;
     pub use crate::select::EVERYTHING;
     pub use crate::symbol::{flat, mangled};

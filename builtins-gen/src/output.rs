@@ -53,7 +53,12 @@ impl Library {
             return Err(nothing_for(&job, &targets));
         }
         let usage = Usage::of(options)?;
-        job.overloads.retain(|overload| options.used_by.is_empty() || usage.may_call(overload));
+        if !options.used_by.is_empty() {
+            job.overloads.retain(|overload| usage.may_call(overload));
+        }
+        if !options.used_by.is_empty() && options.widths.is_empty() {
+            job.spare_widths = usage.spare_widths();
+        }
         if options.strict_types {
             job.overloads = select::within_types(&job, &targets)?;
         }

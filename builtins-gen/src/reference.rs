@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::backend::frame;
+use crate::device::deviations::{BITCODE, Deviation, TABLE};
 use crate::job::Job;
 use crate::{Error, Feature, Library, Options, Profile, Target, describe};
 
@@ -44,7 +45,28 @@ pub fn reference(library: &Library) -> Result<String, Error> {
         let sections = builtins.iter().map(|builtin| section(builtin, &plain, &amd));
         families.push((&builtins[0].source().family, sections.collect::<Result<Vec<_>, _>>()?));
     }
-    Ok(frame::render(REFERENCE, &json!({ "families": families })))
+    Ok(frame::render(REFERENCE, &json!({ "families": families, "deviations": deviations() })))
+}
+
+/// A table for each specification: its title, and each row's instructions, input and result.
+fn deviations() -> [(&'static str, Vec<[String; 3]>); 4] {
+    let rows = |table: &[Deviation], targets: &[Target]| {
+        let row = |deviation: &Deviation| {
+            let mut seen = BTreeSet::new();
+            let names = targets.iter().flat_map(|&target| deviation.names(target));
+            let names = Vec::from_iter(names.filter(|&name| seen.insert(name))).join("`, `");
+            (!names.is_empty()).then(|| {
+                [&names, deviation.input.description, deviation.result.description].map(str::to_owned)
+            })
+        };
+        table.iter().filter_map(row).collect()
+    };
+    [
+        ("OpenCL C, and SPIR-V for OpenCL", rows(TABLE, &[Target::OpenCl, Target::SpirvKernel])),
+        ("SPIR-V for Vulkan, and GLSL", rows(TABLE, &[Target::SpirvVulkan, Target::Glsl])),
+        ("MLIR", rows(TABLE, &[Target::Mlir])),
+        ("Bitcode", rows(BITCODE, &[Target::OpenCl])),
+    ]
 }
 
 fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Section<'a>, Error> {

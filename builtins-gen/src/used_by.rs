@@ -6,6 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use builtins_core::overload::Overload;
+use builtins_core::{Scalar, WIDTHS};
 
 use crate::files::read_at_most;
 use crate::job::BANNER_START;
@@ -23,6 +24,8 @@ pub(crate) struct Usage {
     pastes: bool,
     /// The identifiers that one follows.
     pasted: HashSet<String>,
+    /// The identifiers that follow a `.`.
+    members: HashSet<String>,
     /// Those that were read.
     pub(crate) files: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
@@ -70,6 +73,7 @@ impl Usage {
             }
             is_in_list &= token != ")";
             parameters.extend(is_in_list.then_some(token));
+            self.members.extend((before[1] == ".").then(|| token.to_owned()));
             let unprefixed = |word: &str| word.strip_prefix(prefix).unwrap_or(word).to_owned();
             match before {
                 ["#", "include"] if token.starts_with('"') => {
@@ -88,6 +92,28 @@ impl Usage {
             before = [before[1], token];
         }
         includes
+    }
+
+    /// The vector widths that no type, load or swizzle of the sources has. This is a guess, and may decide only speed.
+    pub(crate) fn spare_widths(&self) -> Vec<u8> {
+        let is_named = |width: u8| {
+            let stems = Scalar::ALL.into_iter().map(Scalar::opencl_name).chain(["vload"]);
+            let mut words = stems.map(|stem| format!("{stem}{width}"));
+            words.any(|word| self.names.iter().any(|name| name.contains(&word)))
+        };
+        let is_swizzle = |member: &str, width: u8| match member.strip_prefix(['s', 'S']) {
+            Some(digits) => {
+                digits.len() == usize::from(width) && digits.bytes().all(|it| it.is_ascii_hexdigit())
+            }
+            None => member.len() == usize::from(width) && member.chars().all(|it| "xyzwrgba".contains(it)),
+        };
+        let halves = ["lo", "hi", "even", "odd"].iter().any(|&half| self.members.contains(half));
+        let is_used = |width: u8| {
+            is_named(width)
+                || self.members.iter().any(|member| is_swizzle(member, width))
+                || halves && WIDTHS.into_iter().any(|wider| wider > width && is_named(wider))
+        };
+        WIDTHS.into_iter().filter(|&width| width > 1 && !self.pastes && !is_used(width)).collect()
     }
 
     /// Whether the sources name this overload, or could paste its name together.

@@ -50,7 +50,8 @@ impl Target {
         };
         let taken = job.overloads.iter().cloned().enumerate().filter(|(_, overload)| is_wanted(overload));
         let (positions, overloads): (Vec<usize>, _) = taken.unzip();
-        let mut emitted = self.emit_all(&Job { options: job.options, overloads })?;
+        let mut emitted =
+            self.emit_all(&Job { overloads, spare_widths: job.spare_widths.clone(), ..*job })?;
         emitted.exports.iter_mut().for_each(|export| export.overload = positions[export.overload]);
         Ok(emitted)
     }

@@ -21,7 +21,7 @@ impl<'a> Generated<'a> {
     /// # Errors
     /// The back end fails, or leaves out one of the overloads.
     pub fn new(target: Target, options: &'a Options, overloads: Vec<Overload>) -> Result<Self, Error> {
-        let job = Job { options, overloads };
+        let job = Job::of(options, overloads);
         let emitted = target.emit(&job)?;
         let mut symbols = vec![None; job.overloads.len()];
         for export in &emitted.exports {

@@ -24,7 +24,8 @@ const PRIVATE_ALIGNMENT: usize = 64;
 
 /// Those of `overloads` that the libraries for OpenCL export.
 pub fn exported(overloads: Vec<Overload>) -> Vec<Overload> {
-    let job = Job { options: &Options::default(), overloads };
+    let options = Options::default();
+    let job = Job::of(&options, overloads);
     job.opencl_overloads().into_iter().map(|(_, overload)| overload.clone()).collect()
 }
 

@@ -159,7 +159,7 @@ impl<'a> Verification<'a> {
             return Some("the device lacks VK_AMD_shader_trinary_minmax".to_owned());
         }
         // A mapping may have types that the body has folded away. An error shows when it is built.
-        let job = Job { options: &self.options, overloads: Vec::new() };
+        let job = Job::of(&self.options, Vec::new());
         let function = device.api.target().expand(&job, overload).ok()?;
         // A load or a store of halves does without their instructions on a device that lacks them.
         let does_without_half = Memory::of(overload).is_some_and(|memory| memory.is_half_as_bits);

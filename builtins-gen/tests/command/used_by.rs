@@ -121,3 +121,25 @@ fn standard_only_leaves_a_kernel_its_own_names() {
         ]
     );
 }
+
+#[test]
+fn only_the_widths_that_the_source_shows_get_whole_bodies() {
+    let whole = |source: &str, flags: &str| {
+        let folder = folder_with(&[("kernel.cl", format!("exp {source}").as_bytes())]);
+        run(folder.path(), &format!("generate --out out --target opencl --used-by kernel.cl{flags}"))
+            .succeeds();
+        let header = fs::read_to_string(folder.path().join("out/opencl/builtins.h")).unwrap();
+        let is_whole = |width: &u8| {
+            let start = format!("float{width} bi_exp(float{width} x) ");
+            header.lines().find(|line| line.contains(&start)).unwrap().ends_with('{')
+        };
+        Vec::from_iter(
+            [2, 3, 4, 8, 16].into_iter().filter(|&width| flags.is_empty() || width == 4).filter(is_whole),
+        )
+    };
+    assert_eq!(whole("float x2 = log2(it.size);", ""), [0u8; 0]);
+    assert_eq!(whole("uint4 v; v.zyx; vload16", ""), [3, 4, 16]);
+    assert_eq!(whole("double4 v; v.lo; v.s01230123", ""), [2, 3, 4, 8]);
+    assert_eq!(whole("#define V(n) float ## n", ""), [2, 3, 4, 8, 16]);
+    assert_eq!(whole("", " --widths 1,4"), [4]);
+}

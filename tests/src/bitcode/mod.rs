@@ -62,7 +62,7 @@ impl Machine {
 
     /// As [`Machine::library`], with these overloads alone.
     pub fn library_of(self, overloads: &[Overload], options: &Options, folder: &Path) -> PathBuf {
-        let job = internal::Job { options, overloads: overloads.to_vec() };
+        let job = internal::Job::of(options, overloads.to_vec());
         self.write(internal::bitcode_of(&job, &self.target()), options, folder)
     }
 

@@ -69,7 +69,7 @@ impl Build {
                 (functions, generated.text("opencl/builtins.h"), None)
             }
             Route::Bitcode => {
-                let job = Job { options: &options, overloads: overloads.clone() };
+                let job = Job::of(&options, overloads.clone());
                 let (mut target, path) =
                     (BitcodeOptions::new(machine.triple), folder.path().join("library.bc"));
                 (target.cpu, target.clang) = (machine.cpu.map(str::to_owned), Some(tools::CLANG.path()));

@@ -6,6 +6,5 @@ mod folding;
 mod kernels;
 mod linking;
 mod machine_code;
-mod manual;
 mod pointers;
 mod running;

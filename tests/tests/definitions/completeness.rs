@@ -92,7 +92,8 @@ fn clang_declarations(flags: &[&str]) -> Vec<(String, String)> {
     let header = tools::run(clang.args(["-include", "opencl-c.h", "/dev/null"]));
     let declaration = |statement: &str| {
         let (before, after) = statement.split_once("__attribute__((overloadable))")?;
-        let after = after.replace("__attribute__((const))", "").replace("__attribute__((pure))", "");
+        let without = |text: String, word| text.replace(&format!("__attribute__(({word}))"), "");
+        let after = ["const", "pure", "convergent"].into_iter().fold(after.to_owned(), without);
         let (name, params) = after.split_once('(')?;
         let types = params.trim_end_matches(')').split(',').filter_map(|param| match param.find('*') {
             Some(star) => Some(param[..=star].trim()),

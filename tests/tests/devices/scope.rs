@@ -1,4 +1,4 @@
-//! Which overloads a mode runs on. docs/testing.md has the same plan in words.
+//! Which overloads a mode runs on.
 
 use std::collections::HashSet;
 

@@ -71,6 +71,29 @@ fn amds_names_reach_the_trinary_builtins() {
 }
 
 #[test]
+#[ignore = "needs PoCL; run cargo xtask test"]
+fn a_width_that_used_by_cannot_see_has_the_same_bits() {
+    Runtime::Pocl.enter(|| {
+        let source = "#include \"builtins_std.h\"
+            kernel void k(global T *x) { *x = select(pow(*x, fmin(*x, 3.0f)), ldexp(*x, -140), isless(*x, (T)0)); }";
+        let (mut options, folder) = (Options::default(), tempfile::tempdir().unwrap());
+        (options.targets, options.used_by) = (vec![Target::OpenCl], vec![folder.path().join("k.cl")]);
+        std::fs::write(&options.used_by[0], source).unwrap();
+        builtins_gen::Library::standard().generate(&options).unwrap().write(&folder).unwrap();
+
+        let given: [f32; 16] = std::array::from_fn(|lane| lane as f32 * 0.7 - 2.0);
+        let host = |x| if x < 0.0 { builtins::ldexp(x, -140) } else { builtins::pow(x, builtins::fmin(x, 3.0)) };
+        let context = opencl::Context::first().unwrap();
+        for width in [3, 16] {
+            let (flags, mut actual) = (format!("-DT=float{width} -I {}/opencl", folder.path().display()), given);
+            let program = context.build(source, &flags).unwrap();
+            program.run("k", 1, &mut [bytemuck::cast_slice_mut(&mut actual)]).unwrap();
+            assert_eq!(actual[..width], given.map(host)[..width]);
+        }
+    });
+}
+
+#[test]
 #[ignore = "needs PoCL and a C compiler; run cargo xtask test"]
 fn the_example_in_c_prints_what_its_guide_shows() {
     use builtins_tests::tools::{CC, repository, run};

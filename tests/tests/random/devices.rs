@@ -51,7 +51,7 @@ fn line_has_arithmetic_on_zero(function: &Function) -> bool {
     floats.any(|node| matches!(node.op, Op::Binary(_, a, b) if is_zero(a) || is_zero(b)))
 }
 
-/// lavapipe gets these two instructions wrong, as docs/profiles.md lists.
+/// lavapipe gets these two instructions wrong, as docs/drivers.md lists.
 fn rounds_a_double(function: &Function) -> bool {
     let is_faulty =
         |name: &str| ["trunc", "roundeven"].iter().any(|faulty| name.eq_ignore_ascii_case(faulty));

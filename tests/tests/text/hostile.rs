@@ -153,7 +153,7 @@ fn opencl_c_and_glsl_agree_with_the_interpreter() {
         runtime.enter(|| {
             let (library, device) = (with_definitions(BODIES), Device::open(runtime));
             let mut overloads = device.supported(own_overloads(&library));
-            // Intel's runtime is here for half. It miscompiles `wraps`, as docs/opencl.md shows.
+            // Intel's runtime is here for half. It miscompiles `wraps`, as docs/drivers.md shows.
             overloads.retain(|it| runtime != Runtime::Intel || it.params[0].scalar == Scalar::F16);
             let trials = trials(overloads, device.layout());
             for trials in Vec::from_iter(&trials).chunks(100) {

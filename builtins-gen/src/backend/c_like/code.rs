@@ -20,10 +20,13 @@ impl Code {
         format!("{} {}", self.prototype(qualifier, name), self.block)
     }
 
+    pub(in crate::backend) fn param_names(&self) -> impl Iterator<Item = &str> {
+        self.params.iter().flat_map(|param| param.rsplit([' ', '*']).next())
+    }
+
     /// The function of this signature that passes its arguments on to `callee`.
     pub(in crate::backend) fn calling(&self, callee: &str) -> Code {
-        let args = Vec::from_iter(self.params.iter().flat_map(|param| param.rsplit([' ', '*']).next()));
-        let block = format!("{{ return {callee}({}); }}", args.join(", "));
+        let block = format!("{{ return {callee}({}); }}", Vec::from_iter(self.param_names()).join(", "));
         Code { result: self.result.clone(), params: self.params.clone(), block }
     }
 }

@@ -2,6 +2,7 @@
 //! definitions with their prototypes.
 
 mod body;
+mod by_lane;
 mod dialect;
 mod function;
 mod redirect;
@@ -273,7 +274,9 @@ fn sections<'a>(job: &Job, functions: &[Function<'a>]) -> Vec<Section<'a>> {
         let twins = twins.entry(families.clone()).or_default();
         let definition = |f: &Function, form: &Form| {
             let name = job.name(f.overload);
-            twins.shortest(&name, &form.code).definition("BUILTINS_INLINE", &name)
+            let is_spare = job.spare_widths.contains(&f.overload.lanes);
+            let short = is_spare.then(|| by_lane::code(&name, f, functions)).flatten();
+            short.unwrap_or_else(|| twins.shortest(&name, &form.code)).definition("BUILTINS_INLINE", &name)
         };
         let entries = entries(job, functions, Listing::Inline, definition);
         match sections.iter_mut().find(|section| section.families == families) {

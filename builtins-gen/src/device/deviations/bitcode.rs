@@ -1,4 +1,4 @@
-//! What LLVM leaves open in the instructions of the set `clang`. docs/bitcode.md shows it.
+//! What LLVM leaves open in the instructions of the set `clang`. The reference page shows it.
 
 use super::Deviation;
 use super::inputs::*;

@@ -1,7 +1,7 @@
 //! Where a target's instruction may differ from the definition that names it.
 //!
 //! `verify` and the suites allow the native profile what [`TABLE`] lists and nothing else, and
-//! docs/profiles.md shows it.
+//! the reference page shows it.
 
 mod bitcode;
 pub mod inputs;

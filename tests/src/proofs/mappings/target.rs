@@ -105,7 +105,7 @@ impl Setting {
         if matches!(self.target.output, Output::UnderStandardNames(_)) {
             options.prefix.clear();
         }
-        let job = Job { options: &options, overloads: Vec::new() };
+        let job = Job::of(&options, Vec::new());
         match self.target.output {
             Output::Bitcode(triple, has_builtins) => {
                 internal::bitcode_function(triple, has_builtins, &job, overload)

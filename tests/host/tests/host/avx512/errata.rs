@@ -1,4 +1,7 @@
 //! The inputs on which an instruction of Bochs 2.7 is wrong.
+//!
+//! No loop reaches two more of its faults. `vcvtps2ph`, up or down, may make an exact denormal one step too large.
+//! `vrangeps` and `vrangepd`, by magnitude, pick the wrong one of `-x` and `x`.
 
 use builtins_core::Scalar::{F16, F32, F64, U32, U64};
 use builtins_core::Value;
