@@ -24,7 +24,8 @@ mod convert;
 
 mod shuffle;
 
-#[allow(dead_code, reason = "only devices have it")]
+#[cfg(test)]
+#[allow(dead_code, reason = "only devices have it, so rustc checks it only with the tests")]
 pub(crate) mod memory;
 
 mod arithmetic;
@@ -35,7 +36,8 @@ mod transcendental;
 
 mod approximate;
 
-#[allow(dead_code, reason = "only the linker has it")]
+#[cfg(test)]
+#[allow(dead_code, reason = "only the linker has it, so rustc checks it only with the tests")]
 pub(crate) mod shader;
 
 pub mod language;
