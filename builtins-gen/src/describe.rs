@@ -48,7 +48,8 @@ pub fn targets(overload: &Overload) -> Vec<Target> {
         Target::OpenCl | Target::SpirvKernel => overload.types().all(|ty| ty.scalar != Scalar::BF16),
         Target::SpirvVulkan | Target::Glsl => overload.types().all(|ty| spirv::VULKAN.has_type(ty)),
     };
-    Target::USUAL.into_iter().filter(|target| target.takes(overload)).filter(has_types).collect()
+    let all = Target::USUAL.into_iter().chain([Target::Mesa, Target::C]);
+    all.filter(|target| target.takes(overload)).filter(has_types).collect()
 }
 
 /// `same-bits`, `same-formula` or `reproducible`.

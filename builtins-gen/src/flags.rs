@@ -107,6 +107,7 @@ impl Generate {
 }
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("replacing").args(["replace_builtins", "reproducible"]).multiple(true))]
 pub struct Link {
     /// Also put the definitions in place of OpenCL.std, GLSL.std.450, AMD trinary and core instructions
     #[arg(long)]
@@ -114,7 +115,7 @@ pub struct Link {
     /// Replace only the instructions of these builtins or families, or `everything`
     ///
     /// Imports and stubs find any builtin. [default: generate's families, and convert and shuffle]
-    #[arg(long, value_name = "NAMES_OR_FAMILIES", value_delimiter = ',', requires = "replace_builtins")]
+    #[arg(long, value_name = "NAMES_OR_FAMILIES", value_delimiter = ',', requires = "replacing")]
     only: Vec<String>,
     /// Make the whole module give the same bits on every device: replace every builtin, division and the matrix
     /// products, forbid contraction and drop fast math

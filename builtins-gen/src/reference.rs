@@ -93,7 +93,8 @@ fn section<'a>(builtin: &'a Arc<Builtin>, plain: &Job, amd: &Job) -> Result<Sect
 }
 
 fn targets(overloads: &[Overload]) -> Option<String> {
-    let all = BTreeSet::from_iter(overloads.iter().flat_map(describe::targets));
+    let all = overloads.iter().flat_map(describe::targets);
+    let all = BTreeSet::from_iter(all.filter(|target| Target::USUAL.contains(target)));
     let names = Vec::from_iter(all.iter().map(|&target| title(target)));
     (all.len() < Target::USUAL.len()).then(|| names.join(", "))
 }

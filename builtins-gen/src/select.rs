@@ -30,8 +30,13 @@ pub(crate) fn overloads(library: &Library, options: &Options) -> Result<Vec<Over
                 || widths(overload).iter().all(|&width| options.widths.contains(&width.into())))
     });
     if selected.is_empty() {
-        return Err(Error::arguments("no overload has these names, types and widths together")
-            .hint("`builtins-gen list` shows the signatures".to_owned()));
+        let hint = match options.standard_only {
+            true => "`--standard-only` leaves out the builtins that OpenCL C lacks",
+            false => "`builtins-gen list` shows the signatures",
+        };
+        return Err(
+            Error::arguments("no overload has these names, types and widths together").hint(hint.to_owned())
+        );
     }
     Ok(selected)
 }

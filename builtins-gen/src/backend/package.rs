@@ -13,11 +13,16 @@ pub(crate) fn files(job: &Job, emitted: &[File]) -> [File; 3] {
         let paths = emitted.iter().filter_map(|file| file.path.split_once('/'));
         paths.filter(|(_, name)| wanted(name)).map(|(folder, _)| folder).collect()
     };
+    let mut includes = folders(|name| name.ends_with(".h") || name.ends_with(".glsl"));
+    // Both have a builtins.h.
+    if includes.contains("opencl") {
+        includes.remove("c");
+    }
     let values = json!({
         "banner": job.banner(),
         "version": env!("CARGO_PKG_VERSION"),
         "folders": folders(|_| true),
-        "includes": folders(|name| name.ends_with(".h") || name.ends_with(".glsl")),
+        "includes": includes,
     });
     [
         frame::file("cmake/builtins-config.cmake", CMAKE_CONFIG, &values),

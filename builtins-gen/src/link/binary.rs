@@ -82,6 +82,11 @@ impl Binary {
         Ok(())
     }
 
+    /// Another module in the same byte order.
+    pub(super) fn with_words(&self, words: Vec<Word>) -> Binary {
+        Binary { words, ..*self }
+    }
+
     pub(super) fn minor_version(&self) -> u8 {
         self.words[VERSION_AT].to_be_bytes()[2]
     }

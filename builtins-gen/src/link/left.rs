@@ -99,6 +99,8 @@ fn float_types(op: Op, result_type: Word, operands: &[Word], module: &Module) ->
             | Select
             | Undef
             | Bitcast
+            | Function
+            | FunctionParameter
             | FunctionCall
             | CopyObject
             | CopyLogical

@@ -170,10 +170,11 @@ fn rows(arguments: &str) -> Vec<String> {
 
 #[test]
 fn list_shows_pointers_and_on_request_promises_and_targets() {
-    let rows = rows("list --long --only frexp,rsqrt,dot,vload,vstore_half_rtz --widths 3,8");
+    let rows = rows("list --long --only frexp,rsqrt,dot,vload,vstore_half_rtz --widths 1,3,8");
     for row in [
-        "frexp arithmetic same-bits opencl,spirv-kernel,mlir (float8, int8) frexp(float8); float8 frexp(float8, int8 *)",
+        "frexp arithmetic same-bits opencl,spirv-kernel,mlir,mesa (float8, int8) frexp(float8); float8 frexp(float8, int8 *)",
         "frexp arithmetic same-bits mlir (bfloat3, int3) frexp(bfloat3)",
+        "rsqrt arithmetic reproducible mlir,c bfloat rsqrt(bfloat)",
         "rsqrt arithmetic reproducible opencl,spirv-kernel,mlir float8 rsqrt(float8)",
         "dot geometric same-formula opencl,spirv-kernel,spirv-vulkan,glsl,mlir float dot(float3, float3)",
         "vload3 memory same-bits opencl,spirv-kernel char3 vload3(size_t, const char *)",

@@ -328,3 +328,14 @@ mod interrupted {
         });
     }
 }
+
+#[test]
+fn only_one_builtins_h_is_on_the_include_path() {
+    let flags = |targets: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        run(folder.path(), &format!("generate --out out --only fmin --target {targets}")).succeeds();
+        let file = std::fs::read_to_string(folder.path().join("out/pkgconfig/builtins.pc")).unwrap();
+        file.lines().find_map(|line| line.strip_prefix("Cflags: ")).unwrap().to_owned()
+    };
+    assert_eq!(["opencl,c", "c"].map(flags), ["-I${prefix}/opencl", "-I${prefix}/c"]);
+}

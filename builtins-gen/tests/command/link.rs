@@ -100,6 +100,7 @@ fn a_failure_leaves_the_output_as_it_was() {
     run(folder, "link whole.spv -o out.spv --prefix 9").fails(2, "cannot start an identifier");
     run(folder, "link whole.spv -o out.spv --profile native --feature amd-trinary").fails(2, "Kernel module");
     run(folder, "link whole.spv -o out.spv --only fabs").fails(2, "--replace-builtins");
+    run(folder, "link whole.spv -o out.spv --reproducible --only fabs").fails(2, "leave out `--only`");
     run(folder, "link whole.spv -o out.spv --replace-builtins --only fasb").fails(2, "did you mean `fabs`?");
     run(folder, "link whole.spv").fails(2, "--out ");
 

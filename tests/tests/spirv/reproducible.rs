@@ -315,6 +315,19 @@ fn what_could_still_differ_is_reported_and_strict_refuses_it() {
 }
 
 #[test]
+#[ignore = "needs glslang; run cargo xtask test"]
+fn a_module_with_no_arithmetic_left_needs_no_mode() {
+    let linked = |expression: &str| {
+        let source = format!(
+            "#version 450\nlayout(binding = 0) buffer Data {{ float x, y; }};\nvoid main() {{ x = {expression}; }}"
+        );
+        let linked = link(&compile_shader(&source, &[]), &reproducible(&ALL_MODES));
+        (linked.modes.len(), linked.requires.is_empty())
+    };
+    assert_eq!(["min(x, floor(y))", "exp(x)"].map(linked), [(0, true), (3, false)]);
+}
+
+#[test]
 fn options_that_contradict_it_are_refused() {
     let refusal = |change: fn(&mut LinkOptions)| {
         let mut options = reproducible(&ALL_MODES);

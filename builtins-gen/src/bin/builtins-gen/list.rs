@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<ExitCode, Error> {
         if args.long {
             let instance = (overload.builtin.name(), &overload.type_args, overload.array_lanes);
             let promise = promises.entry(instance).or_insert_with(|| describe::promise(overload));
-            columns += &format!("  {promise:12}  {:42}", targets(overload));
+            columns += &format!("  {promise:12}  {:49}", targets(overload));
         }
         format!("{columns}  {}", describe::signatures(overload, false).join("; "))
     });

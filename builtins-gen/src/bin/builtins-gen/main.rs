@@ -57,8 +57,8 @@ enum Command {
 
 const AFTER_HELP: &str = "\
 Examples:
-  builtins-gen generate --out generated --target opencl --only fmin,clamp
-  builtins-gen generate --out generated --target opencl --used-by kernel.cl
+  builtins-gen generate --out out --target opencl --only fmin,clamp
+  builtins-gen generate --out out --target opencl --used-by kernel.cl
   builtins-gen link kernel.spv -o linked.spv --reproducible
   builtins-gen eval med3 float:1 float:nan float:0x40000000
 

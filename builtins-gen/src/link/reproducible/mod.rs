@@ -41,15 +41,22 @@ pub(super) fn link(library: &Library, mut binary: Binary, options: &LinkOptions)
     let (words, expanded) = matrices::expand(&Module::read(&binary)?)?;
     binary.words = words;
     let module = Module::read(&binary)?;
-    let needs = needs::of(&module, &options.add_modes);
-    let (words, requires) = pin::pin(&module, &needs.added)?;
-    binary.words = words;
-
-    let only = vec![EVERYTHING.to_owned()];
-    let mut linked =
-        library.link_binary(&binary, &LinkOptions { replace_builtins: true, only, ..options.clone() })?;
+    let replacing =
+        LinkOptions { replace_builtins: true, only: vec![EVERYTHING.to_owned()], ..options.clone() };
+    let link_with = |modes: &[_]| {
+        let (words, requires) = pin::pin(&module, modes)?;
+        let mut linked = library.link_binary(&binary.with_words(words), &replacing)?;
+        linked.requires.extend(requires);
+        Ok::<_, Error>(linked)
+    };
+    // Only the result shows which arithmetic is left, and a new mode may then shorten its bodies.
+    let mut linked = link_with(&[])?;
+    let floats = needs::floats(&Module::read(&Binary::read(&linked.bytes)?)?);
+    let needs = needs::of(&module, &floats, &options.add_modes);
+    if !needs.added.is_empty() {
+        linked = link_with(&needs.added)?;
+    }
     linked.replaced.extend(expanded);
-    linked.requires.extend(requires);
     linked.notes.extend((!needs.modes.is_empty()).then(|| ANY_NAN.to_owned()));
     let fuses = linked.replaced.iter().chain(&linked.kept).any(|it| it.instruction == "OpenCL.std fma");
     linked.notes.extend(fuses.then(|| FUSED.to_owned()));

@@ -44,10 +44,9 @@ pub(super) struct Needs {
 }
 
 /// `wanted` are the modes that the user lets us add.
-pub(super) fn of(module: &Module, wanted: &[FloatMode]) -> Needs {
+pub(super) fn of(module: &Module, floats: &BTreeSet<Scalar>, wanted: &[FloatMode]) -> Needs {
     let (entries, mut needs) = (&module.declared.entry_points, Needs::default());
-    let floats = floats(module);
-    for &float in &floats {
+    for &float in floats {
         for &mode in modes_for(module.environment.flavor, float) {
             let mut is_declared = !entries.is_empty();
             // Entry points of several stages may be one function.
@@ -61,7 +60,7 @@ pub(super) fn of(module: &Module, wanted: &[FloatMode]) -> Needs {
             needs.modes.push(NeededMode { mode, bits: float.bits(), is_declared });
         }
     }
-    needs.caveats.extend(entries.iter().flat_map(|entry| caveats(module, entry, &floats)));
+    needs.caveats.extend(entries.iter().flat_map(|entry| caveats(module, entry, floats)));
     let is_kernel = module.environment.flavor == Flavor::Kernel;
     if is_kernel && entries.is_empty() && !floats.is_empty() && !module.environment.float_controls2 {
         needs.caveats.push("it has no kernel to forbid contraction in; link the whole program".to_owned());
@@ -70,16 +69,9 @@ pub(super) fn of(module: &Module, wanted: &[FloatMode]) -> Needs {
 }
 
 /// The float types that the module computes with.
-fn floats(module: &Module) -> BTreeSet<Scalar> {
+pub(super) fn floats(module: &Module) -> BTreeSet<Scalar> {
     let code = module.instructions(module.preamble.end..module.words.len());
-    let mut floats = BTreeSet::from_iter(code.flat_map(|instruction| floats_computed(instruction, module)));
-    // An import or a stub may become arithmetic on its result's type.
-    floats.extend(module.functions.iter().filter_map(|it| module.float_of(it.result_type)));
-    // Bodies on halves work in float.
-    if floats.contains(&Scalar::F16) {
-        floats.insert(Scalar::F32);
-    }
-    floats
+    code.flat_map(|instruction| floats_computed(instruction, module)).collect()
 }
 
 /// What the API leaves to the device.
