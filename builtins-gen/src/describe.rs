@@ -2,6 +2,7 @@
 
 use builtins_core::Scalar;
 use builtins_core::overload::Overload;
+use clap::ValueEnum;
 
 use crate::Target;
 use crate::backend::pointers::{Form, Memory, Parameter, Space};
@@ -41,14 +42,14 @@ pub fn signature(overload: &Overload) -> String {
     signatures(overload, false).remove(0)
 }
 
-/// The usual targets of `generate` that have it.
+/// The targets of `generate` that have it.
 pub fn targets(overload: &Overload) -> Vec<Target> {
     let has_types = |target: &Target| match target {
         Target::Mlir | Target::Mesa | Target::C => true,
         Target::OpenCl | Target::SpirvKernel => overload.types().all(|ty| ty.scalar != Scalar::BF16),
         Target::SpirvVulkan | Target::Glsl => overload.types().all(|ty| spirv::VULKAN.has_type(ty)),
     };
-    let all = Target::USUAL.into_iter().chain([Target::Mesa, Target::C]);
+    let all = Target::value_variants().iter().copied();
     all.filter(|target| target.takes(overload)).filter(has_types).collect()
 }
 

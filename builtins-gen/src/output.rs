@@ -55,9 +55,9 @@ impl Library {
         let usage = Usage::of(options)?;
         if !options.used_by.is_empty() {
             job.overloads.retain(|overload| usage.may_call(overload));
-        }
-        if !options.used_by.is_empty() && options.widths.is_empty() {
-            job.spare_widths = usage.spare_widths();
+            if options.widths.is_empty() {
+                job.spare_widths = usage.spare_widths();
+            }
         }
         if options.strict_types {
             job.overloads = select::within_types(&job, &targets)?;
